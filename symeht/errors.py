@@ -1,0 +1,21 @@
+"""The two ways in which symeht refuses a request."""
+
+
+class InputError(ValueError):
+    """The request is impossible or malformed. The message is one line and names the cause."""
+
+
+class LimitError(InputError):
+    """The request makes sense, but is past a stated limit of size or time."""
+
+
+def require_integer(name: str, value: object, least: int, most: int | None = None) -> int:
+    """Return `value` as an int; below `least` it is impossible, above `most` it is past a limit."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    number: int = value.__index__()
+    if number < least:
+        raise InputError(f"{name} must be at least {least}, not {number}")
+    if most is not None and number > most:
+        raise LimitError(f"{name} is past the limit of {most:,}")
+    return number

@@ -1,0 +1,1 @@
+"""Frozen values that describe a problem: space, mutation, algorithm and fitness."""

@@ -1,0 +1,367 @@
+"""The CPU kernel. kernel.cu draws the same random words for the same purposes, so their counts agree.
+
+A lane works through the runs lane, lane + lanes, ... and can stop after any generation: all it needs to
+go on is in `state` and `pool`. Cost is the Hamming distance or the table's rank; cost 0 is a target.
+
+A population is two lists: `kept`, better than the worst cost `cut`, and `tied`, at that cost. Children
+join one of the two or are dropped unseen, so selection rarely has to look at the whole population.
+
+Numba's cache notices changes to this file alone, which is why the kernel is one file.
+"""
+
+from collections.abc import Sized
+
+from symeht.simulation.intrinsics import (
+    Pointer,
+    address,
+    entry_point,
+    high_product,
+    inlined,
+    popcount,
+    select,
+    shift_right,
+    wrapping_add,
+    wrapping_mul,
+)
+from symeht.simulation.plan import Integers, Plan, Words
+
+_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+_MIX_1 = 0xBF58476D1CE4E5B9 - 2**64
+_MIX_2 = 0x94D049BB133111EB - 2**64
+_OFFSPRING, _PARENTS, _UNIFORM = range(3)
+_RUN, _GENERATION, _COUNTER, _KEPT, _CUT, _BEST, _FIRST_TIED = range(7)
+_WORST_COST = 2**31 - 1
+
+
+@inlined
+def _mix(word: int) -> int:
+    word = wrapping_mul(word ^ shift_right(word, 30), _MIX_1)
+    word = wrapping_mul(word ^ shift_right(word, 27), _MIX_2)
+    return word ^ shift_right(word, 31)
+
+
+@inlined
+def _stream(seed: int, run: int) -> int:
+    return _mix(wrapping_add(_mix(wrapping_add(seed, _GOLDEN)), wrapping_mul(run, _GOLDEN)))
+
+
+@inlined
+def _draw(counter: int) -> tuple[int, int]:
+    """SplitMix64: a random word and the next counter."""
+    counter = wrapping_add(counter, _GOLDEN)
+    return _mix(counter), counter
+
+
+@inlined
+def _count(plan: Plan, word: int) -> int:
+    alias, bits = address(plan.alias), plan.settings.alias_bits
+    slot = shift_right(word, 64 - bits)
+    return select(word & shift_right(-1, bits + 1) < alias[2 * slot], slot, alias[2 * slot + 1])
+
+
+@inlined
+def _copy(pool: Pointer, words: int, source: int, destination: int) -> None:
+    for word in range(words):
+        pool[destination * words + word] = pool[source * words + word]
+
+
+@inlined
+def _mutate(
+    plan: Plan, pool: Pointer, words: int, parent: int, child: int, last: int, random: int, first: bool
+) -> None:
+    """One step of Floyd's sampling: change one of the fields 0..last, or `last` if that one has changed."""
+    fields = address(plan.fields)
+    field = 4 * high_product(random, last + 1)
+    word = fields[field] if words > 1 else 0
+    if not first:
+        changed = pool[child * words + word] ^ pool[parent * words + word]
+        if shift_right(changed, fields[field + 1]) & fields[field + 2]:
+            field = 4 * last
+            word = fields[field] if words > 1 else 0
+    genes, shift = pool[child * words + word], fields[field + 1]
+    old = shift_right(genes, shift) & fields[field + 2]
+    new = high_product(wrapping_mul(random, last + 1), fields[field + 3])
+    new += new >= old
+    pool[child * words + word] = genes ^ (old ^ new) << shift
+
+
+@inlined
+def _wrong_fields(masks: Pointer, word: int, genes: int) -> int:
+    """The top bit of each field that differs from the optimum."""
+    difference, low = genes ^ masks[5 * word], masks[5 * word + 2]
+    return (wrapping_add(difference & low, low) | difference) & masks[5 * word + 1]
+
+
+@inlined
+def _measure(plan: Plan, pool: Pointer, words: int, member: int, by_row: Integers) -> int:
+    """The member's entry in a table's column, or without a table its Hamming distance."""
+    split = plan.settings.table_split
+    if words == 1 and split:
+        genes, offsets = pool[member], address(plan.offsets)
+        return address(by_row)[offsets[genes & (1 << split) - 1] + offsets[(1 << split) + (genes >> split)]]
+    distance = 0
+    for word in range(words):
+        distance += popcount(_wrong_fields(address(plan.masks), word, pool[member * words + word]))
+    return distance
+
+
+@inlined
+def _initialise(plan: Plan, pool: Pointer, costs: Pointer, words: int, counter: int) -> tuple[int, int]:
+    """Draw the first population into `kept`. Returns the least cost and the counter."""
+    settings, fields, best = plan.settings, address(plan.fields), _WORST_COST
+    for member in range(settings.population):
+        copies = False
+        if settings.multiset:
+            random, counter = _draw(counter)
+            copies = shift_right(random, 1) < address(plan.copy_thresholds)[member]
+        if copies:
+            random, counter = _draw(counter)
+            _copy(pool, words, high_product(random, member), member)
+        else:
+            for word in range(words):
+                random, counter = _draw(counter)
+                pool[member * words + word] = random & address(plan.masks)[5 * word + 3]
+            left = 0
+            for field in range(4 * settings.n1, 4 * settings.n, 4):
+                if not left:  # one word serves three operations, with a bias below 2^-40
+                    random, counter = _draw(counter)
+                    left = 3
+                radix = fields[field + 3] + 1
+                pool[member * words + fields[field]] |= high_product(random, radix) << fields[field + 1]
+                random, left = wrapping_mul(random, radix), left - 1
+        costs[member] = _measure(plan, pool, words, member, plan.ranks)
+        best = min(best, costs[member])
+    return best, counter
+
+
+@inlined
+def _duel(plan: Plan, pool: Pointer, words: int, parent_cost: int, counter: int) -> tuple[int, bool, int]:
+    """Make member 1 a child of member 0. Returns its cost, whether it wins, and the counter."""
+    settings = plan.settings
+    count = settings.fixed_count
+    if not count:
+        random, counter = _draw(counter)
+        count = _count(plan, random)
+    _copy(pool, words, 0, 1)
+    for last in range(settings.choices - count, settings.choices):
+        random, counter = _draw(counter)
+        _mutate(plan, pool, words, 0, 1, last, random, False)
+    cost, wins_ties = _measure(plan, pool, words, 1, plan.ranks), int(settings.ties == _OFFSPRING)
+    if settings.ties == _UNIFORM:
+        random, counter = _draw(counter)
+        wins_ties = shift_right(random, 63)
+    return cost, cost < parent_cost + wins_ties, counter
+
+
+@inlined
+def _breed(plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int, children: int, counter: int) -> int:
+    """Mutate the copies at `children` of the members at `parents`."""
+    settings = plan.settings
+    size, choices = settings.population, settings.choices
+    if settings.fixed_count == 1:
+        for member in range(size):
+            random, counter = _draw(counter)
+            _mutate(plan, pool, words, 0, children + member, choices - 1, random, True)
+    elif settings.fixed_count:
+        for member in range(size):
+            for last in range(choices - settings.fixed_count, choices):
+                random, counter = _draw(counter)
+                _mutate(plan, pool, words, parents + member, children + member, last, random, False)
+    else:
+        # One flat list of mutations spares a mispredicted loop for every child.
+        total = 0
+        for member in range(size):
+            random, counter = _draw(counter)
+            count = _count(plan, random)
+            event = (member << 16) + choices - count
+            for step in range(4):
+                events[total + step] = event + step
+            if count > 4:
+                for step in range(4, count):
+                    events[total + step] = event + step
+            total += count
+        for step in range(total):
+            random, counter = _draw(counter)
+            member, last = events[step] >> 16, events[step] & 0xFFFF
+            _mutate(plan, pool, words, parents + member, children + member, last, random, False)
+    return counter
+
+
+@inlined
+def _lower_cut(costs: Pointer, kept: int, size: int, best: int, cut: int) -> int:
+    """The `size`-th least cost among the kept, which lies in best..cut-1 and is mostly the last of these."""
+    low, high = best, cut - 1
+    probe = high - 1
+    while low < high:
+        within = 0
+        for member in range(kept):
+            within += costs[member] <= probe
+        if within >= size:
+            high = probe
+        else:
+            low = probe + 1
+        probe = (low + high) >> 1
+    return high
+
+
+@inlined
+def _regroup(
+    pool: Pointer, costs: Pointer, words: int, kept: int, parents: int, cut: int, first_tied: int
+) -> tuple[int, int, int]:
+    """Split the kept, of which the first `parents` are parents, at a new cut: kept, tied, tied parents."""
+    better = tied = tied_parents = 0
+    for member in range(kept):
+        cost = costs[member]
+        _copy(pool, words, member, first_tied + tied)
+        _copy(pool, words, member, better)
+        costs[better] = cost
+        better += cost < cut
+        tied += cost == cut
+        tied_parents = select(member < parents, tied, tied_parents)
+    return better, tied, tied_parents
+
+
+@inlined
+def _break_ties(
+    plan: Plan, pool: Pointer, words: int, first: int, tied: int, parents: int, excess: int, counter: int
+) -> tuple[int, int]:
+    """Drop `excess` of the tied, parents standing before children. Returns the first left, and the counter."""
+    ties = plan.settings.ties
+    step, edge, disfavoured = 1, first, parents if ties == _OFFSPRING else tied
+    if ties == _PARENTS:
+        step, edge, disfavoured = -1, first + tied - 1, tied - parents
+    wholesale = select(excess >= disfavoured, disfavoured, 0)
+    span = select(excess >= disfavoured, tied - disfavoured, disfavoured)
+    edge += step * wholesale
+    for dropped in range(excess - wholesale):
+        random, counter = _draw(counter)
+        _copy(pool, words, edge, edge + step * high_product(random, span - dropped))
+        edge += step
+    return first if ties == _PARENTS else edge, counter
+
+
+@inlined
+def _occupied_cell(plan: Plan, pool: Pointer, words: int, kept: int, first_tied: int) -> int:
+    """The population's distance d and its number of members γ at d, as d << 13 | γ."""
+    least, members = _WORST_COST, 0
+    for member in range(plan.settings.population):
+        place = select(member < kept, member, first_tied + member - kept)
+        distance = _measure(plan, pool, words, place, plan.distances)
+        members = select(distance < least, 1, members + (distance == least))
+        least = min(least, distance)
+    return least << 13 | members
+
+
+@inlined
+def _tally(tally: Words, key: int) -> bool:
+    """Count `key` in a hash table of (key + 1, count) whose last word is its load. True once half full."""
+    table, capacity = address(tally), len(tally) >> 1
+    slot = high_product(wrapping_mul(key, _GOLDEN), capacity)
+    while table[2 * slot] != key + 1:
+        if not table[2 * slot]:
+            table[2 * slot], table[2 * slot + 1] = key + 1, 1
+            table[2 * capacity] += 1
+            return 2 * table[2 * capacity] >= capacity
+        slot = (slot + 1) & (capacity - 1)
+    table[2 * slot + 1] += 1
+    return False
+
+
+@entry_point
+def advance_runs(
+    plan: Plan,
+    width: Sized,
+    lane_state: Words,
+    lane_pool: Words,
+    scratch: Integers,
+    tally: Words,
+    lanes: int,
+    budget: int,
+) -> None:
+    """Go on for `budget` generations. Tallies t << 26 at a hit, and t << 26 | d << 13 | γ before it.
+
+    `width` has one item for each word of a genotype. As a tuple it compiles the loops over words away.
+    """
+    settings, words, size = plan.settings, len(width), plan.settings.population
+    state, pool, costs = address(lane_state), address(lane_pool), address(scratch)
+    events = address(scratch[2 * size + 1 :])
+    # The pool holds the kept, two areas that take turns holding the tied, and the children.
+    area = 2 * size + 1
+    children = 3 * area
+    run, generation, counter = state[_RUN], state[_GENERATION], state[_COUNTER]
+    kept, cut, best, first_tied = state[_KEPT], state[_CUT], state[_BEST], state[_FIRST_TIED]
+    full = False
+    while budget and run < settings.runs and not full:
+        budget -= 1
+        generation += 1
+        if generation and size == 1:
+            cost, wins, counter = _duel(plan, pool, words, best, counter)
+            _copy(pool, words, int(wins), 0)
+            best = min(best, cost)
+        else:
+            if generation:
+                parents = select(first_tied < 2 * area, 2 * area, area)
+                for member in range(size):
+                    source = select(member < kept, member, first_tied + member - kept)
+                    _copy(pool, words, source, parents + member)
+                    _copy(pool, words, source, children + member)
+                counter = _breed(plan, pool, events, words, parents, children, counter)
+                kept_parents, first_tied, end_tied = kept, parents + kept, parents + size
+                for child in range(children, children + size):
+                    cost = _measure(plan, pool, words, child, plan.ranks)
+                    _copy(pool, words, child, kept)
+                    _copy(pool, words, child, end_tied)
+                    costs[kept] = cost
+                    kept += cost < cut
+                    end_tied += cost == cut
+                    best = min(best, cost)
+                tied, tied_parents = end_tied - first_tied, size - kept_parents
+            else:
+                best, counter = _initialise(plan, pool, costs, words, _stream(settings.seed, run))
+                kept = kept_parents = size
+                cut = tied = tied_parents = 0
+                for member in range(size):
+                    cut = max(cut, costs[member] + 1)
+            if size > 1:
+                if kept >= size:
+                    cut, first_tied = _lower_cut(costs, kept, size, best, cut), area
+                    kept, tied, tied_parents = _regroup(pool, costs, words, kept, kept_parents, cut, area)
+                first_tied, counter = _break_ties(
+                    plan, pool, words, first_tied, tied, tied_parents, kept + tied - size, counter
+                )
+        if not best:
+            full = _tally(tally, generation << 26)
+        elif generation < settings.horizon:
+            full = _tally(tally, generation << 26 | _occupied_cell(plan, pool, words, kept, first_tied))
+        if not best or generation == settings.max_generations:
+            run, generation = run + lanes, -1
+    state[_RUN], state[_GENERATION], state[_COUNTER] = run, generation, counter
+    state[_KEPT], state[_CUT], state[_BEST], state[_FIRST_TIED] = kept, cut, best, first_tied
+
+
+@entry_point
+def advance_steps(
+    plan: Plan,
+    width: Sized,
+    lane_state: Words,
+    lane_pool: Words,
+    scratch: Integers,
+    tally: Words,
+    lanes: int,
+    budget: int,
+) -> None:
+    """Make `budget` more children of the given parent. Tallies wins << 26 | d1 << 13 | d2."""
+    settings, words, masks = plan.settings, len(width), address(plan.masks)
+    state, pool = address(lane_state), address(lane_pool)
+    for word in range(words):
+        pool[word] = masks[5 * word + 4]
+    parent_cost = _measure(plan, pool, words, 0, plan.ranks)
+    run, full = state[_RUN], False
+    while budget and run < settings.runs and not full:
+        cost, wins, _ = _duel(plan, pool, words, parent_cost, _stream(settings.seed, run))
+        edges = 0
+        for word in range(words):
+            edges += popcount(_wrong_fields(masks, word, pool[words + word]) & masks[5 * word + 3])
+        full = _tally(tally, wins << 26 | edges << 13 | cost - edges)
+        run, budget = run + lanes, budget - 1
+    state[_RUN] = run

@@ -1,0 +1,124 @@
+"""Whole runs and one-step batches, on whichever device is asked for."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from symeht.errors import InputError, require_integer
+from symeht.model.algorithm import Algorithm, choose
+from symeht.model.landscape import Landscape
+from symeht.model.space import Space
+from symeht.simulation import cuda
+from symeht.simulation.batch import Kernel, Lanes, Progress, merged, run_batch
+from symeht.simulation.plan import Plan, make_plan
+from symeht.simulation.results import Simulation, StepSample
+
+MAX_THREADS = 1024
+_FIELD = 2**13 - 1  # a tally key is three numbers, the last two of 13 bits
+
+
+def simulate(
+    landscape: Landscape,
+    algorithm: Algorithm,
+    *,
+    runs: int = 10_000,
+    seed: int = 0,
+    max_generations: int = 1_000_000,
+    occupancy: int = 0,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Run the algorithm `runs` times, each until it hits or has had `max_generations` generations.
+
+    The counts depend on the seed alone, not on `device` (`auto`, `cpu`, `cuda`) or `threads`. The counts
+    for π_t(χ_d^γ) are kept for t < `occupancy`. `progress` is called with the fraction done.
+
+    >>> simulate(Space.bits(4), Algorithm("q-bit"), runs=10)
+    Traceback (most recent call last):
+    symeht.errors.InputError: q-bit mutation needs q, the number of positions to mutate
+    """
+    plan = make_plan(landscape, algorithm, runs=runs, seed=seed, max_generations=max_generations, horizon=occupancy)
+    lanes = _lanes(plan, "advance_runs", device, threads)
+    keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
+    rows = np.column_stack([keys >> 26, keys >> 13 & _FIELD, keys & _FIELD, counts])
+    hits = rows[:, 1] == 0
+    return Simulation(
+        landscape=landscape,
+        algorithm=algorithm,
+        runs=plan.settings.runs,
+        seed=int(seed),
+        max_generations=plan.settings.max_generations,
+        histogram=dict(rows[hits][:, [0, 3]].tolist()),
+        occupancy=rows[~hits],
+        seconds=seconds,
+        device=lanes.device,
+    )
+
+
+def simulate_step(
+    space: Space,
+    algorithm: Algorithm,
+    parent: str | Sequence[int],
+    *,
+    samples: int = 1_000_000,
+    seed: int = 0,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> StepSample:
+    """Mutate the genotype `parent` `samples` times, and let each child compete with it alone.
+
+    >>> simulate_step(Space.bits(3), Algorithm("one-bit"), "000", samples=50).children
+    {(2, 0): 50}
+    """
+    if not isinstance(space, Space):
+        raise InputError("one-step batches are on Hamming fitness: give a Space")
+    genotype = space.genotype(parent)
+    single = Algorithm(algorithm.mutation, ties=algorithm.ties)
+    plan = make_plan(space, single, runs=samples, seed=seed, parent=genotype)
+    lanes = _lanes(plan, "advance_steps", device, threads)
+    keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
+    keys, counts = merged(keys & 2**27 - 1, counts)  # the GPU spreads each key over copies
+    wrong = [value != 1 for value in genotype]
+    parent_class = sum(wrong[: space.n1]), sum(wrong[space.n1 :])
+    children: Counter[tuple[int, int]] = Counter()
+    survivors: Counter[tuple[int, int]] = Counter()
+    for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
+        child_class = key >> 13 & _FIELD, key & _FIELD
+        children[child_class] += count
+        survivors[child_class if key >> 26 else parent_class] += count
+    return StepSample(
+        parent=genotype,
+        samples=plan.settings.runs,
+        seed=int(seed),
+        children=dict(sorted(children.items())),
+        survivors=dict(sorted(survivors.items())),
+        seconds=seconds,
+        device=lanes.device,
+    )
+
+
+def resolve_device(device: str) -> str:
+    """`cpu` or `cuda`; `auto` takes the GPU if there is one."""
+    device = choose("device", device, ("auto", "cpu", "cuda"))
+    if device == "cpu":
+        return device
+    try:
+        cuda.load_cupy()
+    except InputError:
+        if device == "auto":
+            return "cpu"
+        raise
+    return "cuda"
+
+
+def _lanes(plan: Plan, kernel: Kernel, device: str, threads: int | None) -> Lanes:
+    if threads is not None:
+        threads = require_integer("threads", threads, 1, MAX_THREADS)
+    if resolve_device(device) == "cuda":
+        return cuda.CudaLanes(plan, kernel, cuda.load_cupy())
+    from symeht.simulation.cpu import CpuLanes  # numba is slow to import
+
+    return CpuLanes(plan, kernel, threads)
