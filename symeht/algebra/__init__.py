@@ -1,0 +1,1 @@
+"""Symbols, sums that keep their meaning at every edge, and exact evaluation."""

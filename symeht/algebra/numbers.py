@@ -1,0 +1,57 @@
+"""Rationals and balls: converting them, and printing them at any length."""
+
+import math
+from typing import Any, Literal
+
+from flint import arb, fmpq, fmpz
+
+Rounding = Literal["down", "nearest", "up"]
+
+
+def to_fmpq(number: Any) -> fmpq:
+    """From an int, a Fraction or a SymPy rational."""
+    return fmpq(number.numerator, number.denominator)
+
+
+def to_sympy(number: int | fmpq) -> Any:
+    from sympy import Integer, Rational
+
+    if isinstance(number, int):
+        return Integer(number)
+    return Rational.from_coprime_ints(int(number.p), int(number.q))
+
+
+def ends(ball: arb) -> tuple[fmpq, fmpq]:
+    """The exact ends of a finite ball."""
+    middle, radius = (fmpq(man) * fmpq(2) ** int(exp) for man, exp in (ball.mid().man_exp(), ball.rad().man_exp()))
+    return middle - radius, middle + radius
+
+
+def decimal(number: fmpq, digits: int, rounding: Rounding = "nearest") -> str:
+    """`digits` significant digits, rounded as asked.
+
+    >>> decimal(fmpq(2, 3), 4, "down"), decimal(fmpq(10**30, 7), 3), decimal(fmpq(5, 2), 10)
+    ('0.6666', '1.43e+29', '2.5')
+    """
+    if number == 0:
+        return "0"
+    exponent = math.floor((number.p.bit_length() - number.q.bit_length() - 1) * math.log10(2)) - 1
+    while abs(number) >= fmpq(10) ** (exponent + 1):
+        exponent += 1
+    scaled = number * fmpq(10) ** (digits - 1 - exponent)
+    whole = scaled.ceil() if rounding == "up" else (scaled + fmpq(int(rounding == "nearest"), 2)).floor()
+    text, sign = str(abs(fmpz(whole))), "-" * (number < 0)
+    exponent += len(text) - digits
+    if whole == scaled:
+        text = text.rstrip("0")
+    if not -6 <= exponent < max(digits, 16):
+        return f"{sign}{text[0]}{'.' * (len(text) > 1)}{text[1:]}e{exponent:+d}"
+    if exponent < 0:
+        return f"{sign}0.{'0' * (-exponent - 1)}{text}"
+    text = text.ljust(exponent + 1, "0")
+    return sign + f"{text[: exponent + 1]}.{text[exponent + 1 :]}".rstrip(".")
+
+
+def digit_count(number: Any) -> int:
+    """About how many digits a rational's numerator and denominator have together."""
+    return math.ceil((int(number.numerator).bit_length() + int(number.denominator).bit_length()) * math.log10(2))

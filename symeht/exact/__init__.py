@@ -1,0 +1,1 @@
+"""Markov chains with integer weights, and their solvers."""

@@ -1,0 +1,27 @@
+"""Users' text inside a LaTeX document."""
+
+_SPECIAL = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+}
+_ACCENTED = "àáâäçèéêëìíîïñòóôöùúûüßÀÁÂÄÇÈÉÊËÑÖÜ"
+
+
+def escape(text: str) -> str:
+    r"""Text that pdflatex prints as it is; a character that it has no font for appears as its code.
+
+    >>> print(escape("acc_1 & 50% \\x 精"))
+    acc\_1 \& 50\% \textbackslash{}x [U+7CBE]
+    """
+    return "".join(
+        _SPECIAL.get(character, character)
+        if " " <= character <= "~" or character in _ACCENTED
+        else f"[U+{ord(character):04X}]"
+        for character in text
+    )

@@ -1,0 +1,1 @@
+"""Counting, lemmas, drift and bounds, as SymPy expressions with their derivations."""

@@ -1,0 +1,114 @@
+"""The formulas by name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import sympy
+
+from symeht.algebra.symbols import L, lam, n, n1, n2, p
+from symeht.errors import InputError
+from symeht.model.algorithm import INITS, TIES, Mutation, as_mutation, choose
+from symeht.model.rate import Rate
+from symeht.model.space import Space
+from symeht.theory import closed_times, counting, lemmas
+from symeht.theory.building import SPACE_NAMES
+from symeht.theory.domain import conditions_on, remaining
+from symeht.theory.statement import Formula, used_definitions
+
+# Each formula's builder, and the options that it takes.
+_BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
+    "count": (counting.count, ()),
+    "subspace": (counting.subspace, ()),
+    "subspace-total": (counting.subspace_total, ()),
+    "initial-tail": (counting.initial_tail, ("init",)),
+    "initial-distance": (counting.initial_distance, ("init",)),
+    "step": (lemmas.step, ("mutation",)),
+    "transition": (lemmas.transition, ("mutation",)),
+    "elitist-step": (lemmas.elitist_step, ("mutation",)),
+    "elitist-transition": (lemmas.elitist_transition, ("mutation", "ties")),
+    "drift": (lemmas.drift, ("mutation",)),
+    "elitist-drift": (lemmas.elitist_drift, ("mutation",)),
+    "time": (closed_times.time, ("mutation",)),
+    "mean-time": (closed_times.mean_time, ("mutation",)),
+}
+NAMES = tuple(_BUILDERS)
+
+# Symbols and indices of the formulas, and the words of the claim syntax.
+_TAKEN = (
+    "n n1 n2 L Q q lambda gamma d d1 d2 k k1 k2 a b i j r s t w x y z "
+    "e pi oo H ln exp sqrt sum prod min max floor ceil binomial factorial"
+)
+
+
+def formula(
+    name: str,
+    mutation: Mutation | str | int = "one-bit",
+    space: Space | None = None,
+    *,
+    ties: str = "offspring",
+    init: str = "iid",
+    **values: Any,
+) -> Formula:
+    """Derive a formula. Symbols without a value, from `space`, `mutation` or a keyword, stay symbolic.
+
+    >>> formula("step", "offspring-fair", k=-1).expr
+    (d1 + d2)/(L*n2 + n1)
+    >>> formula("step", Mutation("q-bit", q=2), Space(21, 5, 2), d1=4, d2=2, k=-2)
+    P(-2) = 41/1300 ≈ 0.03153846154  [exact]
+    """
+    name, mutation = choose("formula", name, NAMES), as_mutation(mutation)
+    values = {key.removesuffix("_"): value for key, value in values.items()}
+    fixed = {} if space is None else {"n1": space.n1, "n2": space.n2, "L": space.L}
+    fixed |= {} if mutation.q is None else {"q": mutation.q}
+    if twice := sorted(fixed.keys() & values.keys()):
+        raise InputError(f"{twice[0]} is given twice")
+    rate = mutation.rate
+    if "p" in values and rate == Mutation("bitwise").rate:
+        rate = Rate.read("p")
+    options = choose("tie rule", ties, TIES), choose("initialisation", init, INITS)
+    general = _general(name, mutation.name, rate, *options)
+    if not (values := fixed | values):
+        return general
+    # The model's options are checked even where this formula does not depend on them.
+    model = [lam] * ("lambda" in values) + [symbol for symbol in lemmas.parameters(mutation.name) if symbol != p]
+    extra = [condition for condition in conditions_on(*model) if condition.free_symbols <= _named(values)]
+    return replace(general, conditions=tuple(dict.fromkeys((*general.conditions, *extra)))).at(**values)
+
+
+def _named(values: dict[str, Any]) -> set[Any]:
+    return {sympy.Symbol(name) for name in values} | {n1, n2, L}
+
+
+@cache
+def _general(name: str, mutation: str, rate: Rate | None, ties: str, init: str) -> Formula:
+    builder, wanted = _BUILDERS[name]
+    options = {"mutation": mutation, "ties": ties, "init": init}
+    built = builder(*(options[option] for option in wanted))
+    return built if rate is None or "mutation" not in wanted else with_rate(built, rate)
+
+
+def with_rate(general: Formula, rate: Rate) -> Formula:
+    """Define p as the given rate."""
+    if rate.symbol in _TAKEN.split():
+        raise InputError(f"the rate cannot be called {rate.symbol}: that name has another meaning here")
+    if rate.symbol == "p" and rate.over_n:
+        raise InputError("p is the rate itself: call the factor something else, as in c/n")
+    if rate.symbol == "p":
+        return general
+    value = sympy.Rational(rate.factor) * (sympy.Symbol(rate.symbol) if rate.symbol else 1)
+    value /= n if rate.over_n else 1
+    others = [definition for definition in general._definitions if definition not in SPACE_NAMES]
+    return replace(
+        general,
+        conditions=remaining(general.conditions, {p: value.subs(n, n1 + n2)})
+        if not rate.over_n or rate.symbol
+        else (*(condition for condition in general.conditions if not condition.has(p)), *_needs(rate)),
+        _definitions=used_definitions(general._body, (*others, (p, value), *SPACE_NAMES)),
+    )
+
+
+def _needs(rate: Rate) -> list[Any]:
+    """c/n is at most 1."""
+    return [sympy.Rational(rate.factor) / (n1 + n2) <= 1] if rate.factor > 1 else []
