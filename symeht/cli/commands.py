@@ -1,0 +1,167 @@
+"""The commands: arguments in, results out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import symeht
+from symeht.cli.options import Device, Format, Model, Samples, Seed, Threads, whole, with_model
+from symeht.cli.output import progress_bar, show
+from symeht.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"symeht {symeht.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _symeht(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Symbolic runtime analysis of evolutionary algorithms, checked against Monte Carlo."""
+
+
+@app.command()
+@with_model
+def report(
+    model: Model,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("report"),
+    samples: Samples = 1_000_000,
+    seed: Seed = 0,
+    device: Device = "auto",
+    threads: Threads = None,
+    style: Format = "text",
+) -> int:
+    """Derive the lemmas, check them against Monte Carlo, and write report.tex and results.json."""
+    from symeht.model.landscape import space_of
+
+    landscape = model.landscape()
+    algorithms = model.algorithms(space_of(landscape))
+    with progress_bar("report") as progress:
+        result = symeht.report(
+            landscape,
+            output,
+            algorithms,
+            samples=samples,
+            seed=seed,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+    show(result, style)
+    return 0 if result.passed else 1
+
+
+@app.command()
+@with_model
+def formula(
+    model: Model,
+    name: Annotated[
+        str,
+        typer.Argument(
+            help="count, subspace, subspace-total, initial-tail, initial-distance, step, transition, "
+            "elitist-step, elitist-transition, drift, elitist-drift, time or mean-time."
+        ),
+    ],
+    at: Annotated[list[str] | None, typer.Option(metavar="VALUES", help="Such as d1=4,d2=2,k=-1.")] = None,
+    derivation: Annotated[bool, typer.Option("--derivation", help="Also print the derivation, as LaTeX.")] = False,
+    style: Format = "text",
+) -> None:
+    """Derive a formula. What is not given a value stays symbolic."""
+    values: dict[str, object] = {**model.dimensions()}
+    if model.population is not None:
+        values["lambda"] = model.population
+    for assignment in filter(str.strip, ",".join(at or []).split(",")):
+        symbol, equals, value = map(str.strip, assignment.partition("="))
+        symbol = {"λ": "lambda", "γ": "gamma", "d_1": "d1", "d_2": "d2", "n_1": "n1", "n_2": "n2"}.get(symbol, symbol)
+        if not equals or symbol in ("name", "mutation", "space", "ties", "init"):
+            raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {assignment[:40]!r}")
+        if symbol in values:
+            raise InputError(f"{symbol} is given twice")
+        values[symbol] = value
+    result = symeht.formula(name, model.operator(), None, ties=model.ties, init=model.init, **values)
+    if style == "latex":
+        print(result.statement())
+    else:
+        show(result, style)
+    if derivation and style != "json":
+        print(f"\\begin{{proof}}\n{result.proof()}\n\\end{{proof}}")
+
+
+@app.command()
+@with_model
+def eht(
+    model: Model,
+    digits: Annotated[int | None, whole(help="An enclosure with this many digits will do.")] = None,
+    variance: Annotated[bool, typer.Option("--variance", help="Also compute the variance.")] = False,
+    style: Format = "text",
+) -> None:
+    """The exact expected hitting time; if it is infinite, the hitting probability and a trap."""
+    show(symeht.eht(model.landscape(), model.algorithm(), digits=digits, variance=variance), style)
+
+
+@app.command()
+@with_model
+def simulate(
+    model: Model,
+    runs: Annotated[int, whole(help="Independent runs.")] = 10_000,
+    seed: Seed = 0,
+    max_generations: Annotated[int, whole(help="A run that has not hit by then is unfinished.")] = 1_000_000,
+    occupancy: Annotated[int, whole(help="Count (d, gamma) in the first N generations, for the JSON.")] = 0,
+    device: Device = "auto",
+    threads: Threads = None,
+    style: Format = "text",
+) -> None:
+    """Estimate the hitting time by Monte Carlo on real genotypes."""
+    with progress_bar("simulate") as progress:
+        result = symeht.simulate(
+            model.landscape(),
+            model.algorithm(),
+            runs=runs,
+            seed=seed,
+            max_generations=max_generations,
+            occupancy=occupancy,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+    show(result, style)
+
+
+@app.command()
+@with_model
+def verify(
+    model: Model,
+    samples: Samples = 1_000_000,
+    seed: Seed = 0,
+    false_alarm_rate: Annotated[float, typer.Option(help="For all tests together.")] = 0.001,
+    device: Device = "auto",
+    threads: Threads = None,
+    style: Format = "text",
+) -> int:
+    """Test every exact value against Monte Carlo, for all four operators unless one is named."""
+    from symeht.model.landscape import space_of
+
+    landscape = model.landscape()
+    with progress_bar("verify") as progress:
+        result = symeht.verify(
+            landscape,
+            model.algorithms(space_of(landscape)),
+            samples=samples,
+            seed=seed,
+            false_alarm_rate=false_alarm_rate,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+    show(result, style)
+    return 0 if result.passed else 1

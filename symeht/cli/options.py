@@ -1,0 +1,136 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from symeht.errors import InputError
+from symeht.model.algorithm import Algorithm, Mutation, choose
+from symeht.model.rate import read_number
+from symeht.model.space import Space
+
+if TYPE_CHECKING:
+    from symeht.model.landscape import Landscape, Table
+
+
+def whole_number(text: str) -> int:
+    """Also 1e6 and 1_000_000."""
+    try:
+        number = read_number("it", str(text).replace("_", ""))
+    except InputError:
+        number = None
+    if number is None or number.denominator != 1:
+        raise typer.BadParameter(f"{str(text)[:40]!r} is not a whole number")
+    return int(number)
+
+
+def whole(*names: str, help: str, **settings: Any) -> Any:
+    return typer.Option(*names, parser=whole_number, metavar="N", help=help, **settings)
+
+
+def _model(*names: str, help: str, metavar: str = "N") -> Any:
+    parser = whole_number if metavar == "N" else None
+    return typer.Option(*names, parser=parser, metavar=metavar, help=help, rich_help_panel="Model")
+
+
+Format = Annotated[Literal["text", "latex", "json"], typer.Option("--format", help="How to print the result.")]
+Seed = Annotated[int, whole(help="One seed gives the same counts on every device.")]
+Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto takes a GPU if there is one.")]
+Threads = Annotated[int | None, whole(help="CPU threads; all cores unless given.")]
+Samples = Annotated[int, whole(help="Children in each one-step batch.")]
+
+
+@dataclass
+class Model:
+    space: Annotated[str | None, _model(help="nasbench101, nasbench201 or macro.", metavar="NAME")] = None
+    nodes: Annotated[int | None, _model(help="Nodes of a cell, with input and output; needs --L.")] = None
+    n1: Annotated[int | None, _model(help="Binary positions (edges).")] = None
+    n2: Annotated[int | None, _model(help="Positions over 0..L (operations).")] = None
+    L: Annotated[int | None, _model("--L", help="The highest operation.")] = None
+    fitness: Annotated[str | None, _model(help="hamming (default).", metavar="NAME")] = None
+    table: Annotated[Path | None, _model(help="A genotype,<columns> CSV; gives the space.", metavar="FILE")] = None
+    column: Annotated[str | None, _model(help="The table's column to maximise.", metavar="NAME")] = None
+    mutation: Annotated[
+        str | None, _model(help="one-bit (default), offspring-fair, q-bit, bitwise, or 1-4.", metavar="NAME")
+    ] = None
+    q: Annotated[int | None, _model("--q", help="Positions that q-bit mutates.")] = None
+    rate: Annotated[str | None, _model(help="bitwise rate: 1/n (default), 0.05, 2/n or p.", metavar="RATE")] = None
+    population: Annotated[int | None, _model("--lambda", help="Population size (default 1).")] = None
+    ties: Annotated[str, _model(help="offspring, parents or uniform.", metavar="RULE")] = "offspring"
+    init: Annotated[str, _model(help="iid or multiset.", metavar="RULE")] = "iid"
+
+    def operator(self) -> Mutation:
+        implied = "q-bit" if self.q is not None else "bitwise" if self.rate is not None else "one-bit"
+        return Mutation(implied if self.mutation is None else self.mutation, q=self.q, rate=self.rate)
+
+    def algorithm(self, mutation: Mutation | None = None) -> Algorithm:
+        size = 1 if self.population is None else self.population
+        return Algorithm(mutation or self.operator(), size, ties=self.ties, init=self.init)
+
+    def algorithms(self, space: Space) -> list[Algorithm]:
+        """The one named by --mutation, or else all four."""
+        if self.mutation is not None:
+            return [self.algorithm()]
+        q = min(2, space.n) if self.q is None else self.q
+        return list(map(self.algorithm, [Mutation(1), Mutation(2), Mutation(3, q=q), Mutation(4, rate=self.rate)]))
+
+    def dimensions(self) -> dict[str, int]:
+        """Those of n1, n2 and L that the options give. Options that overlap must agree."""
+        found = {name: value for name, value in (("n1", self.n1), ("n2", self.n2), ("L", self.L)) if value is not None}
+        sources: list[tuple[str, Space, str]] = []
+        if self.nodes is not None:
+            sources.append(("--nodes", Space.cell(self.nodes, 1), "n1 n2"))
+        if self.space is not None:
+            sources.append(("--space", Space.preset(self.space), "n1 n2 L"))
+        if self._table is not None:
+            sources.append(("the table", self._table.space, "n1 n2 L"))
+        for source, space, names in sources:
+            for name in names.split():
+                if found.setdefault(name, getattr(space, name)) != getattr(space, name):
+                    raise InputError(
+                        f"{source} has {name} = {getattr(space, name)}, but other options give {found[name]}"
+                    )
+        return found
+
+    def landscape(self) -> "Landscape":
+        given = self.dimensions()
+        if self._table is not None:
+            return self._table
+        if not given.keys() & {"n1", "n2"}:
+            raise InputError("give a space: --space NAME, --nodes V --L L, --n1 N --n2 N --L L, or --table FILE")
+        if given.get("n2") and "L" not in given:
+            raise InputError("give --L, the highest operation")
+        return Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
+
+    @functools.cached_property
+    def _table(self) -> "Table | None":
+        if self.table is None:
+            if self.column is not None:
+                raise InputError("--column needs --table")
+            choose("fitness", self.fitness or "hamming", ("hamming",))
+            return None
+        if self.fitness is not None:
+            raise InputError("give either --fitness or --table")
+        from symeht.model.landscape import Table
+
+        return Table.read(self.table, self.column)
+
+
+def with_model(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Present a command's first parameter, a `Model`, to Typer as that class's fields."""
+    fields = inspect.signature(Model).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> Any:
+        return command(Model(**{name: arguments.pop(name) for name in fields}), **arguments)
+
+    parameters = [*own, *fields.values()]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

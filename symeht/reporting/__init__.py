@@ -1,0 +1,1 @@
+"""Exact values against Monte Carlo, figures, and the LaTeX document."""

@@ -1,0 +1,260 @@
+"""The report's sections on counting, mutation, the (1+1) times and the tests."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from symeht.model.algorithm import Algorithm, Mutation
+from symeht.model.landscape import Landscape, Table, space_of
+from symeht.model.space import Space
+from symeht.reporting.document import Document
+from symeht.reporting.figures import draw_laws
+from symeht.reporting.statistics import POWER
+from symeht.reporting.verification import Check, Verification
+from symeht.tex.blocks import environment, figure, table
+from symeht.tex.printer import decimal_latex
+from symeht.tex.text import escape
+from symeht.theory.catalogue import formula
+from symeht.theory.closed_times import HAVE_CLOSED_TIMES
+from symeht.theory.hitting_time import HittingTime, trap_text
+from symeht.theory.statement import Formula
+
+_LONGEST_FRACTION = 14
+_TIE_RULES = {
+    "offspring": "children are preferred",
+    "parents": "parents are preferred",
+    "uniform": "nobody is preferred",
+}
+_SYMBOLS = {
+    "drift": r"\Delta^{\mathrm{m}}",
+    "elitist-drift": r"\Delta^{\mathrm{e}}",
+    "initial-distance": r"\mathbb{E}[d(\xi_0)]",
+}
+
+
+def general_formulas(algorithms: Sequence[Algorithm]) -> dict[str, Formula]:
+    """What the report states, by snippet name, with q and p symbolic."""
+    found = {name: formula(name) for name in ("count", "subspace", "subspace-total")}
+    found |= {f"initial-distance-{init}": formula("initial-distance", init=init) for init in ("iid", "multiset")}
+    for algorithm in algorithms:
+        name = algorithm.mutation.name
+        mutation = Mutation(name, rate="p" if name == "bitwise" else None)
+        kinds = ["step", "transition", "drift", "elitist-step", "elitist-transition", "elitist-drift"]
+        kinds += ["time", "mean-time"] * (name in HAVE_CLOSED_TIMES)
+        found |= {f"{kind}-{name}": formula(kind, mutation, ties=algorithm.ties) for kind in kinds}
+    return found
+
+
+def model_section(document: Document, landscape: Landscape, algorithm: Algorithm) -> None:
+    space = space_of(landscape)
+    fitness = "Fitness is $-d$."
+    if isinstance(landscape, Table):
+        fitness = (
+            rf"Fitness comes from {escape(landscape.name)}, where {len(landscape.optima)} of the genotypes "
+            "share the highest. The counts and the laws of mutation concern the distance to one fixed genotype, "
+            "and the elitist laws are those of fitness $-d$; the hitting times are the table's own."
+        )
+    start = "independently" if algorithm.init == "iid" else "uniformly among all multisets"
+    document.section("Model")
+    document.snippet(
+        "model",
+        rf"""A genotype has $n_1$ binary positions (edges) and $n_2$ positions over $\{{0, \dots, L\}}$ (operations).
+The formulas hold for all integers $n_1, n_2 \ge 0$ and $L \ge 1$ with $n = n_1 + n_2 \ge 1$; the numbers are for
+$n_1 = {space.n1}$, $n_2 = {space.n2}$ and $L = {space.L}$. A genotype has $Q = n_1 + L n_2$ neighbours.
+Against the optimum, a genotype has $d_1$ wrong
+edges and $d_2$ wrong operations, and its distance is $d = d_1 + d_2$. {fitness}
+A mutated position takes one of its other values uniformly. In each generation of the $(\lambda+\lambda)$
+algorithm, every parent has one mutated child, and the best $\lambda$ of the $2\lambda$ survive. At equal fitness
+{_TIE_RULES[algorithm.ties]}, and what remains is decided uniformly at random. The first population $\xi_0$ is drawn
+{start}. A population's distance is the least of its members'; $\chi_d^\gamma$ is the set of populations with
+$\gamma$ members at their distance $d$; $T$ is the number of generations until an optimum is in the population.
+Empty sums are $0$, $0^0 = 1$, and $\binom{{a}}{{k}} = 0$ for $k < 0$ and for $k > a \ge 0$.""",
+    )
+    document.add(
+        "The model is that of Lv, Qian, Yen and Sun (IEEE TETCI, 2024, "
+        "doi: 10.1109/\\allowbreak TETCI.\\allowbreak 2024.3377683). Every "
+        "formula here is derived from the definitions above, and may differ in form from theirs; none of the "
+        "formulas or figures is taken from that paper."
+    )
+    document.add(
+        r"Each result says how it is known. \emph{Exact}: a rational or a closed form. \emph{Enclosed}: inside a "
+        r"rigorous interval. \emph{Proved}: a bound that holds in this model, rounded outwards. \emph{Conditional}: "
+        r"holds if its premises do. \emph{Empirical}: rests on samples or a fit. In the tables, the detectable "
+        f"error is one that the test would have caught with probability {POWER}."
+    )
+
+
+def counting_section(
+    document: Document, space: Space, formulas: Mapping[str, Formula], checks: Sequence[Check]
+) -> None:
+    document.section("Counting")
+    document.statement("count", "proposition", "genotypes at a distance", formulas["count"])
+    document.statement("subspace", "proposition", "populations in a subspace", formulas["subspace"])
+    document.statement("subspace-total", "proposition", "populations at a distance", formulas["subspace-total"])
+    for init in ("iid", "multiset"):
+        name = f"initial-distance-{init}"
+        document.statement(name, "proposition", f"initial distance, {init}", formulas[name])
+    rows = [
+        (f"${_SYMBOLS[check.quantity]}$, {_mathematical(check.setting)}", check)
+        for check in _of(checks, "initial-distance")
+    ]
+    common = sorted(_of(checks, "count", "subspace"), key=lambda check: -check.expected)
+    for name, symbol in ("count", "$C(d)/|S|$"), ("subspace", r"share of $\chi_d^\gamma$"):
+        rows += [
+            (
+                f"{symbol}, {_mathematical(check.at)}"
+                + f", {_mathematical(check.setting.split(',')[0])}" * (name == "subspace"),
+                check,
+            )
+            for check in _of(common, name)[:3]
+        ]
+    document.snippet("values-counting", _comparison(rows))
+    laws = {"one genotype, $C(d)/|S|$": _of(checks, "count")}
+    if totals := _of(checks, "subspace-total"):
+        laws[_mathematical(totals[0].setting)] = [check for check in totals if check.setting == totals[0].setting]
+    if all(laws.values()):
+        draw_laws(document.figure_path("distances"), laws)
+        document.snippet(
+            "figure-distances",
+            figure("distances", f"The initial distance in the space {_mathematical(str(space))}."),
+        )
+
+
+def mutation_section(
+    document: Document,
+    space: Space,
+    algorithms: Sequence[Algorithm],
+    formulas: Mapping[str, Formula],
+    checks: Sequence[Check],
+) -> None:
+    document.section("Mutation and drift")
+    document.add(
+        r"A child's distance is $d + k$ with probability $P(k)$. The drift is $\Delta^{\mathrm{m}}$ under "
+        r"mutation alone and $\Delta^{\mathrm{e}}$ under $(1+1)$ selection. The probability that $d_1$ changes by "
+        r"$k_1$ and $d_2$ by $k_2$ is $P^{\mathrm{m}}(k_1, k_2)$ before selection and $P^{\mathrm{e}}(k_1, k_2)$ after."
+    )
+    laws = {}
+    for name, mutations in _by_operator(algorithms).items():
+        number = mutations[0].number
+        document.add(rf"\subsection{{Operator {number}: {name}}}\setcounter{{lemma}}{{{number}}}")
+        document.statement(f"step-{name}", "lemma", f"{name} mutation", formulas[f"step-{name}"])
+        document.statement(f"drift-{name}", "proposition", "drift of mutation", formulas[f"drift-{name}"])
+        document.statement(f"elitist-drift-{name}", "proposition", "elitist drift", formulas[f"elitist-drift-{name}"])
+        here = formula("step", mutations[0], space)
+        document.snippet(
+            f"step-{name}-here",
+            f"In this space, {_mathematical(str(mutations[0]))} mutation has\n{here.statement()}",
+        )
+        steps = [check for check in _of(checks, "step") if check.setting.startswith(f"{mutations[0]},")]
+        if not steps:
+            continue
+        own = [check for check in checks if check.setting == steps[0].setting]
+        laws[_mathematical(steps[0].setting)] = _of(own, "step")
+        rows = [
+            (f"$P({check.at[4:]})$", check)
+            for check in _of(own, "step")
+            if check.at[0] == "k" and check.expected > 1e-3
+        ]
+        rows += [(f"${_SYMBOLS[check.quantity]}$", check) for check in _of(own, "drift", "elitist-drift")]
+        document.snippet(f"values-{name}", f"For {_mathematical(steps[0].setting)}:\n{_comparison(rows)}")
+    if laws:
+        draw_laws(document.figure_path("steps"), laws)
+        document.snippet("figure-steps", figure("steps", "The change of distance in one mutation."))
+
+
+def times_section(
+    document: Document,
+    formulas: Mapping[str, Formula],
+    times: Mapping[Algorithm, HittingTime | str],
+    checks: Sequence[Check],
+) -> None:
+    document.section("Exact hitting times")
+    for name, closed in formulas.items():
+        if name.startswith(("time-", "mean-time-")):
+            document.statement(name, "proposition", f"{closed.title}, fitness $-d$", closed)
+    rows, notes = [], []
+    for algorithm, time in times.items():
+        label = _mathematical(f"{algorithm.mutation}, lambda = {algorithm.population}")
+        if isinstance(time, str):
+            notes.append(f"No exact time for {label}: {escape(time)}.")
+            continue
+        tests = [check for check in _of(checks, "eht", "hit-probability") if check.setting == str(algorithm)]
+        simulated = _simulated(tests[0]) if tests else ["not run", "", ""]
+        if time.trap:
+            rows.append([label, r"$\mathbb{E}[T]$", r"$\infty$", "exact", "", "", ""])
+            label = ""
+            notes.append(
+                f"With {_mathematical(str(algorithm.mutation))} and $\\lambda = {algorithm.population}$, a run never "
+                f"leaves the trap {_mathematical(trap_text(time))}."
+            )
+        number = time.hit_probability if time.trap else time
+        symbol = r"$\Pr[T < \infty]$" if time.trap else r"$\mathbb{E}[T]$"
+        rows.append([label, symbol, _number(float(number), 9), number.grade, *simulated])
+    head = ["Algorithm", "", "Value", "Grade", "Simulated", "Detectable", "Test"]
+    document.snippet("values-times", "\n".join([_centred(table("llrlrrl", head, rows))] * bool(rows) + notes))
+
+
+def verification_section(document: Document, verification: Verification) -> None:
+    document.section("All tests")
+    failed = [check for check in verification.checks if not check.passed]
+    verdict = rf"\textbf{{{len(failed)} of them failed.}}" if failed else "All of them passed."
+    lines = [
+        f"The simulator mutates real genotypes and reads no formula. It ran {len(verification.checks)} tests on "
+        f"the {'GPU' if verification.device == 'cuda' else 'CPU'}, with {verification.samples:,} children in each "
+        f"one-step batch and seed {verification.seed}. {verdict} Probabilities have exact binomial tests and means have "
+        "Bernstein bounds. If every formula is right, the chance that any test fails is at most "
+        f"{_number(verification.false_alarm_rate)}. Passing is evidence, not proof. The last column is the largest "
+        "detectable error among a quantity's tests.",
+        _centred(verification.latex()),
+        *(f"Mismatch: {escape(str(check))}.\n" for check in failed[:20]),
+        *(f"Not checked: {escape(reason)}.\n" for reason in verification.skipped),
+    ]
+    document.snippet("verification", "\n".join(lines))
+
+
+def joint_laws_section(document: Document, formulas: Mapping[str, Formula]) -> None:
+    document.add(r"\appendix")
+    document.section("Joint and elitist laws")
+    for name, law in formulas.items():
+        if name.startswith(("transition-", "elitist-transition-", "elitist-step-")):
+            document.statement(name, "proposition", law.title[0].lower() + law.title[1:], law)
+
+
+def _by_operator(algorithms: Sequence[Algorithm]) -> dict[str, list[Mutation]]:
+    groups: dict[str, list[Mutation]] = {}
+    for algorithm in sorted(algorithms, key=lambda algorithm: algorithm.mutation.number):
+        groups.setdefault(algorithm.mutation.name, []).append(algorithm.mutation)
+    return groups
+
+
+def _of(checks: Iterable[Check], *quantities: str) -> list[Check]:
+    return [check for check in checks if check.quantity in quantities]
+
+
+def _mathematical(text: str) -> str:
+    """Set the symbols of one of symeht's own descriptions as mathematics."""
+    text = re.sub(r"\b(lambda|gamma)\b", r"\\\1", re.sub(r"\b([dnk])([12])\b", r"\1_\2", text))
+    return re.sub(r"\((?:\w+, )+\w+\) =|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?", r"$\g<0>$", text).replace(
+        "*", ""
+    )
+
+
+def _number(value: float, digits: int = 6) -> str:
+    return f"${decimal_latex(f'{value:.{digits}g}')}$"
+
+
+def _simulated(check: Check) -> list[str]:
+    observed = "unfinished" if check.observed is None else _number(check.observed)
+    return [observed, _number(check.detectable, 2), "passed" if check.passed else r"\textbf{failed}"]
+
+
+def _comparison(rows: Iterable[tuple[str, Check]]) -> str:
+    def fraction(check: Check) -> str:
+        short = check.value is not None and len(check.value) <= _LONGEST_FRACTION
+        return f"${check.value}$" if short else ""
+
+    cells = [[label, fraction(check), _number(check.expected), *_simulated(check)] for label, check in rows]
+    return _centred(table("lrrrrl", ["Quantity", "Fraction", "Exact", "Simulated", "Detectable", "Test"], cells))
+
+
+def _centred(text: str) -> str:
+    return environment("center", f"\\small\n{text}")

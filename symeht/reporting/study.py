@@ -1,0 +1,128 @@
+"""The main job: derive, check against Monte Carlo, and typeset."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from symeht import __version__
+from symeht.errors import InputError, LimitError
+from symeht.files import staged
+from symeht.model.algorithm import Algorithm
+from symeht.model.landscape import Landscape, describe, space_of
+from symeht.reporting import lemma_sections
+from symeht.reporting.document import MARK, Document
+from symeht.reporting.verification import Verification, all_operators, verify
+from symeht.simulation.batch import Progress
+from symeht.theory.hitting_time import HittingTime, build_chain, time_of_chain
+
+FORMAT, FORMAT_VERSION = "symeht-results", 1
+_CHAIN_SECONDS = 10.0
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report:
+    folder: Path
+    verification: Verification
+
+    @property
+    def passed(self) -> bool:
+        return self.verification.passed
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "report": str(self.folder / "report.tex"),
+            "results": str(self.folder / "results.json"),
+        }
+
+    def latex(self) -> str:
+        return (self.folder / "report.tex").read_text(encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"{self.verification!r}\nwrote report.tex, results.json, snippets and figures to {self.folder}"
+
+
+def report(
+    landscape: Landscape,
+    folder: str | os.PathLike[str],
+    algorithms: Algorithm | Sequence[Algorithm] | None = None,
+    *,
+    samples: int = 1_000_000,
+    seed: int = 0,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Write `report.tex`, `results.json`, `snippets/` and `figures/`, by default for all four operators.
+
+    Nothing is written unless all of it is, and only an earlier report's files are replaced.
+    """
+    space, folder = space_of(landscape), Path(folder)
+    if algorithms is None:
+        algorithms = [Algorithm(mutation) for mutation in all_operators(space)]
+    algorithms = [algorithms] if isinstance(algorithms, Algorithm) else list(algorithms)
+    if len({(algorithm.ties, algorithm.init) for algorithm in algorithms}) != 1:
+        raise InputError("a report needs algorithms that share one tie rule and one initialisation")
+    _require_replaceable(folder)
+    with staged(folder) as stage:
+        verification = verify(
+            landscape,
+            algorithms,
+            samples=samples,
+            seed=seed,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+        formulas, times = lemma_sections.general_formulas(algorithms), _exact_times(landscape, algorithms)
+        document, checks = Document(stage), verification.checks
+        lemma_sections.model_section(document, landscape, algorithms[0])
+        lemma_sections.counting_section(document, space, formulas, checks)
+        lemma_sections.mutation_section(document, space, algorithms, formulas, checks)
+        lemma_sections.times_section(document, formulas, times, checks)
+        lemma_sections.verification_section(document, verification)
+        lemma_sections.joint_laws_section(document, formulas)
+        document.finish(f"Hitting times in the space $(n_1, n_2, L) = ({space.n1}, {space.n2}, {space.L})$")
+        results = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "symeht": __version__,
+            "models": [describe(landscape, algorithm) for algorithm in algorithms],
+            "formulas": {name: formula.to_json() for name, formula in formulas.items()},
+            "times": [time.to_json() for time in times.values() if not isinstance(time, str)],
+            "verification": verification.to_json(),
+        }
+        (stage / "results.json").write_text(json.dumps(results, indent=1, allow_nan=False), encoding="utf-8")
+    return Report(folder=folder, verification=verification)
+
+
+def _require_replaceable(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, not a folder")
+    report_file = folder / "report.tex"
+    if report_file.is_file() and report_file.read_bytes().startswith(MARK.encode()):
+        return
+    for name in "report.tex", "results.json", "snippets", "figures":
+        if (folder / name).exists():
+            raise InputError(f"{folder / name} exists and is not part of a symeht report: choose another folder")
+
+
+def _exact_times(landscape: Landscape, algorithms: Sequence[Algorithm]) -> dict[Algorithm, HittingTime | str]:
+    """Each algorithm's time and its (1+1) version's, or why it is out of reach."""
+    singles = [Algorithm(each.mutation, ties=each.ties, init=each.init) for each in algorithms]
+    return {algorithm: _exact_time(landscape, algorithm) for algorithm in dict.fromkeys([*singles, *algorithms])}
+
+
+def _exact_time(landscape: Landscape, algorithm: Algorithm) -> HittingTime | str:
+    reason = ""
+    for digits in None, 15:
+        try:
+            return time_of_chain(
+                landscape, algorithm, build_chain(landscape, algorithm, not digits, _CHAIN_SECONDS), digits
+            )
+        except LimitError as error:
+            reason = str(error).split(":")[0]
+    return reason

@@ -1,0 +1,31 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from symeht.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process. The first argument is split at spaces; the others are kept whole."""
+
+    def run(words, *more):
+        status = main([*words.split(), *map(str, more)])
+        return Outcome(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,123 @@
+"""Slow twins that enumerate real genotypes and populations. They share no code with the product."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
+from math import prod
+
+from flint import fmpq, fmpq_mat
+
+from symeht import Table
+
+
+@cache
+def children(space, mutation, parent):
+    """The law of the child, from the operators' definitions."""
+    radices, n = space.radices, space.n
+    if mutation.name == "offspring-fair":
+        neighbours = [other for other in space.genotypes() if distance(other, parent) == 1]
+        return {other: Fraction(1, len(neighbours)) for other in neighbours}
+    if mutation.name == "bitwise":
+        p = mutation.rate.at(n)
+        choices = {
+            chosen: p**size * (1 - p) ** (n - size) for size in range(n + 1) for chosen in combinations(range(n), size)
+        }
+    else:
+        subsets = list(combinations(range(n), mutation.q or 1))
+        choices = dict.fromkeys(subsets, Fraction(1, len(subsets)))
+    law = defaultdict(Fraction)
+    for chosen, chance in choices.items():
+        values = [[v for v in range(radices[i]) if (v != parent[i]) == (i in chosen)] for i in range(n)]
+        for child in product(*values) if chance else ():
+            law[child] += chance / prod(map(len, values))
+    return law
+
+
+def distance(first, second):
+    return sum(a != b for a, b in zip(first, second, strict=True))
+
+
+def class_of(space, genotype):
+    """Against the optimum of all ones."""
+    return sum(v != 1 for v in genotype[: space.n1]), sum(v != 1 for v in genotype[space.n1 :])
+
+
+def genotype_of(space, d1, d2):
+    return (0,) * d1 + (1,) * (space.n1 - d1) + (0,) * d2 + (1,) * (space.n2 - d2)
+
+
+def first_populations(space, size, init):
+    genotypes = list(space.genotypes())
+    drawn = product(genotypes, repeat=size) if init == "iid" else combinations_with_replacement(genotypes, size)
+    counts = Counter(tuple(sorted(population)) for population in drawn)
+    return {population: Fraction(count, counts.total()) for population, count in counts.items()}
+
+
+class Process:
+    """The chain on populations of real genotypes, solved as one matrix."""
+
+    def __init__(self, landscape, algorithm):
+        self.space = landscape.space if isinstance(landscape, Table) else landscape
+        self.algorithm = algorithm
+        genotypes = list(self.space.genotypes())
+        costs = (
+            landscape.ranks.tolist()
+            if isinstance(landscape, Table)
+            else [sum(class_of(self.space, g)) for g in genotypes]
+        )
+        self.cost = dict(zip(genotypes, costs, strict=True))
+        self.optima = [g for g in genotypes if not self.cost[g]]
+        self.start = first_populations(self.space, algorithm.population, algorithm.init)
+        self.states = [state for state in self.start if all(self.cost[g] for g in state)]
+        self.moves = {state: self.successors(state) for state in self.states}
+
+    def successors(self, parents):
+        size, law = len(parents), defaultdict(Fraction)
+        parent_rank = {"offspring": 1, "parents": -1, "uniform": 0}[self.algorithm.ties]
+        for brood in product(*(children(self.space, self.algorithm.mutation, g).items() for g in parents)):
+            pool = [((self.cost[g], parent_rank), g) for g in parents] + [((self.cost[g], 0), g) for g, _ in brood]
+            best = sorted(key for key, _ in pool)[:size]
+            fitting = [kept for kept in combinations(pool, size) if sorted(key for key, _ in kept) == best]
+            for kept in fitting:
+                law[tuple(sorted(g for _, g in kept))] += prod(chance for _, chance in brood) / len(fitting)
+        return law
+
+    def cell(self, state):
+        distances = [min(distance(g, optimum) for optimum in self.optima) for g in state]
+        return min(distances), distances.count(min(distances))
+
+    def laws(self, generations):
+        """The law of the population, without the runs that have hit, in each generation."""
+        law = {state: self.start[state] for state in self.states}
+        for _ in range(generations):
+            yield law
+            following = defaultdict(Fraction)
+            for state, mass in law.items():
+                for other, chance in self.moves[state].items():
+                    if other in self.moves:
+                        following[other] += mass * chance
+            law = following
+
+    def moments(self):
+        """The hitting probability, and the mean and variance of the time given a hit."""
+        live = set()
+        while new := {
+            s for s in self.states if s not in live and any(o in live or o not in self.moves for o in self.moves[s])
+        }:
+            live |= new
+        live = sorted(live)
+
+        def matrix(rows):
+            return fmpq_mat([[fmpq(*Fraction(x).as_integer_ratio()) for x in row] for row in rows])
+
+        if not live:
+            return 1 - sum(self.start[s] for s in self.states), 0, 0
+        system = matrix([[(s == o) - self.moves[s].get(o, 0) for o in live] for s in live])
+        hits = system.solve(matrix([[sum(c for o, c in self.moves[s].items() if o not in self.moves)] for s in live]))
+        first = system.solve(hits)
+        second = system.solve(2 * first - hits)
+        start = matrix([[self.start[s] for s in live]])
+        hit, mean, square = (Fraction(str((start * vector)[0, 0])) for vector in (hits, first, second))
+        hit += 1 - sum(self.start[s] for s in self.states)
+        return hit, mean / hit, square / hit - (mean / hit) ** 2

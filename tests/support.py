@@ -1,0 +1,55 @@
+"""What several test files need: the reference data, outside tools, and LaTeX."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from symeht import Algorithm, Mutation, Space
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference data is not beside the checkout")
+
+
+def reference(file, key=None):
+    """The rows of a reference file as test parameters; a skipped one if the file is absent."""
+    if not SHARED.is_dir():
+        return [pytest.param(None, marks=needs_shared)]
+    rows = json.loads((SHARED / "reference" / file).read_text())
+    return rows[key] if key else rows
+
+
+def space_in(row):
+    return Space(row["n1"], row["n2"], row["L"])
+
+
+def algorithm_in(row):
+    mutation = Mutation(row.get("mutation", "one-bit"), q=row.get("q"))
+    return Algorithm(mutation, row.get("lambda", 1), ties=row.get("ties", "offspring"), init=row.get("init", "iid"))
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+def tool(name):
+    return shutil.which(name) or missing(name)
+
+
+def fraction(number):
+    assert number.is_Rational, number
+    return Fraction(number.p, number.q)
+
+
+def compile_latex(file):
+    """Returns how many points too wide each overfull line is."""
+    command = [tool("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", file.name]
+    result = subprocess.run(command, cwd=file.parent, capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout[-2000:]
+    return [float(points) for points in re.findall(r"Overfull \\hbox \(([\d.]+)pt", result.stdout)]

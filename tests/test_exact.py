@@ -1,0 +1,75 @@
+from fractions import Fraction
+
+import naive
+import pytest
+import sympy
+from hypothesis import given, settings
+from strategies import models
+from support import algorithm_in, fraction, reference, space_in
+
+from symeht import Algorithm, LimitError, Mutation, Space, eht, formula
+
+
+@settings(max_examples=120)
+@given(models())
+def test_the_chain_matches_one_matrix_on_real_populations(model):
+    process = naive.Process(*model)
+    hit, mean, variance = process.moments()
+    result = eht(*model, variance=True)
+    assert [fraction(part.value) for part in (result.hit_probability, result.given_hit, result.variance)] == [
+        hit,
+        mean,
+        variance,
+    ]
+    assert result.value == (mean if hit == 1 else sympy.oo) and bool(result.trap) == (hit < 1)
+
+    enclosed = eht(*model, digits=30, variance=True)
+    for part, exact in (
+        (enclosed.hit_probability, hit),
+        (enclosed.given_hit, mean),
+        (enclosed.variance, variance),
+    ):
+        low, high = map(Fraction, part.interval)
+        assert low <= exact <= high and high - low <= exact / 10**29
+
+
+@given(models())
+def test_a_trap_is_closed_and_holds_no_target(model):
+    process, trap = naive.Process(*model), set(eht(*model).trap)
+
+    def label(state):
+        return sorted(naive.class_of(process.space, g) if isinstance(model[0], Space) else g for g in state)
+
+    inside = [state for state in process.states if label(state) in map(sorted, trap)]
+    assert bool(inside) == bool(trap)
+    assert all(other in inside for state in inside for other in process.moves[state])
+
+
+@pytest.mark.parametrize("space", [Space(4, 3, 3), Space(0, 3, 2), Space(5, 0, 4), Space(2, 2, 1)], ids=str)
+@pytest.mark.parametrize("mutation", ["one-bit", "offspring-fair"])
+def test_closed_forms_match_the_chain(space, mutation):
+    closed, chain = eht(space, Algorithm(mutation)), eht(space, Algorithm(mutation), variance=True)
+    starts = [naive.class_of(space, genotype) for genotype in space.genotypes()]
+    times = {(d1, d2): formula("time", mutation, space, d1=d1, d2=d2).expr for d1, d2 in set(starts)}
+    assert closed.value == chain.value == sum(map(times.get, starts)) / space.size
+    assert closed.closed_form.expr.subs({"n1": space.n1, "n2": space.n2, "L": space.L}) == chain.value
+
+
+@pytest.mark.parametrize("row", reference("values.json", "eht"))
+def test_reference_times(row):
+    result = eht(space_in(row), algorithm_in(row)).to_json()
+    key = "value" if "value" in row else "approx"
+    assert (result[key], result["grade"]) == (row[key], "exact")
+
+
+@pytest.mark.parametrize(
+    ("space", "algorithm", "advice"),
+    [
+        (Space(21, 5, 2), Algorithm("bitwise", 3), "`bounds` or `simulate`"),
+        (Space(10**6, 10**6, 10**6), Algorithm(Mutation(3, q=10**6), 10**6), "`bounds` or `simulate`"),
+        (Space.bits(700), Algorithm("bitwise"), "--digits"),
+    ],
+)
+def test_hopeless_chains_are_refused_before_they_are_built(space, algorithm, advice):
+    with pytest.raises(LimitError, match=advice):
+        eht(space, algorithm)
