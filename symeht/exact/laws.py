@@ -69,7 +69,8 @@ class ClassLaw:
         right, x = positions - wrong, fmpz_poly([0, 1])
         if isinstance(self.strength, Fraction):
             hit, total = self.strength.as_integer_ratio()
-            return fmpz_poly([hit, total * others - hit]) ** wrong * (fmpz_poly([total - hit, hit]) * others) ** right
+            spoilt = fmpz_poly([total - hit, hit]) * others
+            return fmpz_poly(fmpz_poly([hit, total * others - hit]) ** wrong * spoilt**right)
         return sum(
             (
                 (1 + (others - 1) * x) ** chosen
