@@ -8,6 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symeht.bounding.api import bounds
+    from symeht.bounding.lemma import AverageDriftLemma
+    from symeht.bounding.occupancy import Occupancy, sample_occupancy
+    from symeht.bounding.result import Bound, Bounds
+    from symeht.bounding.surface import Surface
     from symeht.errors import InputError, LimitError
     from symeht.grades import Grade
     from symeht.model.algorithm import Algorithm, Mutation
@@ -26,28 +31,40 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Algorithm",
+    "AverageDriftLemma",
+    "Bound",
+    "Bounds",
     "Formula",
     "Grade",
     "HittingTime",
     "InputError",
     "LimitError",
     "Mutation",
+    "Occupancy",
     "Quantity",
     "Report",
     "Simulation",
     "Space",
     "StepSample",
+    "Surface",
     "Table",
     "Verification",
+    "bounds",
     "eht",
     "formula",
     "report",
+    "sample_occupancy",
     "simulate",
     "simulate_step",
     "verify",
 ]
 
 _HOMES = {
+    "bounding.api": "bounds",
+    "bounding.lemma": "AverageDriftLemma",
+    "bounding.occupancy": "Occupancy sample_occupancy",
+    "bounding.result": "Bound Bounds",
+    "bounding.surface": "Surface",
     "errors": "InputError LimitError",
     "grades": "Grade",
     "model.algorithm": "Algorithm Mutation",

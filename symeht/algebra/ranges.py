@@ -1,4 +1,4 @@
-"""Sums over the integers between two limits.
+"""Sums and maxima over the integers between two limits.
 
 SymPy's own `Sum` negates a sum whose limits are reversed, and its `doit` proposes closed forms that are
 wrong at the edges. These sums are only ever added up, term by term.
@@ -79,13 +79,13 @@ class OverRange(sympy.Expr):  # type: ignore[misc]
 
     def _pythoncode(self, printer: Any) -> str:
         term, index, lower, upper = map(printer._print, self.args)
-        return f"{self.keyword}([{term} for {index} in range(-int(-({lower})//1), int(({upper})//1) + 1)] or [0])"
+        return f"{self.keyword[:3]}([{term} for {index} in range(-int(-({lower})//1), int(({upper})//1) + 1)] or [0])"
 
     def _mpmathcode(self, printer: Any) -> str:
         term, index = printer._print(self.term), printer._print(self.index)
         lower, upper = printer._print(sympy.ceiling(self.lower)), printer._print(sympy.floor(self.upper))
         mpf = printer._module_format("mpmath.mpf")
-        return f"{self.keyword}([{term} for {index} in map({mpf}, range(int({lower}), int({upper}) + 1))] or [0])"
+        return f"{self.keyword[:3]}([{term} for {index} in map({mpf}, range(int({lower}), int({upper}) + 1))] or [0])"
 
 
 class FiniteSum(OverRange):
@@ -110,6 +110,18 @@ class FiniteSum(OverRange):
 
     def _pretty(self, printer: Any) -> Any:
         return printer._print(sympy.Sum(self.term, self.args[1:]))
+
+
+class FiniteMax(OverRange):
+    """The largest of the terms, for terms that are not negative."""
+
+    keyword = "maximum"
+    combine = staticmethod(max)
+    combine_all = sympy.Max
+
+    def _latex(self, printer: Any) -> str:
+        term, index, lower, upper = map(printer._print, self.args)
+        return rf"\max_{{{lower} \le {index} \le {upper}}} \left({term}\right)"
 
 
 def summed(term: Any, index: Any, lower: Any, upper: Any) -> Any:

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 import symeht
-from symeht.cli.options import Device, Format, Model, Samples, Seed, Threads, whole, with_model
+from symeht.cli.options import (
+    Degree,
+    Device,
+    Family,
+    Format,
+    Model,
+    Samples,
+    Seed,
+    Threads,
+    whole,
+    whole_numbers,
+    with_model,
+)
 from symeht.cli.output import progress_bar, show
 from symeht.errors import InputError
 
@@ -69,7 +81,8 @@ def formula(
         str,
         typer.Argument(
             help="count, subspace, subspace-total, initial-tail, initial-distance, step, transition, "
-            "elitist-step, elitist-transition, drift, elitist-drift, time or mean-time."
+            "elitist-step, elitist-transition, drift, elitist-drift, drift-bound, lemma-1-lower, lemma-1-upper, "
+            "theorem, time or mean-time."
         ),
     ],
     at: Annotated[list[str] | None, typer.Option(metavar="VALUES", help="Such as d1=4,d2=2,k=-1.")] = None,
@@ -83,7 +96,7 @@ def formula(
     for assignment in filter(str.strip, ",".join(at or []).split(",")):
         symbol, equals, value = map(str.strip, assignment.partition("="))
         symbol = {"λ": "lambda", "γ": "gamma", "d_1": "d1", "d_2": "d2", "n_1": "n1", "n_2": "n2"}.get(symbol, symbol)
-        if not equals or symbol in ("name", "mutation", "space", "ties", "init"):
+        if not equals or symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
             raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {assignment[:40]!r}")
         if symbol in values:
             raise InputError(f"{symbol} is given twice")
@@ -103,10 +116,87 @@ def eht(
     model: Model,
     digits: Annotated[int | None, whole(help="An enclosure with this many digits will do.")] = None,
     variance: Annotated[bool, typer.Option("--variance", help="Also compute the variance.")] = False,
+    generations: Annotated[int, whole(help="Also P(T > t), the law and the average drift for t below N.")] = 0,
     style: Format = "text",
 ) -> None:
     """The exact expected hitting time; if it is infinite, the hitting probability and a trap."""
-    show(symeht.eht(model.landscape(), model.algorithm(), digits=digits, variance=variance), style)
+    show(
+        symeht.eht(model.landscape(), model.algorithm(), digits=digits, variance=variance, generations=generations),
+        style,
+    )
+
+
+@app.command()
+@with_model
+def bounds(
+    model: Model,
+    method: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these methods.")] = None,
+    assume_occupancy: Annotated[
+        str | None, typer.Option(metavar="FORMULA", help="The law of d and gamma, for assumed-drift.")
+    ] = None,
+    occupancy: Annotated[Path | None, typer.Option(metavar="FILE", help="Samples saved by `sample`.")] = None,
+    family: Family = "polynomial",
+    degree: Degree = None,
+    runs: Annotated[int, whole(help="Runs for each lambda, for the empirical methods.")] = 1000,
+    seed: Seed = 0,
+    device: Device = "auto",
+    threads: Threads = None,
+    style: Format = "text",
+) -> None:
+    """Every bound on the hitting time that applies, with its grade."""
+    with progress_bar("bounds") as progress:
+        result = symeht.bounds(
+            model.landscape(),
+            model.algorithm(),
+            method and ",".join(method).split(","),
+            assume=assume_occupancy,
+            occupancy=symeht.Occupancy.load(occupancy) if occupancy else None,
+            family=family,
+            degree=degree,
+            runs=runs,
+            seed=seed,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+    show(result, style)
+
+
+@app.command()
+@with_model
+def sample(
+    model: Model,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the samples.")],
+    lambdas: Annotated[str, typer.Option(metavar="LIST", help="Such as 1,5,20 or 1..30.")] = "1,2,5,10,20,50,100",
+    runs: Annotated[int, whole(help="Runs for each lambda.")] = 1000,
+    generations: Annotated[int, whole(help="Generations to follow.")] = 1000,
+    family: Family = "polynomial",
+    degree: Degree = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the envelopes and the surface.")] = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    threads: Threads = None,
+    style: Format = "text",
+) -> None:
+    """Sample the population's law for a range of lambda, save it, and fit a surface above it."""
+    sizes = whole_numbers(lambdas) + ([] if model.population is None else [model.population])
+    with progress_bar("sample") as progress:
+        samples = symeht.sample_occupancy(
+            model.landscape(),
+            model.algorithm(),
+            sizes,
+            runs=runs,
+            seed=seed,
+            generations=generations,
+            device=device,
+            threads=threads,
+            progress=progress,
+        )
+    surface = samples.fit("upper", family, degree)
+    if plot:
+        samples.plot(plot, surface)
+    samples.save(output)
+    show(surface, style)
 
 
 @app.command()

@@ -17,6 +17,8 @@ from symeht.model.space import Space
 if TYPE_CHECKING:
     from symeht.model.landscape import Landscape, Table
 
+_LONGEST_LIST = 10_000
+
 
 def whole_number(text: str) -> int:
     """Also 1e6 and 1_000_000."""
@@ -27,6 +29,20 @@ def whole_number(text: str) -> int:
     if number is None or number.denominator != 1:
         raise typer.BadParameter(f"{str(text)[:40]!r} is not a whole number")
     return int(number)
+
+
+def whole_numbers(text: str) -> list[int]:
+    """Such as 1,2,5..10."""
+    numbers: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        low, high = whole_number(first), whole_number(last if dots else first)
+        if not 0 <= high - low < _LONGEST_LIST - len(numbers):
+            raise InputError(
+                f"{part.strip()[:40]!r} must be an ascending range, in a list of at most {_LONGEST_LIST:,}"
+            )
+        numbers += range(low, high + 1)
+    return numbers
 
 
 def whole(*names: str, help: str, **settings: Any) -> Any:
@@ -42,6 +58,8 @@ Format = Annotated[Literal["text", "latex", "json"], typer.Option("--format", he
 Seed = Annotated[int, whole(help="One seed gives the same counts on every device.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto takes a GPU if there is one.")]
 Threads = Annotated[int | None, whole(help="CPU threads; all cores unless given.")]
+Family = Annotated[Literal["gaussian", "polynomial"], typer.Option(help="The fitted surface's form.")]
+Degree = Annotated[int | None, whole(help="Its degree: 5 for polynomial, 1 in ln(lambda) for gaussian.")]
 Samples = Annotated[int, whole(help="Children in each one-step batch.")]
 
 

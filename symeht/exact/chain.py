@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement, groupby, pairwise
 from math import comb, factorial, prod
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +20,9 @@ from symeht.model.algorithm import Algorithm
 class Row(NamedTuple):
     states: list[int]  # ascending
     weights: list[Any]
+
+    def times(self, vector: Sequence[Any]) -> Any:
+        return sum(map(mul, map(vector.__getitem__, self.states), self.weights))
 
 
 class Chain:
@@ -83,6 +88,16 @@ class Chain:
         while frontier := {other for known in frontier for other in self.rows[known].states} - found:
             found |= frontier
         return found
+
+    @cached_property
+    def distance_falls(self) -> list[Any]:
+        """Each state's expected fall in distance in one generation, times `denominator`."""
+        distances = [self.cell(state)[0] for state in self.states]
+        return [own * self.denominator - row.times(distances) for own, row in zip(distances, self.rows, strict=True)]
+
+    @cached_property
+    def moves(self) -> int:
+        return sum(len(row.states) for row in self.rows)
 
     def cell(self, state: Population) -> tuple[int, int]:
         """The (d, γ) of the subspace χ_d^γ that a population lies in."""

@@ -51,8 +51,8 @@ def individuals(landscape: Landscape, mutation: Mutation) -> Individuals:
 
 
 class Classes:
-    def __init__(self, space: Space, mutation: Mutation) -> None:
-        self.space, self._mutation = space, mutation
+    def __init__(self, space: Space, mutation: Mutation, balls: bool = False) -> None:
+        self.space, self._mutation, self._balls = space, mutation, balls
         self.count = (space.n1 + 1) * (space.n2 + 1)
         reach = strength(mutation, space)
         reach = space.n if isinstance(reach, Fraction) else reach
@@ -60,7 +60,7 @@ class Classes:
 
     @cached_property
     def _law(self) -> ClassLaw:
-        return ClassLaw(self.space, self._mutation)
+        return ClassLaw(self.space, self._mutation, self._balls)
 
     @property
     def denominator(self) -> Any:

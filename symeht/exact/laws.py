@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import comb
 from typing import Any
 
-from flint import fmpz, fmpz_poly
+from flint import arb_poly, fmpz, fmpz_poly
 
 from symeht.model.algorithm import Mutation, strength
 from symeht.model.space import Space
@@ -17,13 +17,18 @@ Class = tuple[int, int]
 class ClassLaw:
     """Given how many edges mutate, edges and operations change independently. So each law is a short sum of
     products of a polynomial for the edges and one for the operations, whose exponents count wrong positions.
+
+    With `balls`, a law in which every weight is positive and long is enclosed at the working precision instead.
     """
 
-    def __init__(self, space: Space, mutation: Mutation) -> None:
+    def __init__(self, space: Space, mutation: Mutation, balls: bool = False) -> None:
         self.space, self.strength = space, strength(mutation, space)
         self._fair = mutation.name == "offspring-fair"
         self._edges = lru_cache(maxsize=4096)(self._part_of_edges)
         self._operations = lru_cache(maxsize=4096)(self._part_of_operations)
+        self._polynomial: Any = (
+            arb_poly if balls and isinstance(self.strength, Fraction) and self.strength < 1 else fmpz_poly
+        )
         n1, n2, L = space.n1, space.n2, space.L
         if isinstance(self.strength, Fraction):
             self.denominator = fmpz(self.strength.denominator) ** space.n * fmpz(L) ** n2
@@ -41,11 +46,11 @@ class ClassLaw:
                     law[e1, e2] += edge_weight * operation_weight
         return law
 
-    def distances(self, d1: int, d2: int) -> fmpz_poly:
+    def distances(self, d1: int, d2: int) -> Any:
         """The weight of each distance of the child, as a polynomial's coefficients."""
-        return sum((edges * operations for edges, operations in self._products(d1, d2)), fmpz_poly())
+        return sum((edges * operations for edges, operations in self._products(d1, d2)), self._polynomial())
 
-    def _products(self, d1: int, d2: int) -> list[tuple[fmpz_poly, fmpz_poly]]:
+    def _products(self, d1: int, d2: int) -> list[tuple[Any, Any]]:
         if isinstance(self.strength, Fraction):
             return [(self._edges(d1, 0), self._operations(d2, 0))]
         q, space = self.strength, self.space
@@ -54,23 +59,23 @@ class ClassLaw:
             for count in range(max(0, q - space.n1), min(q, space.n2) + 1)
         ]
 
-    def _part_of_edges(self, wrong: int, count: int) -> fmpz_poly:
+    def _part_of_edges(self, wrong: int, count: int) -> Any:
         return self._part(self.space.n1, wrong, 1, count)
 
-    def _part_of_operations(self, wrong: int, count: int) -> fmpz_poly:
+    def _part_of_operations(self, wrong: int, count: int) -> Any:
         space = self.space
         part = self._part(space.n2, wrong, space.L, count)
         if isinstance(self.strength, Fraction) or self._fair:
             return part
         return part * space.L ** (min(self.strength, space.n2) - count)
 
-    def _part(self, positions: int, wrong: int, others: int, count: int) -> fmpz_poly:
+    def _part(self, positions: int, wrong: int, others: int, count: int) -> Any:
         """Weights for `positions` positions of `others` + 1 values each, of which `count` mutate."""
         right, x = positions - wrong, fmpz_poly([0, 1])
         if isinstance(self.strength, Fraction):
             hit, total = self.strength.as_integer_ratio()
-            spoilt = fmpz_poly([total - hit, hit]) * others
-            return fmpz_poly(fmpz_poly([hit, total * others - hit]) ** wrong * spoilt**right)
+            spoilt = self._polynomial([total - hit, hit]) * others
+            return self._polynomial([hit, total * others - hit]) ** wrong * spoilt**right
         return sum(
             (
                 (1 + (others - 1) * x) ** chosen
@@ -82,5 +87,5 @@ class ClassLaw:
         )
 
 
-def _terms(polynomial: fmpz_poly) -> list[tuple[int, fmpz]]:
-    return [(degree, weight) for degree, weight in enumerate(polynomial.coeffs()) if weight]
+def _terms(polynomial: Any) -> list[tuple[int, fmpz]]:
+    return [(degree, weight) for degree, weight in enumerate(polynomial.coeffs()) if not weight == 0]  # noqa: SIM201

@@ -123,17 +123,11 @@ class BallSolver:
         for block in chain.blocks:
             live, matrix = _live_system(chain, block)
             if live:
-                sources = [
-                    [reward[state] * chain.denominator + self._dot(chain.rows[state], solution)] for state in live
-                ]
+                sources = [[reward[state] * chain.denominator + chain.rows[state].times(solution)] for state in live]
                 values = arb_mat(matrix).solve(arb_mat(sources), nonstop=True)
                 for state, value in zip(live, values.entries(), strict=True):
                     solution[state] = value
         return solution
 
     def initial_mean(self, vector: list[arb]) -> arb:
-        return self._dot(self._chain.start, vector) / self._chain.start_denominator
-
-    @staticmethod
-    def _dot(row: Row, vector: list[arb]) -> arb:
-        return sum(map(mul, map(vector.__getitem__, row.states), row.weights), arb())
+        return arb(self._chain.start.times(vector)) / self._chain.start_denominator

@@ -33,7 +33,11 @@ class Document:
     def statement(self, name: str, kind: str, title: str, formula: Formula) -> None:
         """The snippet stands alone and fits an ordinary page; the document leaves out what it has said."""
         self._write(f"snippets/{name}.tex", _typeset(kind, title, formula, TEXT_WIDTH))
-        fresh = tuple((symbol, value) for symbol, value in formula._definitions if self._meanings.get(symbol) != value)
+        fresh = tuple(
+            (symbol, value)
+            for symbol, value in formula._definitions
+            if self._meanings.get(symbol) != value or (kind == "theorem" and formula._body.has(symbol))
+        )
         steps = tuple(step for step in formula.derivation if step.lhs is None or step not in self._steps)
         conditions = tuple(condition for condition in formula.conditions if condition not in conditions_on())
         abridged = replace(formula, _definitions=fresh, derivation=steps, conditions=conditions)

@@ -1,49 +1,28 @@
-"""Figures for the report. They use no global matplotlib state and need no display."""
+"""Figures for the report."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from symeht.bounding.result import Bounds, best_finite_lower
+from symeht.plotting import panels
 from symeht.reporting.verification import Check
 
-_STYLE: Any = {
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "font.family": "serif",
-    "mathtext.fontset": "dejavuserif",
-    "pdf.fonttype": 42,  # journals reject Type 3 fonts
-    "axes.spines.top": False,
-    "axes.spines.right": False,
+_CURVES: dict[str, dict[str, Any]] = {
+    "proved upper": {"color": "#a63603"},
+    "proved lower": {"color": "#08519c"},
+    "average-drift": {"color": "#31a354", "linestyle": "--"},
+    "fitted-drift": {"color": "#756bb1", "linestyle": "-."},
+    "worst-drift": {"color": "0.5", "linestyle": ":"},
+    "simulated": {"color": "k", "linestyle": "", "marker": "."},
+    "exact": {"color": "k", "linestyle": "", "marker": "o", "fillstyle": "none"},
+    "unfinished runs": {"color": "#cb181d", "linestyle": "", "marker": "^", "markersize": 4},
+    "infinite": {"color": "#cb181d", "linestyle": "", "marker": r"$\infty$", "markersize": 9, "markeredgewidth": 0},
 }
-
-
-@contextmanager
-def panels(path: Path, count: int, height: float = 1.9, **options: Any) -> Iterator[list[Any]]:
-    """`count` axes in two columns, saved on leaving with one legend for all."""
-    with matplotlib.rc_context(_STYLE):
-        columns = min(count, 2)
-        rows = -(-count // columns)
-        figure = Figure(figsize=(6.0, 0.4 + height * rows), layout="constrained")
-        axes = [figure.add_subplot(rows, columns, place + 1, **options) for place in range(count)]
-        yield axes
-        entries = {
-            label: handle for axis in axes for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)
-        }
-        if entries:
-            figure.legend(
-                entries.values(),
-                entries,
-                loc="outside lower center",
-                ncols=min(5, len(entries)),
-                frameon=False,
-            )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=200, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+_OFF_SCALE = ("unfinished runs", "infinite")
 
 
 def draw_laws(path: Path, laws: Mapping[str, Sequence[Check]]) -> None:
@@ -56,3 +35,31 @@ def draw_laws(path: Path, laws: Mapping[str, Sequence[Check]]) -> None:
             axis.plot(places, [check.observed for check in shown], "k.", label="simulated")
             axis.set(title=title, xlabel=f"${checks[0].at.split(' = ')[0]}$", ylabel="probability")
             axis.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def draw_sweeps(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]]) -> None:
+    """Times that are infinite or unknown are marked along the top edge."""
+    with panels(path, len(sweeps), height=1.75, xscale="log", yscale="log") as axes:
+        for axis, (title, points) in zip(axes, sweeps.items(), strict=True):
+            curves: dict[str, dict[int, float]] = {label: {} for label in _CURVES}
+            for size, point in points.items():
+                named = {"proved lower": best_finite_lower(point), "proved upper": point.upper}
+                for label, bound in (named | {bound.method: bound for bound in point.bounds}).items():
+                    if label in curves and bound and 0 < float(bound) < math.inf:
+                        curves[label][size] = float(bound)
+                mean = point.simulated and point.simulated.mean
+                if point.exact and not point.exact.trap and float(point.exact):
+                    curves["exact"][size] = float(point.exact)
+                if (point.exact and point.exact.trap) or (point.lower and point.lower.approx == "oo"):
+                    curves["infinite"][size] = 1.0
+                elif mean is None:
+                    curves["unfinished runs"][size] = 1.0
+                elif mean:
+                    curves["simulated"][size] = mean
+            for label, curve in curves.items():
+                edge = {"transform": axis.get_xaxis_transform(), "clip_on": False} if label in _OFF_SCALE else {}
+                if curve:
+                    axis.plot(list(curve), list(curve.values()), label=label, linewidth=1, **_CURVES[label], **edge)
+            axis.set(xlabel=r"$\lambda$", ylabel="generations")
+            axis.set_title(title, pad=8)
+            axis.xaxis.set_major_formatter("{x:g}")

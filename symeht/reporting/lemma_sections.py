@@ -1,6 +1,5 @@
 """The report's sections on counting, mutation, the (1+1) times and the tests."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from symeht.model.algorithm import Algorithm, Mutation
@@ -9,9 +8,9 @@ from symeht.model.space import Space
 from symeht.reporting.document import Document
 from symeht.reporting.figures import draw_laws
 from symeht.reporting.statistics import POWER
+from symeht.reporting.typesetting import mathematical, number
 from symeht.reporting.verification import Check, Verification
 from symeht.tex.blocks import environment, figure, table
-from symeht.tex.printer import decimal_latex
 from symeht.tex.text import escape
 from symeht.theory.catalogue import formula
 from symeht.theory.closed_times import HAVE_CLOSED_TIMES
@@ -33,14 +32,15 @@ _SYMBOLS = {
 
 def general_formulas(algorithms: Sequence[Algorithm]) -> dict[str, Formula]:
     """What the report states, by snippet name, with q and p symbolic."""
-    found = {name: formula(name) for name in ("count", "subspace", "subspace-total")}
+    found = {name: formula(name) for name in ("lemma-1-lower", "lemma-1-upper", "count", "subspace", "subspace-total")}
     found |= {f"initial-distance-{init}": formula("initial-distance", init=init) for init in ("iid", "multiset")}
     for algorithm in algorithms:
         name = algorithm.mutation.name
         mutation = Mutation(name, rate="p" if name == "bitwise" else None)
         kinds = ["step", "transition", "drift", "elitist-step", "elitist-transition", "elitist-drift"]
+        kinds += ["drift-bound", "theorem"]
         kinds += ["time", "mean-time"] * (name in HAVE_CLOSED_TIMES)
-        found |= {f"{kind}-{name}": formula(kind, mutation, ties=algorithm.ties) for kind in kinds}
+        found |= {f"{kind}-{name}": formula(kind, mutation, ties=algorithm.ties, init=algorithm.init) for kind in kinds}
     return found
 
 
@@ -83,6 +83,19 @@ Empty sums are $0$, $0^0 = 1$, and $\binom{{a}}{{k}} = 0$ for $k < 0$ and for $k
     )
 
 
+def average_drift_section(document: Document, formulas: Mapping[str, Formula]) -> None:
+    lower, upper = formulas["lemma-1-lower"], formulas["lemma-1-upper"]
+    statement = (
+        r"Let $\Delta_t$ be the expected fall in distance in generation $t$, given $T > t$, and let $c > 0$. "
+        r"If $\Delta_t \le c$ for every $t$, then $\mathbb{E}[T] \ge \mathbb{E}[d(\xi_0)]/c$. "
+        r"If $\Delta_t \ge c$ for every $t$, then $\mathbb{E}[T] \le \mathbb{E}[d(\xi_0)]/c$."
+    )
+    proof = "\n".join(dict.fromkeys(step.text for step in (*lower.derivation, *upper.derivation)))
+    document.snippet(
+        "lemma-1", f"{environment('lemma', statement, 'average drift; He and Yao')}\n{environment('proof', proof)}"
+    )
+
+
 def counting_section(
     document: Document, space: Space, formulas: Mapping[str, Formula], checks: Sequence[Check]
 ) -> None:
@@ -94,15 +107,15 @@ def counting_section(
         name = f"initial-distance-{init}"
         document.statement(name, "proposition", f"initial distance, {init}", formulas[name])
     rows = [
-        (f"${_SYMBOLS[check.quantity]}$, {_mathematical(check.setting)}", check)
+        (f"${_SYMBOLS[check.quantity]}$, {mathematical(check.setting)}", check)
         for check in _of(checks, "initial-distance")
     ]
     common = sorted(_of(checks, "count", "subspace"), key=lambda check: -check.expected)
     for name, symbol in ("count", "$C(d)/|S|$"), ("subspace", r"share of $\chi_d^\gamma$"):
         rows += [
             (
-                f"{symbol}, {_mathematical(check.at)}"
-                + f", {_mathematical(check.setting.split(',')[0])}" * (name == "subspace"),
+                f"{symbol}, {mathematical(check.at)}"
+                + f", {mathematical(check.setting.split(',')[0])}" * (name == "subspace"),
                 check,
             )
             for check in _of(common, name)[:3]
@@ -110,12 +123,12 @@ def counting_section(
     document.snippet("values-counting", _comparison(rows))
     laws = {"one genotype, $C(d)/|S|$": _of(checks, "count")}
     if totals := _of(checks, "subspace-total"):
-        laws[_mathematical(totals[0].setting)] = [check for check in totals if check.setting == totals[0].setting]
+        laws[mathematical(totals[0].setting)] = [check for check in totals if check.setting == totals[0].setting]
     if all(laws.values()):
         draw_laws(document.figure_path("distances"), laws)
         document.snippet(
             "figure-distances",
-            figure("distances", f"The initial distance in the space {_mathematical(str(space))}."),
+            figure("distances", f"The initial distance in the space {mathematical(str(space))}."),
         )
 
 
@@ -134,28 +147,28 @@ def mutation_section(
     )
     laws = {}
     for name, mutations in _by_operator(algorithms).items():
-        number = mutations[0].number
-        document.add(rf"\subsection{{Operator {number}: {name}}}\setcounter{{lemma}}{{{number}}}")
+        place = mutations[0].number
+        document.add(rf"\subsection{{Operator {place}: {name}}}\setcounter{{lemma}}{{{place}}}")
         document.statement(f"step-{name}", "lemma", f"{name} mutation", formulas[f"step-{name}"])
         document.statement(f"drift-{name}", "proposition", "drift of mutation", formulas[f"drift-{name}"])
         document.statement(f"elitist-drift-{name}", "proposition", "elitist drift", formulas[f"elitist-drift-{name}"])
         here = formula("step", mutations[0], space)
         document.snippet(
             f"step-{name}-here",
-            f"In this space, {_mathematical(str(mutations[0]))} mutation has\n{here.statement()}",
+            f"In this space, {mathematical(str(mutations[0]))} mutation has\n{here.statement()}",
         )
         steps = [check for check in _of(checks, "step") if check.setting.startswith(f"{mutations[0]},")]
         if not steps:
             continue
         own = [check for check in checks if check.setting == steps[0].setting]
-        laws[_mathematical(steps[0].setting)] = _of(own, "step")
+        laws[mathematical(steps[0].setting)] = _of(own, "step")
         rows = [
             (f"$P({check.at[4:]})$", check)
             for check in _of(own, "step")
             if check.at[0] == "k" and check.expected > 1e-3
         ]
         rows += [(f"${_SYMBOLS[check.quantity]}$", check) for check in _of(own, "drift", "elitist-drift")]
-        document.snippet(f"values-{name}", f"For {_mathematical(steps[0].setting)}:\n{_comparison(rows)}")
+        document.snippet(f"values-{name}", f"For {mathematical(steps[0].setting)}:\n{_comparison(rows)}")
     if laws:
         draw_laws(document.figure_path("steps"), laws)
         document.snippet("figure-steps", figure("steps", "The change of distance in one mutation."))
@@ -173,7 +186,7 @@ def times_section(
             document.statement(name, "proposition", f"{closed.title}, fitness $-d$", closed)
     rows, notes = [], []
     for algorithm, time in times.items():
-        label = _mathematical(f"{algorithm.mutation}, lambda = {algorithm.population}")
+        label = mathematical(f"{algorithm.mutation}, lambda = {algorithm.population}")
         if isinstance(time, str):
             notes.append(f"No exact time for {label}: {escape(time)}.")
             continue
@@ -183,12 +196,12 @@ def times_section(
             rows.append([label, r"$\mathbb{E}[T]$", r"$\infty$", "exact", "", "", ""])
             label = ""
             notes.append(
-                f"With {_mathematical(str(algorithm.mutation))} and $\\lambda = {algorithm.population}$, a run never "
-                f"leaves the trap {_mathematical(trap_text(time))}."
+                f"With {mathematical(str(algorithm.mutation))} and $\\lambda = {algorithm.population}$, a run never "
+                f"leaves the trap {mathematical(trap_text(time))}."
             )
-        number = time.hit_probability if time.trap else time
+        shown = time.hit_probability if time.trap else time
         symbol = r"$\Pr[T < \infty]$" if time.trap else r"$\mathbb{E}[T]$"
-        rows.append([label, symbol, _number(float(number), 9), number.grade, *simulated])
+        rows.append([label, symbol, number(float(shown), 9), shown.grade, *simulated])
     head = ["Algorithm", "", "Value", "Grade", "Simulated", "Detectable", "Test"]
     document.snippet("values-times", "\n".join([_centred(table("llrlrrl", head, rows))] * bool(rows) + notes))
 
@@ -200,9 +213,9 @@ def verification_section(document: Document, verification: Verification) -> None
     lines = [
         f"The simulator mutates real genotypes and reads no formula. It ran {len(verification.checks)} tests on "
         f"the {'GPU' if verification.device == 'cuda' else 'CPU'}, with {verification.samples:,} children in each "
-        f"one-step batch and seed {verification.seed}. {verdict} Probabilities have exact binomial tests and means have "
-        "Bernstein bounds. If every formula is right, the chance that any test fails is at most "
-        f"{_number(verification.false_alarm_rate)}. Passing is evidence, not proof. The last column is the largest "
+        f"one-step batch and seed {verification.seed}. {verdict} Probabilities have exact binomial tests and means "
+        "have Bernstein bounds. If every formula is right, the chance that any test fails is at most "
+        f"{number(verification.false_alarm_rate)}. Passing is evidence, not proof. The last column is the largest "
         "detectable error among a quantity's tests.",
         _centred(verification.latex()),
         *(f"Mismatch: {escape(str(check))}.\n" for check in failed[:20]),
@@ -230,21 +243,9 @@ def _of(checks: Iterable[Check], *quantities: str) -> list[Check]:
     return [check for check in checks if check.quantity in quantities]
 
 
-def _mathematical(text: str) -> str:
-    """Set the symbols of one of symeht's own descriptions as mathematics."""
-    text = re.sub(r"\b(lambda|gamma)\b", r"\\\1", re.sub(r"\b([dnk])([12])\b", r"\1_\2", text))
-    return re.sub(r"\((?:\w+, )+\w+\) =|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?", r"$\g<0>$", text).replace(
-        "*", ""
-    )
-
-
-def _number(value: float, digits: int = 6) -> str:
-    return f"${decimal_latex(f'{value:.{digits}g}')}$"
-
-
 def _simulated(check: Check) -> list[str]:
-    observed = "unfinished" if check.observed is None else _number(check.observed)
-    return [observed, _number(check.detectable, 2), "passed" if check.passed else r"\textbf{failed}"]
+    observed = "unfinished" if check.observed is None else number(check.observed)
+    return [observed, number(check.detectable, 2), "passed" if check.passed else r"\textbf{failed}"]
 
 
 def _comparison(rows: Iterable[tuple[str, Check]]) -> str:
@@ -252,7 +253,7 @@ def _comparison(rows: Iterable[tuple[str, Check]]) -> str:
         short = check.value is not None and len(check.value) <= _LONGEST_FRACTION
         return f"${check.value}$" if short else ""
 
-    cells = [[label, fraction(check), _number(check.expected), *_simulated(check)] for label, check in rows]
+    cells = [[label, fraction(check), number(check.expected), *_simulated(check)] for label, check in rows]
     return _centred(table("lrrrrl", ["Quantity", "Fraction", "Exact", "Simulated", "Detectable", "Test"], cells))
 
 

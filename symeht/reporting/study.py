@@ -12,7 +12,7 @@ from symeht.errors import InputError, LimitError
 from symeht.files import staged
 from symeht.model.algorithm import Algorithm
 from symeht.model.landscape import Landscape, describe, space_of
-from symeht.reporting import lemma_sections
+from symeht.reporting import bound_sections, lemma_sections
 from symeht.reporting.document import MARK, Document
 from symeht.reporting.verification import Verification, all_operators, verify
 from symeht.simulation.batch import Progress
@@ -20,6 +20,7 @@ from symeht.theory.hitting_time import HittingTime, build_chain, time_of_chain
 
 FORMAT, FORMAT_VERSION = "symeht-results", 1
 _CHAIN_SECONDS = 10.0
+_SWEEP_POSITIONS = 256
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -68,21 +69,26 @@ def report(
         raise InputError("a report needs algorithms that share one tie rule and one initialisation")
     _require_replaceable(folder)
     with staged(folder) as stage:
-        verification = verify(
-            landscape,
-            algorithms,
-            samples=samples,
-            seed=seed,
-            device=device,
-            threads=threads,
-            progress=progress,
-        )
+        options: dict[str, Any] = {"samples": samples, "seed": seed, "device": device, "threads": threads}
+        advance = progress or (lambda _: None)
+        verification = verify(landscape, algorithms, progress=lambda done: advance(0.3 * done), **options)
         formulas, times = lemma_sections.general_formulas(algorithms), _exact_times(landscape, algorithms)
+        singles = bound_sections.swept_algorithms(landscape, algorithms) * (space.n <= _SWEEP_POSITIONS)
+        sweeps = []
+        for single in singles:
+            sweeps.append(bound_sections.sweep(landscape, single, [each.population for each in algorithms], **options))
+            advance(0.3 + 0.65 * len(sweeps) / len(singles))
         document, checks = Document(stage), verification.checks
         lemma_sections.model_section(document, landscape, algorithms[0])
+        lemma_sections.average_drift_section(document, formulas)
         lemma_sections.counting_section(document, space, formulas, checks)
         lemma_sections.mutation_section(document, space, algorithms, formulas, checks)
         lemma_sections.times_section(document, formulas, times, checks)
+        bound_sections.theorems_section(document, formulas)
+        if sweeps:
+            bound_sections.sweeps_section(document, sweeps)
+        else:
+            document.add(f"Bounds against $\\lambda$ are drawn only for spaces of up to {_SWEEP_POSITIONS} positions.")
         lemma_sections.verification_section(document, verification)
         lemma_sections.joint_laws_section(document, formulas)
         document.finish(f"Hitting times in the space $(n_1, n_2, L) = ({space.n1}, {space.n2}, {space.L})$")
@@ -93,6 +99,7 @@ def report(
             "models": [describe(landscape, algorithm) for algorithm in algorithms],
             "formulas": {name: formula.to_json() for name, formula in formulas.items()},
             "times": [time.to_json() for time in times.values() if not isinstance(time, str)],
+            "sweeps": [each.to_json() for each in sweeps],
             "verification": verification.to_json(),
         }
         (stage / "results.json").write_text(json.dumps(results, indent=1, allow_nan=False), encoding="utf-8")

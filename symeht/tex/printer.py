@@ -49,6 +49,8 @@ def range_head(node: Any) -> str:
     index, lower, upper = map(to_latex, node.args[1:])
     if node.keyword == "sum":
         return rf"\sum_{{{index}={lower}}}^{{{upper}}}"
+    if node.upper is sympy.oo:
+        return rf"\sup_{{{index} \ge {lower}}}"
     return rf"\max_{{{lower} \le {index} \le {upper}}}"
 
 

@@ -9,6 +9,13 @@ _SPECIAL = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': "''",
+    "λ": r"$\lambda$",
+    "γ": r"$\gamma$",
+    "π": r"$\pi$",
+    "χ": r"$\chi$",
+    "Δ": r"$\Delta$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
 }
 _ACCENTED = "àáâäçèéêëìíîïñòóôöùúûüßÀÁÂÄÇÈÉÊËÑÖÜ"
 
@@ -21,7 +28,7 @@ def escape(text: str) -> str:
     """
     return "".join(
         _SPECIAL.get(character, character)
-        if " " <= character <= "~" or character in _ACCENTED
+        if character in _SPECIAL or " " <= character <= "~" or character in _ACCENTED
         else f"[U+{ord(character):04X}]"
         for character in text
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -12,7 +12,7 @@ from symeht.errors import InputError
 from symeht.model.algorithm import INITS, TIES, Mutation, as_mutation, choose
 from symeht.model.rate import Rate
 from symeht.model.space import Space
-from symeht.theory import closed_times, counting, lemmas
+from symeht.theory import closed_times, counting, lemmas, theorems
 from symeht.theory.building import SPACE_NAMES
 from symeht.theory.domain import conditions_on, remaining
 from symeht.theory.statement import Formula, used_definitions
@@ -30,6 +30,10 @@ _BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
     "elitist-transition": (lemmas.elitist_transition, ("mutation", "ties")),
     "drift": (lemmas.drift, ("mutation",)),
     "elitist-drift": (lemmas.elitist_drift, ("mutation",)),
+    "drift-bound": (theorems.drift_bound, ("mutation",)),
+    "lemma-1-lower": (theorems.lemma_1_lower, ()),
+    "lemma-1-upper": (theorems.lemma_1_upper, ()),
+    "theorem": (theorems.theorem, ("mutation", "init", "occupancy")),
     "time": (closed_times.time, ("mutation",)),
     "mean-time": (closed_times.mean_time, ("mutation",)),
 }
@@ -49,9 +53,12 @@ def formula(
     *,
     ties: str = "offspring",
     init: str = "iid",
+    occupancy: Any = None,
     **values: Any,
 ) -> Formula:
     """Derive a formula. Symbols without a value, from `space`, `mutation` or a keyword, stay symbolic.
+
+    `occupancy` is for `theorem`: an expression in d and gamma to put in the place of π_t(χ_d^γ).
 
     >>> formula("step", "offspring-fair", k=-1).expr
     (d1 + d2)/(L*n2 + n1)
@@ -68,7 +75,10 @@ def formula(
     if "p" in values and rate == Mutation("bitwise").rate:
         rate = Rate.read("p")
     options = choose("tie rule", ties, TIES), choose("initialisation", init, INITS)
-    general = _general(name, mutation.name, rate, *options)
+    if occupancy is not None and name != "theorem":
+        raise InputError("only the formula `theorem` takes an occupancy")
+    occupancy = None if occupancy is None else theorems.as_occupancy(occupancy)
+    general = _general(name, mutation.name, rate, *options, occupancy)
     if not (values := fixed | values):
         return general
     # The model's options are checked even where this formula does not depend on them.
@@ -81,10 +91,10 @@ def _named(values: dict[str, Any]) -> set[Any]:
     return {sympy.Symbol(name) for name in values} | {n1, n2, L}
 
 
-@cache
-def _general(name: str, mutation: str, rate: Rate | None, ties: str, init: str) -> Formula:
+@lru_cache(maxsize=256)
+def _general(name: str, mutation: str, rate: Rate | None, ties: str, init: str, occupancy: Any) -> Formula:
     builder, wanted = _BUILDERS[name]
-    options = {"mutation": mutation, "ties": ties, "init": init}
+    options = {"mutation": mutation, "ties": ties, "init": init, "occupancy": occupancy}
     built = builder(*(options[option] for option in wanted))
     return built if rate is None or "mutation" not in wanted else with_rate(built, rate)
 

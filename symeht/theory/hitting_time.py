@@ -1,6 +1,7 @@
 """The expected hitting time, from a closed form where there is one and from the chain otherwise."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flint import fmpq
@@ -9,6 +10,7 @@ from symeht.algebra.numbers import to_fmpq
 from symeht.errors import LimitError, require_integer
 from symeht.exact.chain import Chain
 from symeht.exact.cost import MAX_SECONDS, require_affordable
+from symeht.exact.evolution import generation_laws
 from symeht.exact.individuals import individuals
 from symeht.exact.moments import Moments, enclosed_moments, exact_moments
 from symeht.model.algorithm import Algorithm
@@ -22,7 +24,27 @@ from symeht.theory.statement import Formula
 Trap = tuple[tuple[tuple[int, ...], ...], ...]
 
 _MAX_CLOSED_FORM_TERMS = 1_000_000
+_MAX_GENERATIONS = 100_000
 _SHOWN_OF_TRAP = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation:
+    t: int
+    survival: Quantity
+    """P(T > t)."""
+    occupancy: Mapping[tuple[int, int], Quantity]
+    """π_t(χ_d^γ) by (d, γ), where it is positive and d ≥ 1."""
+    average_drift: Quantity | None
+    """The expected fall in distance in this generation, given T > t; None if that cannot be."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "t": self.t,
+            "survival": self.survival.to_json(),
+            "average_drift": self.average_drift and self.average_drift.to_json(),
+            "occupancy": [{"d": d, "gamma": gamma, **mass.to_json()} for (d, gamma), mass in self.occupancy.items()],
+        }
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -39,6 +61,7 @@ class HittingTime(Quantity):
     trap: Trap
     """Populations that lead only to each other. Members are classes (d1, d2), or genotypes on a table."""
     closed_form: Formula | None
+    generations: tuple[Generation, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -49,6 +72,7 @@ class HittingTime(Quantity):
             "variance": self.variance and self.variance.to_json(),
             "trap": [[list(member) for member in population] for population in self.trap],
             "closed_form": self.closed_form and self.closed_form.to_json()["value"],
+            "generations": [generation.to_json() for generation in self.generations],
             "latex": self.latex(),
             "model": describe(self.landscape, self.algorithm),
         }
@@ -70,6 +94,10 @@ class HittingTime(Quantity):
             ]
         if self.variance:
             lines.append(f"Var[T{' | T < oo' * bool(self.trap)}] = {self.variance!r}")
+        lines += [f"{'t':>5}  {'P(T > t)':<18}average drift"] * bool(self.generations)
+        for each in self.generations:
+            drift = f"{float(each.average_drift):.10g}" if each.average_drift else ""
+            lines.append(f"{each.t:>5}  {float(each.survival):<18.10g}{drift}")
         return "\n".join(lines)
 
 
@@ -86,11 +114,17 @@ def trap_text(time: HittingTime) -> str:
 
 
 def eht(
-    landscape: Landscape, algorithm: Algorithm, *, digits: int | None = None, variance: bool = False
+    landscape: Landscape,
+    algorithm: Algorithm,
+    *,
+    digits: int | None = None,
+    variance: bool = False,
+    generations: int = 0,
 ) -> HittingTime:
     """The expected number of generations until a target is in the population.
 
     It is a rational; with `digits`, an enclosure will do. Whether it is infinite is always decided exactly.
+    For each t < `generations` the result also has P(T > t), π_t and the average drift.
 
     >>> eht(Space(2, 1, 2), Algorithm("one-bit")).value
     659/120
@@ -100,13 +134,24 @@ def eht(
     """  # noqa: E501
     if digits is not None:
         digits = require_integer("digits", digits, 1, MAX_DIGITS)
+    generations = require_integer("generations", generations, 0, _MAX_GENERATIONS)
     closed_form = _closed_form(landscape, algorithm)
-    if closed_form and isinstance(landscape, Space) and not variance:
+    if closed_form and isinstance(landscape, Space) and not variance and not generations:
         if (landscape.n1 + 1) * (landscape.n2 + 1) > _MAX_CLOSED_FORM_TERMS:
             raise LimitError(f"the closed form is past the limit of {_MAX_CLOSED_FORM_TERMS:,} terms")
         mean = closed_form.at(n1=landscape.n1, n2=landscape.n2, L=landscape.L).expr
         return _result(landscape, algorithm, Moments(fmpq(1), to_fmpq(mean), None), (), digits)
-    return time_of_chain(landscape, algorithm, build_chain(landscape, algorithm, not digits), digits, variance)
+    chain = build_chain(landscape, algorithm, not digits)
+    history = tuple(
+        Generation(
+            t=t,
+            survival=quantity(law.survival, digits),
+            occupancy={cell: quantity(mass, digits) for cell, mass in law.occupancy.items()},
+            average_drift=None if law.drift is None else quantity(law.drift, digits),
+        )
+        for t, law in enumerate(generation_laws(chain, generations, digits))
+    )
+    return replace(time_of_chain(landscape, algorithm, chain, digits, variance), generations=history)
 
 
 def build_chain(landscape: Landscape, algorithm: Algorithm, rational: bool, seconds: float = MAX_SECONDS) -> Chain:

@@ -17,6 +17,7 @@ from symeht.grades import Grade
 from symeht.model.rate import read_number
 from symeht.tex.layout import equation
 from symeht.tex.printer import to_latex, value_latex
+from symeht.tex.text import escape
 from symeht.theory.domain import LIMITS, remaining
 from symeht.theory.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 
@@ -127,7 +128,8 @@ class Formula:
             clauses.append("at " + _listed([f"${to_latex(name)} = {to_latex(value)}$" for name, value in self._given]))
         if self.conditions:
             clauses.append("for " + _conditions_latex(self.conditions))
-        return "\n".join(parts + [", ".join(clauses) + "."] * bool(clauses))
+        premises = [f"Premise: {escape(premise)}." for premise in self.premises]
+        return "\n".join(parts + [", ".join(clauses) + "."] * bool(clauses) + premises)
 
     def proof(self, width: float = TEXT_WIDTH) -> str:
         """The derivation as LaTeX paragraphs. It is of the general formula, whatever values were given."""

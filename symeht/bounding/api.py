@@ -1,0 +1,175 @@
+"""Every bound that applies to a model."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import arb, ctx
+
+from symeht.bounding import average_drift, lower, upper
+from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy, sampled_model
+from symeht.bounding.reach import PRECISION, Inapplicable, Reach
+from symeht.bounding.result import Bound, Bounds, rounded_outwards
+from symeht.bounding.surface import Surface
+from symeht.errors import InputError, LimitError
+from symeht.exact.chain import Chain
+from symeht.model.algorithm import Algorithm, Mutation, choose
+from symeht.model.landscape import Landscape
+from symeht.model.space import Space
+from symeht.simulation.batch import Progress
+from symeht.simulation.monte_carlo import resolve_device, simulate
+from symeht.theory.hitting_time import build_chain, time_of_chain
+from symeht.theory.theorems import as_occupancy
+
+METHODS = (
+    "worst-drift",
+    "assumed-drift",
+    "average-drift",
+    "fitted-drift",
+    "exact-drift",
+    "envelope",
+    "tree",
+    "combined",
+    "relay",
+    "trap",
+    "lineages",
+    "takeover",
+)
+_SAMPLED = ("average-drift", "fitted-drift")
+_CHAIN_SECONDS = 5.0
+_OFFSPRING = 2 * 10**9  # for the simulated time, if no run finishes
+
+
+class Methods:
+    """What the methods share across population sizes, for one landscape and operator."""
+
+    def __init__(self, landscape: Landscape, mutation: Mutation) -> None:
+        self.landscape = landscape
+        self.assumed: Any = None
+        self.samples: Occupancy | None = None
+        self.form: tuple[str, int | None] = ("polynomial", None)
+        self.surface: Surface | None = None
+        with ctx.workprec(PRECISION):
+            self.reach = Reach(landscape, mutation)
+        self._chains: dict[Algorithm, Chain | None] = {}
+
+    @cached_property
+    def _tree(self) -> lower.Tree:
+        return lower.Tree(self.reach)
+
+    def chain(self, algorithm: Algorithm) -> Chain | None:
+        if algorithm not in self._chains:
+            try:
+                self._chains[algorithm] = build_chain(self.landscape, algorithm, rational=False, seconds=_CHAIN_SECONDS)
+            except LimitError:
+                self._chains[algorithm] = None
+        return self._chains[algorithm]
+
+    def apply(self, methods: Sequence[str], algorithm: Algorithm) -> tuple[tuple[Bound, ...], dict[str, str]]:
+        found, omitted = [], {}
+        with ctx.workprec(PRECISION):
+            envelope = lower.Envelope(self.reach, algorithm)
+            for method in methods:
+                try:
+                    found.append(self._apply(method, algorithm, envelope))
+                except Inapplicable as reason:
+                    omitted[method] = str(reason)
+        return tuple(found), omitted
+
+    def _apply(self, method: str, algorithm: Algorithm, envelope: lower.Envelope) -> Bound:
+        reach = self.reach
+        if not reach.farthest:
+            raise Inapplicable("every genotype is a target, so T = 0")
+        lowers: dict[str, Callable[[], arb]] = {
+            "worst-drift": lambda: lower.worst_drift(reach, algorithm),
+            "envelope": envelope.mean,
+            "tree": lambda: lower.tree_bound(self._tree, algorithm),
+            "combined": lambda: lower.combined(self._tree, envelope, algorithm),
+            "relay": lambda: lower.relay(self._tree, envelope, algorithm),
+        }
+        if method in lowers:
+            return rounded_outwards(method, "lower", lowers[method]())
+        if method in ("lineages", "takeover"):
+            if not isinstance(self.landscape, Space):
+                raise Inapplicable("it needs Hamming fitness, on which a closer genotype always wins")
+            return rounded_outwards(method, "upper", getattr(upper, method)(reach, algorithm))
+        if method == "trap":
+            single = self.chain(Algorithm(algorithm.mutation, ties=algorithm.ties))
+            if not single or all(single.can_hit):
+                raise Inapplicable("the (1+1) algorithm has no trap" if single else "the (1+1) chain is too large")
+            return rounded_outwards(method, "lower", arb.pos_inf())
+        if method == "exact-drift":
+            if not (chain := self.chain(algorithm)):
+                raise Inapplicable("the exact chain is too large")
+            return average_drift.exact_drift(reach, algorithm, chain)
+        if method == "assumed-drift":
+            if self.assumed is None:
+                raise Inapplicable("no formula for the occupancy was given")
+            return average_drift.assumed_drift(reach, algorithm, self.assumed)
+        if self.samples is None:
+            raise Inapplicable("the model is past the simulator's limits")
+        if method == "average-drift":
+            return average_drift.average_drift(reach, algorithm, self.samples)
+        if not self.samples.envelope():
+            raise Inapplicable("too few runs started without a target")
+        self.surface = self.surface or self.samples.fit("upper", *self.form)
+        return average_drift.fitted_drift(reach, algorithm, self.samples, self.surface)
+
+
+def bounds(
+    landscape: Landscape,
+    algorithm: Algorithm,
+    methods: Sequence[str] | None = None,
+    *,
+    assume: Any = None,
+    occupancy: Occupancy | None = None,
+    family: str = "polynomial",
+    degree: int | None = None,
+    runs: int = 1000,
+    seed: int = 0,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Bounds:
+    """Bound E[T] by the given methods, or by all of them beside the exact or simulated time.
+
+    `assume` is the formula for π_t that `assumed-drift` takes. The empirical methods use `occupancy`, or else
+    sample `runs` runs for each λ; `family` and `degree` are those of the surface fitted to it.
+
+    >>> bounds(Space(21, 5, 2), Algorithm("bitwise", 20), ["relay", "takeover"])
+    E[T] >= 26.9612     relay          [proved]
+    E[T] <= 53.8230     takeover       [proved]
+    proved: 26.9612 <= E[T] <= 53.8230
+    """
+    wanted = (
+        METHODS
+        if methods is None
+        else [choose("method", name, METHODS) for name in ([methods] if isinstance(methods, str) else methods)]
+    )
+    if occupancy and occupancy.model != (model := sampled_model(landscape, algorithm)):
+        key = next(key for key in {**model, **occupancy.model} if occupancy.model.get(key) != model.get(key))
+        raise InputError(f"the occupancy was sampled with {key} = {occupancy.model.get(key)}, not {model.get(key)}")
+    shared, size = Methods(landscape, algorithm.mutation), algorithm.population
+    shared.assumed, shared.form = None if assume is None else as_occupancy(assume), (family, degree)
+    chain = shared.chain(algorithm) if methods is None else None
+    simulated = None
+    if set(wanted) & set(_SAMPLED):
+        options: dict[str, Any] = {
+            "runs": runs,
+            "seed": seed,
+            "device": resolve_device(device),
+            "threads": threads,
+            "progress": progress,
+        }
+        try:
+            sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]
+            shared.samples = occupancy or sample_occupancy(landscape, algorithm, sizes, **options)
+            if methods is None and not chain:
+                simulated = simulate(
+                    landscape, algorithm, max_generations=max(1000, _OFFSPRING // (runs * size)), **options
+                )
+        except LimitError:
+            pass
+    found, omitted = shared.apply(wanted, algorithm)
+    exact = time_of_chain(landscape, algorithm, chain, digits=12) if chain else None
+    return Bounds(bounds=found, omitted=omitted, exact=exact, simulated=simulated)

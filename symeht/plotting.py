@@ -1,0 +1,50 @@
+"""The figures' common frame. It uses no global matplotlib state and needs no display."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from symeht.errors import InputError
+from symeht.files import staged
+
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "font.family": "serif",
+    "mathtext.fontset": "dejavuserif",
+    "pdf.fonttype": 42,  # journals reject Type 3 fonts
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+@contextmanager
+def panels(path: Path, count: int, height: float = 1.9, **options: Any) -> Iterator[list[Any]]:
+    """`count` axes in two columns, saved on leaving with one legend for all."""
+    if path.suffix not in (".pdf", ".png", ".svg"):
+        raise InputError(f"a figure's name must end in .pdf, .png or .svg, unlike {path.name!r}")
+    with matplotlib.rc_context(_STYLE):
+        columns = min(count, 2)
+        rows = -(-count // columns)
+        figure = Figure(figsize=(6.0, 0.4 + height * rows), layout="constrained")
+        axes = [figure.add_subplot(rows, columns, place + 1, **options) for place in range(count)]
+        yield axes
+        entries = {
+            label: handle for axis in axes for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)
+        }
+        if entries:
+            figure.legend(
+                entries.values(),
+                entries,
+                loc="outside lower center",
+                ncols=min(5, len(entries)),
+                frameon=False,
+            )
+        with staged(path.parent) as stage:
+            figure.savefig(
+                stage / path.name, dpi=200, metadata={"CreationDate": None} if path.suffix == ".pdf" else None
+            )
