@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from symeht.bounding.surface import Surface
     from symeht.errors import InputError, LimitError
     from symeht.grades import Grade
-    from symeht.model.algorithm import Algorithm, Mutation
-    from symeht.model.landscape import Table
+    from symeht.model.algorithm import Algorithm
+    from symeht.model.landscape import Problem
+    from symeht.model.mutation import Mutation
     from symeht.model.space import Space
+    from symeht.model.table import Table
     from symeht.reporting.study import Report, report
     from symeht.reporting.verification import Verification, verify
     from symeht.simulation.monte_carlo import simulate, simulate_step
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from symeht.theory.catalogue import formula
     from symeht.theory.hitting_time import HittingTime, eht
     from symeht.theory.quantity import Quantity
+    from symeht.theory.rate_function import RateFunction, eht_in_rate
     from symeht.theory.statement import Formula
 
 __version__ = "0.1.0"
@@ -41,7 +44,9 @@ __all__ = [
     "LimitError",
     "Mutation",
     "Occupancy",
+    "Problem",
     "Quantity",
+    "RateFunction",
     "Report",
     "Simulation",
     "Space",
@@ -51,6 +56,7 @@ __all__ = [
     "Verification",
     "bounds",
     "eht",
+    "eht_in_rate",
     "formula",
     "report",
     "sample_occupancy",
@@ -67,9 +73,11 @@ _HOMES = {
     "bounding.surface": "Surface",
     "errors": "InputError LimitError",
     "grades": "Grade",
-    "model.algorithm": "Algorithm Mutation",
-    "model.landscape": "Table",
+    "model.algorithm": "Algorithm",
+    "model.landscape": "Problem",
+    "model.mutation": "Mutation",
     "model.space": "Space",
+    "model.table": "Table",
     "reporting.study": "Report report",
     "reporting.verification": "Verification verify",
     "simulation.monte_carlo": "simulate simulate_step",
@@ -77,6 +85,7 @@ _HOMES = {
     "theory.catalogue": "formula",
     "theory.hitting_time": "HittingTime eht",
     "theory.quantity": "Quantity",
+    "theory.rate_function": "RateFunction eht_in_rate",
     "theory.statement": "Formula",
 }
 

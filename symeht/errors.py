@@ -19,3 +19,10 @@ def require_integer(name: str, value: object, least: int, most: int | None = Non
     if most is not None and number > most:
         raise LimitError(f"{name} is past the limit of {most:,}")
     return number
+
+
+def choose(what: str, value: object, choices: tuple[str, ...]) -> str:
+    name = str(value).strip().lower()
+    if name not in choices:
+        raise InputError(f"unknown {what} {str(value)[:40]!r}: choose from {', '.join(choices)}")
+    return name

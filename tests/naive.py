@@ -4,16 +4,16 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement, product
-from math import prod
+from math import comb, prod
 
 from flint import fmpq, fmpq_mat
 
-from symeht import Table
+from symeht import Problem, Space, Table
 
 
 @cache
-def children(space, mutation, parent):
-    """The law of the child, from the operators' definitions."""
+def children(space, mutation, parent, far=None):
+    """The law of the child, from the operators' definitions. `far` is the parent's distance."""
     radices, n = space.radices, space.n
     if mutation.name == "offspring-fair":
         neighbours = [other for other in space.genotypes() if distance(other, parent) == 1]
@@ -24,8 +24,15 @@ def children(space, mutation, parent):
             chosen: p**size * (1 - p) ** (n - size) for size in range(n + 1) for chosen in combinations(range(n), size)
         }
     else:
-        subsets = list(combinations(range(n), mutation.q or 1))
-        choices = dict.fromkeys(subsets, Fraction(1, len(subsets)))
+        counts = {mutation.q or 1: 1} if mutation.counts is None else mutation.counts
+        if callable(counts):
+            counts = counts(n, max(1, sum(class_of(space, parent)) if far is None else far))
+        counts = {counts: 1} if isinstance(counts, int) else dict(counts)
+        choices = {
+            chosen: Fraction(weight) / sum(counts.values()) / comb(n, size)
+            for size, weight in counts.items()
+            for chosen in combinations(range(n), size)
+        }
     law = defaultdict(Fraction)
     for chosen, chance in choices.items():
         values = [[v for v in range(radices[i]) if (v != parent[i]) == (i in chosen)] for i in range(n)]
@@ -47,6 +54,15 @@ def genotype_of(space, d1, d2):
     return (0,) * d1 + (1,) * (space.n1 - d1) + (0,) * d2 + (1,) * (space.n2 - d2)
 
 
+def standard_fitness(landscape, genotype):
+    n, ones = len(genotype), genotype.count(1)
+    if not isinstance(landscape, Problem):
+        return ones
+    if landscape.name == "jump":
+        return landscape.gap + ones if ones <= n - landscape.gap or ones == n else n - ones
+    return int(ones == n) if landscape.name == "needle" else [*(v == 1 for v in genotype), False].index(False)
+
+
 def first_populations(space, size, init):
     genotypes = list(space.genotypes())
     drawn = product(genotypes, repeat=size) if init == "iid" else combinations_with_replacement(genotypes, size)
@@ -58,15 +74,15 @@ class Process:
     """The chain on populations of real genotypes, solved as one matrix."""
 
     def __init__(self, landscape, algorithm):
-        self.space = landscape.space if isinstance(landscape, Table) else landscape
+        self.space = landscape if isinstance(landscape, Space) else landscape.space
         self.algorithm = algorithm
         genotypes = list(self.space.genotypes())
-        costs = (
-            landscape.ranks.tolist()
+        fitness = (
+            [-rank for rank in landscape._ranks.tolist()]
             if isinstance(landscape, Table)
-            else [sum(class_of(self.space, g)) for g in genotypes]
+            else [standard_fitness(landscape, g) for g in genotypes]
         )
-        self.cost = dict(zip(genotypes, costs, strict=True))
+        self.cost = {g: max(fitness) - own for g, own in zip(genotypes, fitness, strict=True)}
         self.optima = [g for g in genotypes if not self.cost[g]]
         self.start = first_populations(self.space, algorithm.population, algorithm.init)
         self.states = [state for state in self.start if all(self.cost[g] for g in state)]
@@ -75,7 +91,12 @@ class Process:
     def successors(self, parents):
         size, law = len(parents), defaultdict(Fraction)
         parent_rank = {"offspring": 1, "parents": -1, "uniform": 0}[self.algorithm.ties]
-        for brood in product(*(children(self.space, self.algorithm.mutation, g).items() for g in parents)):
+        laws = [children(self.space, self.algorithm.mutation, g, self.cell([g])[0]) for g in parents]
+        if self.algorithm.offspring:
+            laws = [
+                {g: sum(each.get(g, 0) for each in laws) / size for g in set().union(*laws)}
+            ] * self.algorithm.offspring
+        for brood in product(*(each.items() for each in laws)):
             pool = [((self.cost[g], parent_rank), g) for g in parents] + [((self.cost[g], 0), g) for g, _ in brood]
             best = sorted(key for key, _ in pool)[:size]
             fitting = [kept for kept in combinations(pool, size) if sorted(key for key, _ in kept) == best]

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from symeht import Algorithm, Mutation, Space, Table
+from symeht import Algorithm, Mutation, Problem, Space, Table
+
+BY_DISTANCE = [Mutation("custom", counts=rule) for rule in (lambda n, d: d, lambda n, d: {1: 2, n + 1 - d: d})]
 
 
 def spaces(most_genotypes):
@@ -18,6 +20,10 @@ def mutations(space):
         st.sampled_from([Mutation(1), Mutation(2)]),
         st.integers(1, space.n).map(lambda q: Mutation(3, q=q)),
         st.sampled_from(rates).map(lambda rate: Mutation(4, rate=rate)),
+        st.dictionaries(st.integers(0, space.n), st.integers(1, 3), min_size=1).map(
+            lambda counts: Mutation("custom", counts=counts)
+        ),
+        st.sampled_from(BY_DISTANCE),
     )
 
 
@@ -38,5 +44,7 @@ def models(draw, most_genotypes=(36, 9, 4)):
         draw(st.sampled_from(["offspring", "parents", "uniform"])),
         draw(st.sampled_from(["iid", "multiset"])),
     )
-    algorithm = Algorithm(draw(mutations(space)), size, ties=ties, init=init)
-    return draw(st.one_of(st.just(space), tables(space))), algorithm
+    offspring = draw(st.sampled_from([None, None, 1, 2, 3][: 3 + (space.size <= 12) + (space.size <= 4)]))
+    algorithm = Algorithm(draw(mutations(space)), size, offspring=offspring, ties=ties, init=init)
+    names = st.sampled_from(["leadingones", "leadingones", "needle", f"jump:{space.n}", f"jump:{min(2, space.n)}"])
+    return draw(st.one_of(st.just(space), tables(space), names.map(lambda name: Problem(name, space)))), algorithm

@@ -144,7 +144,7 @@ def test_assumed_laws_are_checked():
 
 @given(models())
 def test_lemma_1_is_sound_in_both_directions(model):
-    if isinstance(model[0], Table) and not model[0].ranks.any():
+    if isinstance(model[0], Table) and not model[0]._ranks.any():
         return
     lemma, time = AverageDriftLemma(*model), eht(*model).value
     for side in "lower", "upper":

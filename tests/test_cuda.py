@@ -8,13 +8,22 @@ import pytest
 from host_cuda import HostCupy
 from support import missing
 
-from symeht import Algorithm, InputError, Mutation, Space, Table, simulate, simulate_step
+from symeht import Algorithm, InputError, Mutation, Problem, Space, Table, simulate, simulate_step
 from symeht.simulation import cuda
 
 MUTATIONS = [Mutation(1), Mutation(2), Mutation(3, q=3), Mutation(4), Mutation(4, rate="0.6")]
+MUTATIONS += [
+    Mutation("custom", counts={0: 1, 2: 2, 7: 1}),
+    Mutation("custom", counts=lambda n, d: {1: 3, (d + 1) // 2: 1}),
+]
 _chance = random.Random(1)
 RUGGED = Table(Space(4, 3, 2), [_chance.choice([None, *range(200)]) for _ in range(432)])
 LANDSCAPES = [Space(21, 5, 2), Space(0, 8, 15), Space(40, 6, 4), Space(64, 0, 1), Space(70, 20, 255), RUGGED]
+PROBLEMS = [
+    Problem("leadingones", Space(3, 70, 1)),
+    Problem("leadingones", Space(5, 3, 2)),
+    Problem("jump:2", Space(9)),
+]
 
 
 @pytest.fixture(scope="module")
@@ -53,12 +62,13 @@ def test_nvrtc_compiles_for_sm_90(words, narrow, shared):
 
 
 @pytest.mark.usefixtures("gpu")
-@pytest.mark.parametrize("landscape", LANDSCAPES, ids=str)
+@pytest.mark.parametrize("landscape", LANDSCAPES + PROBLEMS, ids=str)
 @pytest.mark.parametrize("size", [1, 2, 7, 40])
 def test_runs_are_identical(landscape, size):
+    broods = itertools.cycle([None, 1, None, 9, None])
     rules = itertools.cycle(itertools.product(["offspring", "parents", "uniform"], ["iid", "multiset"]))
-    for mutation, (ties, init) in zip(MUTATIONS * 2, rules, strict=False):
-        algorithm = Algorithm(mutation, size, ties=ties, init=init)
+    for mutation, (ties, init) in zip(MUTATIONS + MUTATIONS[:4], rules, strict=False):
+        algorithm = Algorithm(mutation, size, offspring=next(broods), ties=ties, init=init)
         options = {"runs": 300, "seed": 2**64 - size, "max_generations": 400 // size + 20, "occupancy": 15}
         on_cpu, on_gpu = (simulate(landscape, algorithm, device=device, **options) for device in ("cpu", "cuda"))
         assert on_gpu.device == "cuda" and on_gpu.histogram == on_cpu.histogram, algorithm

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from strategies import models
 from support import algorithm_in, fraction, reference, space_in
 
-from symeht import Algorithm, LimitError, Mutation, Space, eht, formula
+from symeht import Algorithm, LimitError, Mutation, Space, Table, eht, formula
 
 
-@settings(max_examples=120)
+@settings(max_examples=250)
 @given(models())
 def test_the_chain_matches_one_matrix_on_real_populations(model):
     process = naive.Process(*model)
@@ -37,10 +37,15 @@ def test_the_chain_matches_one_matrix_on_real_populations(model):
 def test_a_trap_is_closed_and_holds_no_target(model):
     process, trap = naive.Process(*model), set(eht(*model).trap)
 
-    def label(state):
-        return sorted(naive.class_of(process.space, g) if isinstance(model[0], Space) else g for g in state)
+    def label(genotype):
+        if isinstance(model[0], Table) or getattr(model[0], "name", "") == "leadingones":
+            whole = any(len(member) == len(genotype) > 1 for state in trap for member in state) or isinstance(
+                model[0], Table
+            )
+            return genotype if whole or model[1].population > 1 else (naive.standard_fitness(model[0], genotype),)
+        return naive.class_of(process.space, genotype)
 
-    inside = [state for state in process.states if label(state) in map(sorted, trap)]
+    inside = [state for state in process.states if sorted(map(label, state)) in map(sorted, trap)]
     assert bool(inside) == bool(trap)
     assert all(other in inside for state in inside for other in process.moves[state])
 

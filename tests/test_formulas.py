@@ -27,6 +27,7 @@ def operators(space):
         Mutation(2),
         *(Mutation(3, q=q) for q in range(1, space.n + 1)),
         *(Mutation(4, rate=r) for r in rates),
+        Mutation("custom", counts={0: 1, space.n: 2, 1: 4}),
     ]
 
 
@@ -87,7 +88,9 @@ def test_sympys_own_subs_and_doit_in_any_order(name, space):
             **at,
         }
         values["p"] = sympy.Rational(mutation.rate.at(space.n)) if mutation.rate else 1
-        general = formula(name, Mutation(mutation.name, rate=mutation.rate and "p")).expr
+        general = formula(
+            name, mutation if mutation.counts else Mutation(mutation.name, rate=mutation.rate and "p")
+        ).expr
         assert fraction(general.doit().subs(values)) == value
         for symbol in chance.sample(list(values), len(values)):
             general = general.subs(symbol, values[symbol])
@@ -104,6 +107,7 @@ def test_any_subset_of_symbols_can_come_first(data):
     value, at = expected(name, law, *data.draw(st.sampled_from(list(law))))
     values = {"n1": space.n1, "n2": space.n2, "L": space.L, "d1": d1, "d2": d2, **at}
     first = data.draw(st.sets(st.sampled_from(list(values))))
+    first |= {"n1", "n2"} if callable(mutation.counts) else set()
     partial = formula(name, mutation, **{symbol: values[symbol] for symbol in first})
     assert "zoo" not in str(partial.to_json()) and "nan" not in partial.to_json()["value"]
     assert fraction(partial.expr.subs(values)) == value

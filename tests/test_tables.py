@@ -44,7 +44,7 @@ def with_values(*values):
 )
 def test_files_as_people_save_them(tmp_path, content):
     table = read(tmp_path, content)
-    assert (table.space, table.ranks.tolist(), table.optima) == (SPACE, RANKS, ((1, 2),))
+    assert (table.space, table._ranks.tolist(), table.optima) == (SPACE, RANKS, ((1, 2),))
 
 
 def test_fitnesses_are_compared_exactly(tmp_path):
@@ -59,7 +59,7 @@ def test_fitnesses_are_compared_exactly(tmp_path):
         (text(header=("genotype", "loss", "size")), "choose from loss, size"),
         (text(header=("genotype", "acc", "acc")), "2 columns"),
         (text(rows=ROWS[:2] + ROWS[3:]), "such as 02"),
-        (text(rows=[*ROWS, ("02", "1")]), "lines 4 and 8"),
+        (text(rows=[*ROWS, ("02", "1")]), "line 4 and line 8"),
         (text().replace("9.25", "n/a"), "line 4: 'n/a'"),
         (text().replace("9.25", "nan"), "line 4: 'nan'"),
         (text().replace("9.25", "9,25"), "line 4 has more cells"),
@@ -76,7 +76,7 @@ def test_malformed_tables_name_the_cause(tmp_path, content, cause):
 
 
 def test_distances_are_to_the_nearest_optimum():
-    assert Table(Space.bits(3), [9, 0, 0, 0, 0, 0, 9, 0]).distances.tolist() == [0, 1, 1, 2, 1, 2, 0, 1]
+    assert Table(Space.bits(3), [9, 0, 0, 0, 0, 0, 9, 0])._distances.tolist() == [0, 1, 1, 2, 1, 2, 0, 1]
 
 
 @needs_shared
@@ -84,4 +84,4 @@ def test_the_benchmark_tables():
     macro = Table.read(SHARED / "data/nasbench_macro.csv", "mean_acc")
     assert macro.optima == tuple(map(Space.preset("macro").genotype, ["22212202", "22212220"]))
     ecnas = Table.read(SHARED / "data/ecnas_5v_genotypes.csv", "valid_acc")
-    assert (ecnas.space, (ecnas.ranks == ecnas.ranks.max()).sum()) == (Space.cell(5, 2), 4968)
+    assert (ecnas.space, (ecnas._ranks == ecnas._ranks.max()).sum()) == (Space.cell(5, 2), 4968)

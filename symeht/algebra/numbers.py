@@ -44,7 +44,7 @@ def decimal(number: fmpq, digits: int, rounding: Rounding = "nearest") -> str:
     exponent += len(text) - digits
     if whole == scaled:
         text = text.rstrip("0")
-    if not -6 <= exponent < max(digits, 16):
+    if not -6 <= exponent < (max(digits, 16) if whole == scaled or digits < 7 else digits):
         return f"{sign}{text[0]}{'.' * (len(text) > 1)}{text[1:]}e{exponent:+d}"
     if exponent < 0:
         return f"{sign}0.{'0' * (-exponent - 1)}{text}"

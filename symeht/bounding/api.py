@@ -1,6 +1,7 @@
 """Every bound that applies to a model."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +12,15 @@ from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy, 
 from symeht.bounding.reach import PRECISION, Inapplicable, Reach
 from symeht.bounding.result import Bound, Bounds, rounded_outwards
 from symeht.bounding.surface import Surface
-from symeht.errors import InputError, LimitError
-from symeht.exact.chain import Chain
-from symeht.model.algorithm import Algorithm, Mutation, choose
+from symeht.errors import InputError, LimitError, choose
+from symeht.exact.times import build_chain
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape
+from symeht.model.mutation import Mutation
 from symeht.model.space import Space
 from symeht.simulation.batch import Progress
 from symeht.simulation.monte_carlo import resolve_device, simulate
-from symeht.theory.hitting_time import build_chain, time_of_chain
+from symeht.theory.hitting_time import QUICK_SECONDS, quick_time
 from symeht.theory.theorems import as_occupancy
 
 METHODS = (
@@ -36,7 +38,7 @@ METHODS = (
     "takeover",
 )
 _SAMPLED = ("average-drift", "fitted-drift")
-_CHAIN_SECONDS = 5.0
+_WITHOUT_PAIRING = ("envelope", "trap")  # the others rely on each parent having exactly one child
 _OFFSPRING = 2 * 10**9  # for the simulated time, if no run finishes
 
 
@@ -51,19 +53,10 @@ class Methods:
         self.surface: Surface | None = None
         with ctx.workprec(PRECISION):
             self.reach = Reach(landscape, mutation)
-        self._chains: dict[Algorithm, Chain | None] = {}
 
     @cached_property
     def _tree(self) -> lower.Tree:
         return lower.Tree(self.reach)
-
-    def chain(self, algorithm: Algorithm) -> Chain | None:
-        if algorithm not in self._chains:
-            try:
-                self._chains[algorithm] = build_chain(self.landscape, algorithm, rational=False, seconds=_CHAIN_SECONDS)
-            except LimitError:
-                self._chains[algorithm] = None
-        return self._chains[algorithm]
 
     def apply(self, methods: Sequence[str], algorithm: Algorithm) -> tuple[tuple[Bound, ...], dict[str, str]]:
         found, omitted = [], {}
@@ -80,6 +73,10 @@ class Methods:
         reach = self.reach
         if not reach.farthest:
             raise Inapplicable("every genotype is a target, so T = 0")
+        if algorithm.offspring and method not in _WITHOUT_PAIRING:
+            raise Inapplicable("it relies on each parent having exactly one child")
+        if not reach.bounds_apply:
+            raise Inapplicable("the operator depends on the distance, and there are several optima")
         lowers: dict[str, Callable[[], arb]] = {
             "worst-drift": lambda: lower.worst_drift(reach, algorithm),
             "envelope": envelope.mean,
@@ -94,13 +91,15 @@ class Methods:
                 raise Inapplicable("it needs Hamming fitness, on which a closer genotype always wins")
             return rounded_outwards(method, "upper", getattr(upper, method)(reach, algorithm))
         if method == "trap":
-            single = self.chain(Algorithm(algorithm.mutation, ties=algorithm.ties))
-            if not single or all(single.can_hit):
-                raise Inapplicable("the (1+1) algorithm has no trap" if single else "the (1+1) chain is too large")
+            single = quick_time(self.landscape, resized(algorithm)) if _can_be_trapped(algorithm, reach) else None
+            if isinstance(single, str) or not (single and single.trap):
+                raise Inapplicable(single if isinstance(single, str) else "the (1+1) algorithm has no trap")
             return rounded_outwards(method, "lower", arb.pos_inf())
         if method == "exact-drift":
-            if not (chain := self.chain(algorithm)):
-                raise Inapplicable("the exact chain is too large")
+            try:
+                chain = build_chain(self.landscape, algorithm, QUICK_SECONDS)
+            except LimitError:
+                raise Inapplicable("the exact chain is too large") from None
             return average_drift.exact_drift(reach, algorithm, chain)
         if method == "assumed-drift":
             if self.assumed is None:
@@ -114,6 +113,11 @@ class Methods:
             raise Inapplicable("too few runs started without a target")
         self.surface = self.surface or self.samples.fit("upper", *self.form)
         return average_drift.fitted_drift(reach, algorithm, self.samples, self.surface)
+
+
+def _can_be_trapped(algorithm: Algorithm, reach: Reach) -> bool:
+    rate = algorithm.mutation.rate
+    return rate is None or rate.at(reach.n) == 1
 
 
 def bounds(
@@ -151,25 +155,19 @@ def bounds(
         raise InputError(f"the occupancy was sampled with {key} = {occupancy.model.get(key)}, not {model.get(key)}")
     shared, size = Methods(landscape, algorithm.mutation), algorithm.population
     shared.assumed, shared.form = None if assume is None else as_occupancy(assume), (family, degree)
-    chain = shared.chain(algorithm) if methods is None else None
+    time = quick_time(landscape, algorithm) if methods is None else ""
+    exact = None if isinstance(time, str) else time
     simulated = None
     if set(wanted) & set(_SAMPLED):
-        options: dict[str, Any] = {
-            "runs": runs,
-            "seed": seed,
-            "device": resolve_device(device),
-            "threads": threads,
-            "progress": progress,
-        }
-        try:
-            sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]
-            shared.samples = occupancy or sample_occupancy(landscape, algorithm, sizes, **options)
-            if methods is None and not chain:
-                simulated = simulate(
-                    landscape, algorithm, max_generations=max(1000, _OFFSPRING // (runs * size)), **options
+        options: dict[str, Any] = {"runs": runs, "seed": seed, "device": resolve_device(device), "threads": threads}
+        with suppress(LimitError):
+            if not algorithm.offspring:
+                sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]
+                shared.samples = occupancy or sample_occupancy(
+                    landscape, algorithm, sizes, progress=progress, **options
                 )
-        except LimitError:
-            pass
+            if methods is None and not exact:
+                generations = max(1000, _OFFSPRING // (runs * algorithm.children))
+                simulated = simulate(landscape, algorithm, max_generations=generations, progress=progress, **options)
     found, omitted = shared.apply(wanted, algorithm)
-    exact = time_of_chain(landscape, algorithm, chain, digits=12) if chain else None
     return Bounds(bounds=found, omitted=omitted, exact=exact, simulated=simulated)

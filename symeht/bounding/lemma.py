@@ -10,12 +10,12 @@ from symeht.bounding.result import Bound, rounded_outwards
 from symeht.errors import InputError, LimitError
 from symeht.exact.chain import Chain
 from symeht.exact.evolution import Averages, highest_average
+from symeht.exact.times import build_chain
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm
 from symeht.model.landscape import Landscape
 from symeht.model.rate import read_number
 from symeht.model.space import Space
-from symeht.theory.hitting_time import build_chain
 
 _CHAIN_SECONDS = 20.0
 
@@ -51,7 +51,7 @@ class AverageDriftLemma:
     @cached_property
     def _chain(self) -> Chain | None:
         try:
-            return build_chain(self._landscape, self._algorithm, rational=False, seconds=_CHAIN_SECONDS)
+            return build_chain(self._landscape, self._algorithm, _CHAIN_SECONDS)
         except LimitError:
             return None
 
@@ -61,6 +61,8 @@ class AverageDriftLemma:
         distances = range(1, reach.farthest + 1)
         if chain:
             return highest_average(chain, [arb(sign * fall) / chain.denominator for fall in chain.distance_falls])
+        if self._algorithm.offspring or not reach.bounds_apply:
+            return Averages([], arb(reach.n))
         if sign > 0:
             return Averages(
                 [], reduce(arb.max, (reach.highest_drift_bound(d, self._algorithm.population) for d in distances))

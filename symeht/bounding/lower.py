@@ -31,7 +31,7 @@ class Envelope:
 
     def __init__(self, reach: Reach, algorithm: Algorithm) -> None:
         self._cdfs = [
-            [any_of(chance, algorithm.population) for chance in row] for row in reach.at_least[: reach.farthest + 1]
+            [any_of(chance, algorithm.children) for chance in row] for row in reach.at_least[: reach.farthest + 1]
         ]
         self.start = [1 - tail for tail in reach.initial_tail(algorithm)[1:-1]]
         self._weights = [high - low for high, low in pairwise(reach.initial_tail(algorithm))]
@@ -86,7 +86,7 @@ class Tree:
             law = arb_mat(classes.count, classes.count)
             for kind in range(classes.count):
                 for child, weight in classes.children(kind).items():
-                    law[kind, child] = arb(weight) / classes.denominator
+                    law[kind, child] = arb(weight) / classes.law.denominator
             start = arb_mat([[arb(classes.genotypes(kind)) / reach.space.size for kind in range(classes.count)]])
             missed = arb_mat([[int(distance > j) for j in range(levels)] for distance in classes.distances])
             rows = []

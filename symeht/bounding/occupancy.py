@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from symeht.errors import InputError, LimitError, require_integer
+from symeht.errors import InputError, LimitError, choose, require_integer
 from symeht.files import staged
 from symeht.grades import Grade
-from symeht.model.algorithm import Algorithm, choose
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, describe
 from symeht.simulation.batch import Progress
 from symeht.simulation.monte_carlo import simulate
@@ -148,6 +148,8 @@ def sample_occupancy(
     runs, seed = require_integer("runs", runs, LEAST_ALIVE), require_integer("the seed", seed, 0, 2**64 - 1)
     generations = require_integer("generations", generations, 1, MAX_GENERATIONS)
     sizes = sorted({require_integer("lambda", size, 1, MAX_POPULATION) for size in populations})
+    if algorithm.offspring:
+        raise InputError("the occupancy is sampled for the (lambda+lambda) algorithm: leave out mu")
     if not sizes:
         raise InputError("give at least one population size")
     counts: dict[int, Rows] = {}
@@ -155,7 +157,7 @@ def sample_occupancy(
         share = None if progress is None else lambda done, size=size: progress((sum(counts) + done * size) / sum(sizes))
         counts[size] = simulate(
             landscape,
-            Algorithm(algorithm.mutation, size, ties=algorithm.ties, init=algorithm.init),
+            resized(algorithm, size),
             runs=runs,
             seed=(seed + (size << 40)) % 2**64,
             max_generations=generations - 1,

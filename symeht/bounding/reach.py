@@ -4,7 +4,6 @@ A wrong edge is at least as easy to repair as a wrong operation, so the splits o
 the fewest wrong edges are the extreme ones.
 """
 
-from collections import Counter
 from functools import cached_property, reduce
 from itertools import accumulate
 from math import comb
@@ -13,8 +12,10 @@ from flint import arb, fmpz_poly
 
 from symeht.errors import LimitError
 from symeht.exact.laws import ClassLaw
-from symeht.model.algorithm import Algorithm, Mutation
-from symeht.model.landscape import Landscape, Table, space_of
+from symeht.model.algorithm import Algorithm
+from symeht.model.landscape import Landscape, space_of
+from symeht.model.mutation import Mutation, depends_on_distance
+from symeht.model.table import Table
 
 PRECISION = 256
 MAX_POSITIONS = 1024
@@ -37,18 +38,19 @@ class Reach:
             raise LimitError(f"bounds are limited to n = {MAX_POSITIONS:,}")
         self._law = ClassLaw(self.space, mutation, balls=True)
         if isinstance(landscape, Table):
-            counts = Counter(landscape.distances.tolist())
-            self.counts = [counts[d] for d in range(max(counts) + 1)]
+            self.counts = landscape._distance_counts()
         else:
             edges, operations = fmpz_poly([1, 1]) ** self.space.n1, fmpz_poly([1, self.space.L]) ** self.space.n2
             self.counts = list(map(int, (edges * operations).coeffs()))
         self.optima, self.farthest = self.counts[0], len(self.counts) - 1
+        # Such an operator sees the nearest optimum, so its laws towards the others are not those of their distances.
+        self.bounds_apply = self.optima == 1 or not depends_on_distance(mutation, self.space)
         self._extremes = [self._extreme_cdfs(d) for d in range(self.n + 1)]
 
     def _extreme_cdfs(self, d: int) -> list[list[arb]]:
         cdfs = []
         for d1 in {min(d, self.space.n1), d - min(d, self.space.n2)}:
-            weights = self._law.distances(d1, d - d1).coeffs()
+            weights = self._law.distances(d1, d - d1)
             cdf = [arb(total) / self._law.denominator for total in accumulate(weights)]
             cdfs.append(cdf + [arb(1)] * (self.n + 1 - len(cdf)))
         return cdfs

@@ -16,9 +16,8 @@ from symeht.algebra.balls import ball_function
 from symeht.algebra.numbers import decimal, ends, to_fmpq
 from symeht.algebra.symbols import d, lam
 from symeht.algebra.syntax import to_text
-from symeht.errors import InputError, require_integer
+from symeht.errors import InputError, choose, require_integer
 from symeht.grades import Grade
-from symeht.model.algorithm import choose
 from symeht.tex.printer import to_latex
 
 FAMILIES = ("gaussian", "polynomial")

@@ -119,11 +119,17 @@ def eht(
     generations: Annotated[int, whole(help="Also P(T > t), the law and the average drift for t below N.")] = 0,
     style: Format = "text",
 ) -> None:
-    """The exact expected hitting time; if it is infinite, the hitting probability and a trap."""
-    show(
-        symeht.eht(model.landscape(), model.algorithm(), digits=digits, variance=variance, generations=generations),
-        style,
-    )
+    """The exact expected hitting time; if it is infinite, the hitting probability and a trap.
+
+    With a symbolic --rate, the time as a function of it, and the best rate.
+    """
+    landscape, algorithm = model.landscape(), model.algorithm()
+    if not (algorithm.mutation.rate and algorithm.mutation.rate.symbol):
+        show(symeht.eht(landscape, algorithm, digits=digits, variance=variance, generations=generations), style)
+    elif variance or generations:
+        raise InputError("--variance and --generations need a rate that is a number")
+    else:
+        show(symeht.eht_in_rate(landscape, algorithm, digits=12 if digits is None else digits), style)
 
 
 @app.command()

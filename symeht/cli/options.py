@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from symeht.cli.counts import read_counts
 from symeht.errors import InputError
-from symeht.model.algorithm import Algorithm, Mutation, choose
+from symeht.model.algorithm import Algorithm
+from symeht.model.mutation import Mutation
 from symeht.model.rate import read_number
 from symeht.model.space import Space
 
 if TYPE_CHECKING:
-    from symeht.model.landscape import Landscape, Table
+    from symeht.model.landscape import Landscape
+    from symeht.model.table import Table
 
 _LONGEST_LIST = 10_000
 
@@ -70,29 +73,46 @@ class Model:
     n1: Annotated[int | None, _model(help="Binary positions (edges).")] = None
     n2: Annotated[int | None, _model(help="Positions over 0..L (operations).")] = None
     L: Annotated[int | None, _model("--L", help="The highest operation.")] = None
-    fitness: Annotated[str | None, _model(help="hamming (default).", metavar="NAME")] = None
-    table: Annotated[Path | None, _model(help="A genotype,<columns> CSV; gives the space.", metavar="FILE")] = None
+    fitness: Annotated[str | None, _model(help="hamming (default), leadingones, needle or jump:K.", metavar="NAME")] = (
+        None
+    )
+    table: Annotated[Path | None, _model(help="A CSV, JSON or tfrecord file; gives the space.", metavar="FILE")] = None
     column: Annotated[str | None, _model(help="The table's column to maximise.", metavar="NAME")] = None
+    minimize: Annotated[bool, typer.Option("--minimize", help="Lower is better.", rich_help_panel="Model")] = False
+    within: Annotated[str | None, _model(help="Targets: all within this of the table's best.", metavar="X")] = None
+    top: Annotated[int | None, _model(help="Targets: the table's N best rows.")] = None
     mutation: Annotated[
         str | None, _model(help="one-bit (default), offspring-fair, q-bit, bitwise, or 1-4.", metavar="NAME")
     ] = None
     q: Annotated[int | None, _model("--q", help="Positions that q-bit mutates.")] = None
     rate: Annotated[str | None, _model(help="bitwise rate: 1/n (default), 0.05, 2/n or p.", metavar="RATE")] = None
+    counts: Annotated[
+        str | None,
+        _model(
+            help="Your own operator: weights of the number k of mutated positions, as 1:3,2:1 or a formula in k, n, d.",
+            metavar="WEIGHTS",
+        ),
+    ] = None
+    mu: Annotated[int | None, _model(help="Parents of a (mu+lambda) algorithm with uniform parent choice.")] = None
     population: Annotated[int | None, _model("--lambda", help="Population size (default 1).")] = None
     ties: Annotated[str, _model(help="offspring, parents or uniform.", metavar="RULE")] = "offspring"
     init: Annotated[str, _model(help="iid or multiset.", metavar="RULE")] = "iid"
 
     def operator(self) -> Mutation:
-        implied = "q-bit" if self.q is not None else "bitwise" if self.rate is not None else "one-bit"
-        return Mutation(implied if self.mutation is None else self.mutation, q=self.q, rate=self.rate)
+        implied = {"q-bit": self.q, "bitwise": self.rate, "custom": self.counts, "one-bit": True}
+        name = self.mutation or next(name for name, option in implied.items() if option is not None)
+        return Mutation(
+            name, q=self.q, rate=self.rate, counts=None if self.counts is None else read_counts(self.counts)
+        )
 
     def algorithm(self, mutation: Mutation | None = None) -> Algorithm:
         size = 1 if self.population is None else self.population
-        return Algorithm(mutation or self.operator(), size, ties=self.ties, init=self.init)
+        population, offspring = (size, None) if self.mu is None else (self.mu, size)
+        return Algorithm(mutation or self.operator(), population, offspring=offspring, ties=self.ties, init=self.init)
 
     def algorithms(self, space: Space) -> list[Algorithm]:
-        """The one named by --mutation, or else all four."""
-        if self.mutation is not None:
+        """The one named by --mutation or --counts, or else all four."""
+        if self.mutation is not None or self.counts is not None:
             return [self.algorithm()]
         q = min(2, space.n) if self.q is None else self.q
         return list(map(self.algorithm, [Mutation(1), Mutation(2), Mutation(3, q=q), Mutation(4, rate=self.rate)]))
@@ -123,20 +143,27 @@ class Model:
             raise InputError("give a space: --space NAME, --nodes V --L L, --n1 N --n2 N --L L, or --table FILE")
         if given.get("n2") and "L" not in given:
             raise InputError("give --L, the highest operation")
-        return Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
+        space = Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
+        if self.fitness is None or self.fitness.strip().lower() in ("hamming", "onemax"):
+            return space
+        from symeht.model.landscape import Problem
+
+        return Problem(self.fitness, space)
 
     @functools.cached_property
     def _table(self) -> "Table | None":
         if self.table is None:
-            if self.column is not None:
-                raise InputError("--column needs --table")
-            choose("fitness", self.fitness or "hamming", ("hamming",))
+            if self.minimize or (self.column, self.within, self.top) != (None, None, None):
+                raise InputError("--column, --minimize, --within and --top need --table")
             return None
         if self.fitness is not None:
             raise InputError("give either --fitness or --table")
-        from symeht.model.landscape import Table
+        from symeht.model.table import Table
 
-        return Table.read(self.table, self.column)
+        table = Table.read(self.table, self.column, minimize=self.minimize)
+        return (
+            table if self.within is None and self.top is None else table.with_target(within=self.within, top=self.top)
+        )
 
 
 def with_model(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpz
 
-from symeht.exact.individuals import Individuals
+from symeht.exact.individuals import Individuals, Prefixes
+from symeht.exact.one_parent import LeadingGeneration, OneParentGeneration
 from symeht.exact.selection import Generation, Population
 from symeht.model.algorithm import Algorithm
 
@@ -44,7 +45,8 @@ class Chain:
         self.blocks = [range(*ends) for ends in pairwise(np.cumsum([0, *sizes]).tolist())]
         index = {state: place for place, state in enumerate(self.states)}
 
-        generation = Generation(members, algorithm)
+        single = LeadingGeneration if isinstance(members, Prefixes) else OneParentGeneration
+        generation: Any = (single if algorithm.population == 1 else Generation)(members, algorithm)
         self.denominator = fmpz(generation.denominator)
         self.rows = []
         for state in self.states:
@@ -63,6 +65,8 @@ class Chain:
     @cached_property
     def can_hit(self) -> list[bool]:
         """Reachability, decided on the exact weights: every listed move has a positive one."""
+        if self.members.law.in_balls:  # only laws in which every move is possible
+            return [True] * len(self.states)
         reaches = [bool(weight) for weight in self.hit_weights]
         for block in self.blocks:
             while newly := [
@@ -78,9 +82,11 @@ class Chain:
         """A set of populations that lead to each other and to nothing else, or [] if there is none."""
         if all(self.can_hit):
             return []
-        closure = self._reachable(self.can_hit.index(False))
-        while smaller := next((other for other in map(self._reachable, sorted(closure)) if other < closure), None):
-            closure = smaller
+        state = self.can_hit.index(False)
+        closure = self._reachable(state)
+        while no_way_back := closure - self._leading_to(state, closure):
+            state = min(no_way_back)
+            closure = self._reachable(state)
         return [self.states[state] for state in sorted(closure)]
 
     def _reachable(self, state: int) -> set[int]:
@@ -98,6 +104,12 @@ class Chain:
     @cached_property
     def moves(self) -> int:
         return sum(len(row.states) for row in self.rows)
+
+    def _leading_to(self, state: int, among: set[int]) -> set[int]:
+        found = {state}
+        while more := {other for other in among - found if not found.isdisjoint(self.rows[other].states)}:
+            found |= more
+        return found
 
     def cell(self, state: Population) -> tuple[int, int]:
         """The (d, γ) of the subspace χ_d^γ that a population lies in."""

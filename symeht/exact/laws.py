@@ -1,17 +1,21 @@
 """The law of a child's class (d1, d2), as integer weights over one denominator."""
 
-from collections import Counter
+from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
-from math import comb
+from math import comb, lcm
 from typing import Any
 
-from flint import arb_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, fmpz, fmpz_poly
 
-from symeht.model.algorithm import Mutation, strength
+from symeht.model.mutation import Mutation, strength
 from symeht.model.space import Space
 
 Class = tuple[int, int]
+
+
+def class_size(space: Space, d1: int, d2: int) -> int:
+    return int(comb(space.n1, d1) * comb(space.n2, d2) * space.L**d2)
 
 
 class ClassLaw:
@@ -22,70 +26,99 @@ class ClassLaw:
     """
 
     def __init__(self, space: Space, mutation: Mutation, balls: bool = False) -> None:
-        self.space, self.strength = space, strength(mutation, space)
+        self.space, self._strength = space, strength(mutation, space)
+        self.in_balls = balls and isinstance(self._strength, Fraction) and self._strength < 1
         self._fair = mutation.name == "offspring-fair"
-        self._edges = lru_cache(maxsize=4096)(self._part_of_edges)
-        self._operations = lru_cache(maxsize=4096)(self._part_of_operations)
-        self._polynomial: Any = (
-            arb_poly if balls and isinstance(self.strength, Fraction) and self.strength < 1 else fmpz_poly
+        self._part = lru_cache(maxsize=2**14)(self._positions)
+        if isinstance(self._strength, Fraction):
+            self.denominator = fmpz(self._strength.denominator) ** space.n * fmpz(space.L) ** space.n2
+            return
+        self._repairs = min(self._strength.most, space.n2)
+        self._subsets = lcm(
+            *((chance / comb(space.n, q)).denominator for row in self._strength.rows for q, chance in row)
         )
-        n1, n2, L = space.n1, space.n2, space.L
-        if isinstance(self.strength, Fraction):
-            self.denominator = fmpz(self.strength.denominator) ** space.n * fmpz(L) ** n2
-        elif self._fair:
-            self.denominator = fmpz(n1 + L * n2)
-        else:
-            self.denominator = fmpz(comb(space.n, self.strength) * L ** min(self.strength, n2))
+        self.denominator = fmpz(space.n1 + space.L * space.n2 if self._fair else self._subsets * space.L**self._repairs)
 
-    def classes(self, d1: int, d2: int) -> dict[Class, fmpz]:
-        law: dict[Class, Any] = Counter()
-        for edges, operations in self._products(d1, d2):
-            operation_terms = _terms(operations)
-            for e1, edge_weight in _terms(edges):
+    def classes(self, d1: int, d2: int, distance: int | None = None) -> dict[Class, Any]:
+        """`distance` is what the operator sees, if that is not d1 + d2."""
+        law: dict[Class, Any] = defaultdict(int)
+        for edges, operations in self._products(d1, d2, d1 + d2 if distance is None else distance):
+            operation_terms = self._terms(operations)
+            for e1, edge_weight in self._terms(edges):
                 for e2, operation_weight in operation_terms:
                     law[e1, e2] += edge_weight * operation_weight
         return law
 
-    def distances(self, d1: int, d2: int) -> Any:
-        """The weight of each distance of the child, as a polynomial's coefficients."""
-        return sum((edges * operations for edges, operations in self._products(d1, d2)), self._polynomial())
+    def distances(self, d1: int, d2: int) -> list[Any]:
+        """The weight of each distance of the child."""
+        return list(sum(edges * operations for edges, operations in self._products(d1, d2, d1 + d2)).coeffs())  # type: ignore[union-attr]
 
-    def _products(self, d1: int, d2: int) -> list[tuple[Any, Any]]:
-        if isinstance(self.strength, Fraction):
-            return [(self._edges(d1, 0), self._operations(d2, 0))]
-        q, space = self.strength, self.space
-        return [
-            (self._edges(d1, q - count), self._operations(d2, count))
-            for count in range(max(0, q - space.n1), min(q, space.n2) + 1)
-        ]
+    def changes(self, distance: int = 0) -> dict[Class, Any]:
+        """The weight of any one genotype that differs from its parent in so many edges and operations."""
+        return {
+            change: weight // class_size(self.space, *change) for change, weight in self.classes(0, 0, distance).items()
+        }
 
-    def _part_of_edges(self, wrong: int, count: int) -> Any:
-        return self._part(self.space.n1, wrong, 1, count)
-
-    def _part_of_operations(self, wrong: int, count: int) -> Any:
-        space = self.space
-        part = self._part(space.n2, wrong, space.L, count)
-        if isinstance(self.strength, Fraction) or self._fair:
-            return part
-        return part * space.L ** (min(self.strength, space.n2) - count)
-
-    def _part(self, positions: int, wrong: int, others: int, count: int) -> Any:
-        """Weights for `positions` positions of `others` + 1 values each, of which `count` mutate."""
-        right, x = positions - wrong, fmpz_poly([0, 1])
-        if isinstance(self.strength, Fraction):
-            hit, total = self.strength.as_integer_ratio()
-            spoilt = self._polynomial([total - hit, hit]) * others
-            return self._polynomial([hit, total * others - hit]) ** wrong * spoilt**right
+    def repairing(self, length: int, edges: int, operations: int) -> Any:
+        """The weight of making `length` given positions right, of which so many edges and operations are wrong."""
+        space, wrong = self.space, edges + operations
+        if isinstance(self._strength, Fraction):
+            ring: Any = arb if self.in_balls else fmpz
+            hit, total = map(ring, self._strength.as_integer_ratio())
+            return (
+                hit**wrong
+                * (total - hit) ** (length - wrong)
+                * total ** (space.n - length)
+                * space.L ** (space.n2 - operations)
+            )
+        if self._fair:
+            return int(wrong == 1)
         return sum(
-            (
-                (1 + (others - 1) * x) ** chosen
-                * (comb(wrong, chosen) * comb(right, count - chosen) * others ** (count - chosen))
-                * x ** (wrong + count - 2 * chosen)
-                for chosen in range(max(0, count - right), min(count, wrong) + 1)
-            ),
-            fmpz_poly(),
+            scale * comb(space.n - length, q - wrong) * space.L ** (self._repairs - operations)
+            for q, scale in self._counts(0)
+            if q >= wrong
         )
 
+    def _counts(self, distance: int) -> list[tuple[int, int]]:
+        """Each number of positions, with the weight of one set of that many."""
+        assert not isinstance(self._strength, Fraction)
+        return [(q, int(chance * self._subsets / comb(self.space.n, q))) for q, chance in self._strength.at(distance)]
 
-def _terms(polynomial: Any) -> list[tuple[int, fmpz]]:
-    return [(degree, weight) for degree, weight in enumerate(polynomial.coeffs()) if not weight == 0]  # noqa: SIM201
+    def _products(self, d1: int, d2: int, distance: int) -> list[tuple[Any, Any]]:
+        n1, n2, L = self.space.n1, self.space.n2, self.space.L
+        if isinstance(self._strength, Fraction):
+            return [(self._part(n1, d1, 1, 0), self._part(n2, d2, L, 0))]
+        counts = self._counts(distance)
+        return [
+            (
+                sum(scale * self._part(n1, d1, 1, q - count) for q, scale in counts if 0 <= q - count <= n1),
+                self._part(n2, d2, L, count) * (1 if self._fair else L ** (self._repairs - count)),
+            )
+            for count in range(self._repairs + 1)
+            if any(0 <= q - count <= n1 for q, _ in counts)
+        ]
+
+    def _positions(self, positions: int, wrong: int, others: int, count: int) -> Any:
+        """Weights for `positions` positions of `others` + 1 values each, of which `count` mutate."""
+        right = positions - wrong
+        if isinstance(self._strength, Fraction):
+            hit, total = self._strength.as_integer_ratio()
+            spoilt = self._power(others * (total - hit), others * hit, right)
+            return self._power(hit, total * others - hit, wrong) * spoilt
+        return sum(
+            (fmpz_poly([1, others - 1]) ** chosen).left_shift(wrong + count - 2 * chosen)
+            * (comb(wrong, chosen) * comb(right, count - chosen) * others ** (count - chosen))
+            for chosen in range(max(0, count - right), min(count, wrong) + 1)
+        )
+
+    def _power(self, constant: int, slope: int, exponent: int) -> Any:
+        if not self.in_balls:
+            return fmpz_poly([constant, slope]) ** exponent
+        ratio, terms = arb(slope) / constant, [arb(constant) ** exponent]
+        for degree in range(exponent):  # far quicker than squaring polynomials whose terms differ so much in size
+            terms.append(terms[-1] * ratio * (exponent - degree) / (degree + 1))
+        return arb_poly(terms)
+
+    def _terms(self, polynomial: Any) -> list[tuple[int, Any]]:
+        terms = enumerate(polynomial.coeffs())
+        return list(terms) if self.in_balls else [(degree, weight) for degree, weight in terms if weight]

@@ -24,8 +24,14 @@ def exact_moments(chain: Chain, variance: bool) -> Moments:
     return _moments(chain, RationalSolver(chain), variance)
 
 
-def enclosed_moments(chain: Chain, digits: int, variance: bool) -> Moments:
-    return Moments(*to_digits(lambda: _moments(chain, BallSolver(chain), variance), digits))
+def enclosed_moments(chain: Callable[[], Chain], digits: int, variance: bool) -> Moments:
+    """`chain` is called at each precision that is tried."""
+
+    def compute() -> Moments:
+        built = chain()
+        return _moments(built, BallSolver(built), variance)
+
+    return Moments(*to_digits(compute, digits))
 
 
 def to_digits(compute: Callable[[], Sequence[Any]], digits: int) -> Sequence[Any]:

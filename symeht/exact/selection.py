@@ -1,4 +1,4 @@
-"""One generation of (λ+λ) on populations that are sorted tuples of kinds."""
+"""One generation of (λ+λ) or (μ+λ) on populations that are sorted tuples of kinds."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -20,11 +20,13 @@ class Generation:
         self._members, self._size, self._ties = members, algorithm.population, algorithm.ties
         self._costs = members.costs
         self._targets = bisect_right(self._costs, 0)
-        most_tied = self._size * (2 if self._ties == "uniform" else 1)
+        most_tied = (sum if self._ties == "uniform" else max)([self._size, algorithm.children])
+        self._offspring = algorithm.offspring
         self._tie_scale = lcm(*(comb(tied, room) for tied in range(most_tied + 1) for room in range(tied + 1)))
-        self.denominator = members.denominator**self._size * self._tie_scale
-        self._laws = lru_cache(maxsize=None if self._size > 1 else 0)(members.children)
-        self._broods = lru_cache(maxsize=4096 if self._size > 1 else 0)(self._brood)
+        choices = self._size if self._offspring else 1
+        self.denominator = (members.law.denominator * choices) ** algorithm.children * self._tie_scale
+        self._laws = lru_cache(maxsize=None)(members.children)
+        self._broods = lru_cache(maxsize=4096)(self._brood)
         self._tie_outcomes = lru_cache(maxsize=2**18)(self._tie_outcome)
 
     def successors(self, parents: Population) -> dict[Population, Any]:
@@ -32,7 +34,8 @@ class Generation:
         worst = costs[parents[-1]]
         admitted = bisect_left(costs, worst) if self._ties == "parents" else bisect_right(costs, worst)
         outcomes: dict[Population, Any] = defaultdict(int)
-        for children, weight in self._brood(parents, admitted).items():
+        sources = (parents,) * self._offspring if self._offspring else tuple((parent,) for parent in parents)
+        for children, weight in self._brood(sources, admitted).items():
             pool = sorted(parents + children)
             cut = costs[pool[size - 1]]
             if not children or costs[pool[size]] > cut:
@@ -47,16 +50,17 @@ class Generation:
                 outcomes[better + tied] += weight * share
         return outcomes
 
-    def _brood(self, parents: Population, admitted: int) -> dict[Population, Any]:
-        """The law of the children that can survive: those of a kind below `admitted`."""
+    def _brood(self, sources: tuple[Population, ...], admitted: int) -> dict[Population, Any]:
+        """The law of the children that can survive, those of a kind below `admitted`. Each has possible parents."""
         law: dict[Population, Any] = defaultdict(int)
-        for child, weight in self._laws(parents[-1]).items():
-            if child >= self._targets:
-                law[(child,) * (child < admitted)] += weight
-        if len(parents) == 1:
+        for parent in sources[-1]:
+            for child, weight in self._laws(parent).items():
+                if child >= self._targets:
+                    law[(child,) * (child < admitted)] += weight
+        if len(sources) == 1:
             return law
         joint: dict[Population, Any] = defaultdict(int)
-        for siblings, sibling_weight in self._broods(parents[:-1], admitted).items():
+        for siblings, sibling_weight in self._broods(sources[:-1], admitted).items():
             for last, weight in law.items():
                 joint[tuple(sorted(siblings + last))] += sibling_weight * weight
         return joint

@@ -14,18 +14,18 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 from symeht.exact.chain import Chain, Row
 
 
-def _live_system(chain: Chain, block: range) -> tuple[list[int], fmpz_mat]:
+def _live_system(chain: Chain, block: range) -> tuple[list[int], list[list[Any]]]:
     """The block's states that can hit, and the matrix I - Q on them, times the denominator."""
     live = [state for state in block if chain.can_hit[state]]
     places = {state: place for place, state in enumerate(live)}
-    matrix = fmpz_mat(len(live), len(live))
+    matrix: list[list[Any]] = [[0] * len(live) for _ in live]
     for place, state in enumerate(live):
         row = chain.rows[state]
         first = bisect_left(row.states, block.start)
         for other, weight in zip(row.states[first:], row.weights[first:], strict=True):
             if other in places:
-                matrix[place, places[other]] = -weight
-        matrix[place, place] += chain.denominator
+                matrix[place][places[other]] = -weight
+        matrix[place][place] += chain.denominator
     return live, matrix
 
 
@@ -40,38 +40,47 @@ class RationalVector(NamedTuple):
 class RationalSolver:
     """Integer numerators over one growing denominator: no gcd of two large numbers until the very end."""
 
+    ring: Any = fmpz
+
     def __init__(self, chain: Chain) -> None:
         self._chain = chain
         self._block_of = [place for place, block in enumerate(chain.blocks) for _ in block]
 
     def reward(self, weights: Sequence[Any], denominator: Any = 1) -> RationalVector:
-        return RationalVector(list(map(fmpz, weights)), [], fmpz(denominator))
+        return RationalVector(list(map(self.ring, weights)), [], self.ring(denominator))
 
     def solve(self, reward: RationalVector) -> RationalVector:
         chain, reward = self._chain, self._flattened(reward)
-        solution = RationalVector([fmpz()] * len(chain.states), [], reward.scale)
+        solution = RationalVector([self.ring(0)] * len(chain.states), [], reward.scale)
         unit = chain.denominator
         for block in chain.blocks:
             live, matrix = _live_system(chain, block)
             if not live:
-                solution.factors.append(fmpz(1))
+                solution.factors.append(self.ring(1))
                 continue
             ratios: dict[tuple[int, int], fmpz] = {}
             sources = [
-                [unit * reward.numerators[state] + self._dot(chain.rows[state], solution, ratios)] for state in live
+                unit * reward.numerators[state] + self._dot(chain.rows[state], solution, ratios) for state in live
             ]
-            inverse, factor = fmpq_mat(matrix).inv().numer_denom()
-            numerators = (inverse * fmpz_mat(sources)).entries()
-            common = reduce(lambda left, right: left if left == 1 else left.gcd(right), numerators, factor)
+            numerators, factor = self._solve_block(matrix, sources)
+            common = reduce(lambda left, right: left if left == 1 else left.gcd(right), numerators, self.ring(factor))
             for state, numerator in zip(live, numerators, strict=True):
                 solution.numerators[state] = numerator if common == 1 else numerator // common
             solution.factors.append(factor // common)
             unit *= solution.factors[-1]
         return solution
 
-    def initial_mean(self, vector: RationalVector) -> fmpq:
+    def _solve_block(self, matrix: list[list[Any]], sources: list[Any]) -> tuple[list[Any], Any]:
+        """Numerators and their denominator."""
+        inverse, factor = fmpq_mat(fmpz_mat(matrix)).inv().numer_denom()
+        return (inverse * fmpz_mat([[source] for source in sources])).entries(), factor
+
+    def initial_ratio(self, vector: RationalVector) -> tuple[Any, Any]:
         denominator = _product(vector.factors) * vector.scale * self._chain.start_denominator
-        return fmpq(self._dot(self._chain.start, vector, {}), denominator)
+        return self.ring(self._dot(self._chain.start, vector, {})), denominator
+
+    def initial_mean(self, vector: RationalVector) -> fmpq:
+        return fmpq(*self.initial_ratio(vector))
 
     def _dot(self, row: Row, vector: RationalVector, ratios: dict[tuple[int, int], fmpz]) -> fmpz:
         """The row times the blocks solved so far, over their shared denominator, by Horner's rule."""

@@ -1,98 +1,90 @@
-"""Fitness: minus the Hamming distance to one optimum (a bare `Space`), or a `Table`."""
+"""Fitness: minus the Hamming distance to the optimum (a bare `Space`), a standard `Problem`, or a `Table`."""
 
-import hashlib
-import os
-from collections.abc import Sequence
-from decimal import Decimal
-from fractions import Fraction
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from symeht.errors import InputError
+from symeht.errors import InputError, choose, require_integer
 from symeht.model.algorithm import Algorithm
-from symeht.model.space import Genotype, Space
-from symeht.model.table_csv import read_csv
+from symeht.model.mutation import CountLaw, strength
+from symeht.model.space import Space
+from symeht.model.table import Table
 
 
-class Table:
-    """A fitness for every genotype, higher being better, in the order of `space.genotypes()`.
+@dataclass(frozen=True, init=False)
+class Problem:
+    """A standard problem whose one optimum is all ones, on bit strings or on any other space.
 
-    `None` marks an invalid genotype: these rank below all others and tie with each other.
-    Every genotype of the highest fitness is a target.
+    - `leadingones`: the number of right positions before the first wrong one.
+    - `needle`: all genotypes but the optimum tie.
+    - `jump:K`: as Hamming fitness, but the distances 1 to K-1 are worst of all, and worse the closer they are.
 
-    >>> Table(Space.bits(2), [1, None, 3, 3]).optima
-    ((1, 0), (1, 1))
+    >>> print(Problem("jump:3", Space.bits(20)))
+    jump:3, (n1, n2, L) = (20, 0, 1)
     """
 
-    def __init__(self, space: Space, fitness: Sequence[float | Fraction | Decimal | None], name: str = "table") -> None:
-        if len(fitness) != space.size:
-            raise InputError(f"{space} needs a fitness for each genotype, but there are {len(fitness):,}")
-        distinct = {value for value in fitness if value is not None}
-        if not distinct:
-            raise InputError(f"{name}: every genotype is invalid")
-        if any(isinstance(value, str) or value != value for value in distinct):
-            raise InputError(f"{name}: a fitness must be a number, or None for an invalid genotype")
-        rank = {value: place for place, value in enumerate(sorted(distinct, reverse=True))}
-        self.space = space
-        self.name = name
-        self.ranks: NDArray[np.int32] = np.array(
-            [len(rank) if value is None else rank[value] for value in fitness], dtype=np.int32
-        )
-        """Each genotype's place among the distinct fitnesses, 0 being the best."""
-        self.ranks.flags.writeable = False
+    name: str
+    space: Space
+    gap: int | None
 
-    @classmethod
-    def read(cls, path: str | os.PathLike[str], column: str | None = None) -> "Table":
-        """Read a `genotype,<columns>` CSV file. `column` may be left out if there is only one."""
-        space, fitness, column = read_csv(Path(path), column)
-        return cls(space, fitness, f"{Path(path).name}, column {column}")
-
-    @cached_property
-    def optima(self) -> tuple[Genotype, ...]:
-        return tuple(map(tuple, np.argwhere(self.ranks.reshape(self.space.radices) == 0).tolist()))
-
-    @cached_property
-    def distances(self) -> NDArray[np.int32]:
-        """Each genotype's Hamming distance to the nearest optimum."""
-        nearest = np.where(self.ranks == 0, 0, self.space.n).astype(np.int32).reshape(self.space.radices)
-        for position in range(self.space.n):
-            nearest = np.minimum(nearest, nearest.min(axis=position, keepdims=True) + 1)
-        return nearest.ravel()
-
-    def __repr__(self) -> str:
-        return f"<Table {self}>"
+    def __init__(self, name: str, space: Space) -> None:
+        name, colon, size = name.partition(":")
+        name, gap = choose("fitness", name, ("leadingones", "needle", "jump")), None
+        if (name == "jump") != bool(colon) or (colon and not (size.strip().isdecimal() and len(size) < 10)):
+            raise InputError("write the fitness as hamming, leadingones, needle or jump:K, with a whole number K")
+        if colon and (gap := require_integer("the gap K", int(size), 1)) > space.n:
+            raise InputError(f"the gap K = {gap} exceeds the number of positions, n = {space.n}")
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "space", space)
+        object.__setattr__(self, "gap", gap)
 
     def __str__(self) -> str:
-        return f"{self.name}, {self.space}"
+        return f"{fitness_name(self)}, {self.space}"
 
 
-Landscape = Space | Table
+Landscape = Space | Problem | Table
 
 
 def space_of(landscape: Landscape) -> Space:
-    return landscape.space if isinstance(landscape, Table) else landscape
+    return landscape if isinstance(landscape, Space) else landscape.space
+
+
+def fitness_name(landscape: Landscape) -> str:
+    if isinstance(landscape, Problem):
+        return f"jump:{landscape.gap}" if landscape.gap else landscape.name
+    return "table" if isinstance(landscape, Table) else "hamming"
+
+
+def costs_by_distance(landscape: Landscape) -> list[int] | None:
+    """Each distance's place in the order of fitness, 0 being the best; None if distance does not decide it."""
+    n = space_of(landscape).n
+    if isinstance(landscape, Space):
+        return list(range(n + 1))
+    if isinstance(landscape, Table) or landscape.name == "leadingones":
+        return None
+    gap = landscape.gap
+    return [0, *(1 if gap is None else d - gap + 1 if d >= gap else n + 1 - d for d in range(1, n + 1))]
 
 
 def describe(landscape: Landscape, algorithm: Algorithm) -> dict[str, Any]:
     """The model as it is recorded in JSON. A table is identified by the order of its genotypes' fitnesses."""
     space, mutation = space_of(landscape), algorithm.mutation
-    fitness: dict[str, str] = {"fitness": "hamming"}
+    extra: dict[str, Any] = {}
     if isinstance(landscape, Table):
-        digest = hashlib.sha256(landscape.ranks.astype("<i4").tobytes()).hexdigest()
-        fitness = {"fitness": "table", "table": landscape.name, "ranks_sha256": digest}
+        extra |= {"table": landscape.name, "ranks_sha256": landscape._digest()}
+    if mutation.counts and isinstance(law := strength(mutation, space), CountLaw):
+        extra["counts"] = [{str(count): str(chance) for count, chance in row} for row in law.rows]
+    if algorithm.offspring:
+        extra["mu"] = algorithm.population
     return {
         "n1": space.n1,
         "n2": space.n2,
         "L": space.L,
-        **fitness,
+        "fitness": fitness_name(landscape),
         "mutation": mutation.name,
         "q": mutation.q,
         "rate": mutation.rate and str(mutation.rate),
-        "lambda": algorithm.population,
+        "lambda": algorithm.children,
         "ties": algorithm.ties,
         "init": algorithm.init,
+        **extra,
     }

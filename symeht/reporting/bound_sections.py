@@ -10,8 +10,9 @@ from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy
 from symeht.bounding.proofs import PROOFS
 from symeht.bounding.result import Bound, Bounds, best_finite_lower
 from symeht.bounding.surface import Surface
-from symeht.model.algorithm import Algorithm, Mutation
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, describe, space_of
+from symeht.model.mutation import OPERATORS, Mutation
 from symeht.reporting.document import Document
 from symeht.reporting.figures import draw_sweeps
 from symeht.reporting.typesetting import mathematical, number
@@ -20,7 +21,7 @@ from symeht.simulation.results import with_error
 from symeht.tex.blocks import figure, table
 from symeht.tex.printer import decimal_latex
 from symeht.tex.text import escape
-from symeht.theory.hitting_time import time_of_chain
+from symeht.theory.hitting_time import quick_time
 from symeht.theory.statement import Formula
 
 _RUNS = 1000
@@ -66,16 +67,16 @@ def sweep(landscape: Landscape, single: Algorithm, extra_sizes: Sequence[int], s
     )
     points = {}
     for size in sizes:
-        algorithm = Algorithm(single.mutation, size, ties=single.ties, init=single.init)
-        chain = shared.chain(algorithm) if size == 1 else None
-        skipped = ("assumed-drift", *["exact-drift"] * (not chain))
+        algorithm = resized(single, size)
+        time = quick_time(landscape, algorithm) if size == 1 else ""
+        skipped = ("assumed-drift", *["exact-drift"] * (size > 1))
         found, omitted = shared.apply([method for method in METHODS if method not in skipped], algorithm)
         endless = any(bound.approx == "oo" for bound in found if bound.side == "lower")
         generations = max(200, budget // (_RUNS * size) * (not endless))
         points[size] = Bounds(
             bounds=found,
             omitted=omitted,
-            exact=time_of_chain(landscape, algorithm, chain, digits=12) if chain else None,
+            exact=None if isinstance(time, str) else time,
             simulated=simulate(landscape, algorithm, runs=_RUNS, max_generations=generations, **options),
         )
     model = {key: value for key, value in describe(landscape, single).items() if key != "lambda"}
@@ -94,7 +95,7 @@ def theorems_section(document: Document, formulas: dict[str, Formula]) -> None:
             operator = name.removeprefix("theorem-")
             bound = f"drift-bound-{operator}"
             document.statement(bound, "proposition", f"drift of a population, {operator}", formulas[bound])
-            document.add(rf"\setcounter{{theorem}}{{{Mutation(operator).number - 1}}}")
+            document.add(rf"\setcounter{{theorem}}{{{OPERATORS.index(operator)}}}")
             document.statement(name, "theorem", f"{operator} mutation, any fitness with one optimum", theorem)
 
 

@@ -11,22 +11,23 @@ import sympy
 
 from symeht.errors import LimitError
 from symeht.exact.individuals import Classes
-from symeht.exact.moments import slowest_mean
-from symeht.model.algorithm import INITS, Algorithm, Mutation, strength
+from symeht.exact.times import slowest_time
+from symeht.model.algorithm import INITS, Algorithm
 from symeht.model.landscape import Landscape
+from symeht.model.mutation import Mutation, most_mutated
 from symeht.model.space import Space
 from symeht.reporting.statistics import BoundedMean, Evidence, Frequency, MeanTime
 from symeht.simulation.monte_carlo import simulate, simulate_step
 from symeht.simulation.plan import MAX_GENERATIONS
 from symeht.simulation.results import Simulation
 from symeht.theory.catalogue import formula
-from symeht.theory.hitting_time import build_chain, time_of_chain
+from symeht.theory.hitting_time import QUICK_SECONDS, quick_time
 
 _MOST_CELLS = 40
 _MOST_WRONG = 20  # of each kind in the middle parent: its formulas cost about d1 · d2 terms
 _OFFSPRING_PER_SAMPLE = 100
 _LEAST_RUNS = 100
-_CHAIN_SECONDS = 20.0
+_WANTED_RUNS = 1000  # worth up to twenty times the usual work
 _LATE_HITS = 12  # all but e^-12 of the runs that hit do so within the generations allowed
 
 Cell = tuple[int, ...]
@@ -119,14 +120,18 @@ class Experiments:
             for share in (10, 1)
         )
         setting = f"{algorithm.mutation}, d1 = {d1}, d2 = {d2}"
-        chosen = strength(algorithm.mutation, space)
-        reach = chosen if isinstance(chosen, int) else space.n
-
-        operator = Mutation(algorithm.mutation.name, rate=algorithm.mutation.rate)
-        given = {"q": chosen} if algorithm.mutation.q else {}
+        reach, operator = most_mutated(algorithm.mutation, space), algorithm.mutation
+        given = {"q": operator.q} if operator.q else {}
+        operator = Mutation("q-bit") if operator.q else operator
 
         def value(name: str, **cell: int) -> Any:
-            return self._value(formula(name, operator, ties=algorithm.ties), d1=d1, d2=d2, **given, **cell)
+            return self._value(
+                formula(name, operator, space if operator.counts else None, ties=algorithm.ties),
+                d1=d1,
+                d2=d2,
+                **given,
+                **cell,
+            )
 
         for prefix, outcome in (("", "children"), ("elitist-", "survivors")):
             moves = [
@@ -146,13 +151,15 @@ class Experiments:
             yield Claim(drift, setting, "", value(drift), BoundedMean(gains, span))
 
     def hitting_time(self, landscape: Landscape, algorithm: Algorithm) -> Iterator[Claim]:
-        chain = build_chain(landscape, algorithm, rational=False, seconds=_CHAIN_SECONDS)
-        time, slowest = time_of_chain(landscape, algorithm, chain, digits=15), slowest_mean(chain)
+        if isinstance(time := quick_time(landscape, algorithm), str):
+            raise LimitError(time)
+        slowest = slowest_time(landscape, algorithm, QUICK_SECONDS)
         # From any state, P(T > e·M | hit) ≤ 1/e.
         stretch = math.ceil(math.e * min(slowest, MAX_GENERATIONS))
         setting, sure = str(algorithm), float(time.hit_probability)
         length = float(time.given_hit) * sure + (1 - sure) * _LATE_HITS * stretch
-        runs = min(self.samples, int(self.samples * _OFFSPRING_PER_SAMPLE / (algorithm.population * (1 + length))))
+        affordable = int(self.samples * _OFFSPRING_PER_SAMPLE / (algorithm.children * (1 + length)))
+        runs = min(self.samples, max(affordable, min(_WANTED_RUNS, 20 * affordable)))
         generations = stretch * (_LATE_HITS if time.trap else 70)
         if runs < _LEAST_RUNS or generations > MAX_GENERATIONS:
             raise LimitError("its runs are too long for this many samples")
@@ -185,8 +192,8 @@ class Experiments:
 
     def _value(self, general: Any, **values: Any) -> Any:
         """Evaluate the general formula itself, which is the one that gets printed."""
-        space = self.space
-        return general.at(n1=space.n1, n2=space.n2, L=space.L, **values).expr
+        sizes = {name: getattr(self.space, name) for name in ("n1", "n2", "L") if name in general.symbols}
+        return general.at(**sizes, **values).expr
 
 
 def _law(

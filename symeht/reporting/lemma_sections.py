@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from symeht.model.algorithm import Algorithm, Mutation
-from symeht.model.landscape import Landscape, Table, space_of
+from symeht.model.algorithm import Algorithm
+from symeht.model.mutation import Mutation
 from symeht.model.space import Space
 from symeht.reporting.document import Document
 from symeht.reporting.figures import draw_laws
-from symeht.reporting.statistics import POWER
 from symeht.reporting.typesetting import mathematical, number
 from symeht.reporting.verification import Check, Verification
 from symeht.tex.blocks import environment, figure, table
@@ -18,11 +17,6 @@ from symeht.theory.hitting_time import HittingTime, trap_text
 from symeht.theory.statement import Formula
 
 _LONGEST_FRACTION = 14
-_TIE_RULES = {
-    "offspring": "children are preferred",
-    "parents": "parents are preferred",
-    "uniform": "nobody is preferred",
-}
 _SYMBOLS = {
     "drift": r"\Delta^{\mathrm{m}}",
     "elitist-drift": r"\Delta^{\mathrm{e}}",
@@ -30,57 +24,21 @@ _SYMBOLS = {
 }
 
 
-def general_formulas(algorithms: Sequence[Algorithm]) -> dict[str, Formula]:
+def general_formulas(space: Space, algorithms: Sequence[Algorithm]) -> dict[str, Formula]:
     """What the report states, by snippet name, with q and p symbolic."""
     found = {name: formula(name) for name in ("lemma-1-lower", "lemma-1-upper", "count", "subspace", "subspace-total")}
     found |= {f"initial-distance-{init}": formula("initial-distance", init=init) for init in ("iid", "multiset")}
     for algorithm in algorithms:
         name = algorithm.mutation.name
-        mutation = Mutation(name, rate="p" if name == "bitwise" else None)
+        mutation = algorithm.mutation if name == "custom" else Mutation(name, rate="p" if name == "bitwise" else None)
+        where = space if callable(mutation.counts) else None
         kinds = ["step", "transition", "drift", "elitist-step", "elitist-transition", "elitist-drift"]
         kinds += ["drift-bound", "theorem"]
         kinds += ["time", "mean-time"] * (name in HAVE_CLOSED_TIMES)
-        found |= {f"{kind}-{name}": formula(kind, mutation, ties=algorithm.ties, init=algorithm.init) for kind in kinds}
+        found |= {
+            f"{kind}-{name}": formula(kind, mutation, where, ties=algorithm.ties, init=algorithm.init) for kind in kinds
+        }
     return found
-
-
-def model_section(document: Document, landscape: Landscape, algorithm: Algorithm) -> None:
-    space = space_of(landscape)
-    fitness = "Fitness is $-d$."
-    if isinstance(landscape, Table):
-        fitness = (
-            rf"Fitness comes from {escape(landscape.name)}, where {len(landscape.optima)} of the genotypes "
-            "share the highest. The counts and the laws of mutation concern the distance to one fixed genotype, "
-            "and the elitist laws are those of fitness $-d$; the hitting times are the table's own."
-        )
-    start = "independently" if algorithm.init == "iid" else "uniformly among all multisets"
-    document.section("Model")
-    document.snippet(
-        "model",
-        rf"""A genotype has $n_1$ binary positions (edges) and $n_2$ positions over $\{{0, \dots, L\}}$ (operations).
-The formulas hold for all integers $n_1, n_2 \ge 0$ and $L \ge 1$ with $n = n_1 + n_2 \ge 1$; the numbers are for
-$n_1 = {space.n1}$, $n_2 = {space.n2}$ and $L = {space.L}$. A genotype has $Q = n_1 + L n_2$ neighbours.
-Against the optimum, a genotype has $d_1$ wrong
-edges and $d_2$ wrong operations, and its distance is $d = d_1 + d_2$. {fitness}
-A mutated position takes one of its other values uniformly. In each generation of the $(\lambda+\lambda)$
-algorithm, every parent has one mutated child, and the best $\lambda$ of the $2\lambda$ survive. At equal fitness
-{_TIE_RULES[algorithm.ties]}, and what remains is decided uniformly at random. The first population $\xi_0$ is drawn
-{start}. A population's distance is the least of its members'; $\chi_d^\gamma$ is the set of populations with
-$\gamma$ members at their distance $d$; $T$ is the number of generations until an optimum is in the population.
-Empty sums are $0$, $0^0 = 1$, and $\binom{{a}}{{k}} = 0$ for $k < 0$ and for $k > a \ge 0$.""",
-    )
-    document.add(
-        "The model is that of Lv, Qian, Yen and Sun (IEEE TETCI, 2024, "
-        "doi: 10.1109/\\allowbreak TETCI.\\allowbreak 2024.3377683). Every "
-        "formula here is derived from the definitions above, and may differ in form from theirs; none of the "
-        "formulas or figures is taken from that paper."
-    )
-    document.add(
-        r"Each result says how it is known. \emph{Exact}: a rational or a closed form. \emph{Enclosed}: inside a "
-        r"rigorous interval. \emph{Proved}: a bound that holds in this model, rounded outwards. \emph{Conditional}: "
-        r"holds if its premises do. \emph{Empirical}: rests on samples or a fit. In the tables, the detectable "
-        f"error is one that the test would have caught with probability {POWER}."
-    )
 
 
 def average_drift_section(document: Document, formulas: Mapping[str, Formula]) -> None:
@@ -186,7 +144,8 @@ def times_section(
             document.statement(name, "proposition", f"{closed.title}, fitness $-d$", closed)
     rows, notes = [], []
     for algorithm, time in times.items():
-        label = mathematical(f"{algorithm.mutation}, lambda = {algorithm.population}")
+        parents = f"mu = {algorithm.population}, " * bool(algorithm.offspring)
+        label = mathematical(f"{algorithm.mutation}, {parents}lambda = {algorithm.children}")
         if isinstance(time, str):
             notes.append(f"No exact time for {label}: {escape(time)}.")
             continue
@@ -194,11 +153,13 @@ def times_section(
         simulated = _simulated(tests[0]) if tests else ["not run", "", ""]
         if time.trap:
             rows.append([label, r"$\mathbb{E}[T]$", r"$\infty$", "exact", "", "", ""])
+            notes.append(f"With {label}, a run never leaves the trap {mathematical(trap_text(time))}.")
+            if time.basins:
+                likeliest = number(float(time.basins[0].probability), 4)
+                notes.append(
+                    f"It is the likeliest of {len(time.basins):,}: a run ends there with probability {likeliest}."
+                )
             label = ""
-            notes.append(
-                f"With {mathematical(str(algorithm.mutation))} and $\\lambda = {algorithm.population}$, a run never "
-                f"leaves the trap {mathematical(trap_text(time))}."
-            )
         shown = time.hit_probability if time.trap else time
         symbol = r"$\Pr[T < \infty]$" if time.trap else r"$\mathbb{E}[T]$"
         rows.append([label, symbol, number(float(shown), 9), shown.grade, *simulated])

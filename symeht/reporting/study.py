@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from symeht import __version__
-from symeht.errors import InputError, LimitError
+from symeht.errors import InputError
 from symeht.files import staged
-from symeht.model.algorithm import Algorithm
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, describe, space_of
-from symeht.reporting import bound_sections, lemma_sections
+from symeht.model.table import Table
+from symeht.reporting import bound_sections, lemma_sections, model_section
 from symeht.reporting.document import MARK, Document
 from symeht.reporting.verification import Verification, all_operators, verify
 from symeht.simulation.batch import Progress
-from symeht.theory.hitting_time import HittingTime, build_chain, time_of_chain
+from symeht.theory.hitting_time import HittingTime, quick_time
 
 FORMAT, FORMAT_VERSION = "symeht-results", 1
-_CHAIN_SECONDS = 10.0
+_RATIONAL_TABLE = 300
 _SWEEP_POSITIONS = 256
 
 
@@ -27,6 +28,7 @@ _SWEEP_POSITIONS = 256
 class Report:
     folder: Path
     verification: Verification
+    failed_assumptions: tuple[str, ...]
 
     @property
     def passed(self) -> bool:
@@ -43,7 +45,8 @@ class Report:
         return (self.folder / "report.tex").read_text(encoding="utf-8")
 
     def __repr__(self) -> str:
-        return f"{self.verification!r}\nwrote report.tex, results.json, snippets and figures to {self.folder}"
+        wrote = f"wrote report.tex, results.json, snippets and figures to {self.folder}"
+        return "\n".join([repr(self.verification), *(f"note: {text}" for text in self.failed_assumptions), wrote])
 
 
 def report(
@@ -72,14 +75,20 @@ def report(
         options: dict[str, Any] = {"samples": samples, "seed": seed, "device": device, "threads": threads}
         advance = progress or (lambda _: None)
         verification = verify(landscape, algorithms, progress=lambda done: advance(0.3 * done), **options)
-        formulas, times = lemma_sections.general_formulas(algorithms), _exact_times(landscape, algorithms)
+        formulas, times = lemma_sections.general_formulas(space, algorithms), _exact_times(landscape, algorithms)
         singles = bound_sections.swept_algorithms(landscape, algorithms) * (space.n <= _SWEEP_POSITIONS)
         sweeps = []
         for single in singles:
-            sweeps.append(bound_sections.sweep(landscape, single, [each.population for each in algorithms], **options))
+            sweeps.append(
+                bound_sections.sweep(
+                    landscape, single, [each.population for each in algorithms if not each.offspring], **options
+                )
+            )
             advance(0.3 + 0.65 * len(sweeps) / len(singles))
         document, checks = Document(stage), verification.checks
-        lemma_sections.model_section(document, landscape, algorithms[0])
+        failures = model_section.failed_assumptions(landscape, times, sweeps)
+        model_section.model_section(document, landscape, algorithms[0])
+        model_section.assumptions_section(document, failures)
         lemma_sections.average_drift_section(document, formulas)
         lemma_sections.counting_section(document, space, formulas, checks)
         lemma_sections.mutation_section(document, space, algorithms, formulas, checks)
@@ -97,13 +106,14 @@ def report(
             "version": FORMAT_VERSION,
             "symeht": __version__,
             "models": [describe(landscape, algorithm) for algorithm in algorithms],
+            "failed_assumptions": failures,
             "formulas": {name: formula.to_json() for name, formula in formulas.items()},
             "times": [time.to_json() for time in times.values() if not isinstance(time, str)],
             "sweeps": [each.to_json() for each in sweeps],
             "verification": verification.to_json(),
         }
         (stage / "results.json").write_text(json.dumps(results, indent=1, allow_nan=False), encoding="utf-8")
-    return Report(folder=folder, verification=verification)
+    return Report(folder=folder, verification=verification, failed_assumptions=tuple(failures))
 
 
 def _require_replaceable(folder: Path) -> None:
@@ -119,17 +129,12 @@ def _require_replaceable(folder: Path) -> None:
 
 def _exact_times(landscape: Landscape, algorithms: Sequence[Algorithm]) -> dict[Algorithm, HittingTime | str]:
     """Each algorithm's time and its (1+1) version's, or why it is out of reach."""
-    singles = [Algorithm(each.mutation, ties=each.ties, init=each.init) for each in algorithms]
+    singles = [resized(each) for each in algorithms]
     return {algorithm: _exact_time(landscape, algorithm) for algorithm in dict.fromkeys([*singles, *algorithms])}
 
 
 def _exact_time(landscape: Landscape, algorithm: Algorithm) -> HittingTime | str:
-    reason = ""
-    for digits in None, 15:
-        try:
-            return time_of_chain(
-                landscape, algorithm, build_chain(landscape, algorithm, not digits, _CHAIN_SECONDS), digits
-            )
-        except LimitError as error:
-            reason = str(error).split(":")[0]
-    return reason
+    enclosed = quick_time(landscape, algorithm)
+    if isinstance(enclosed, str) or (isinstance(landscape, Table) and landscape.space.size > _RATIONAL_TABLE):
+        return enclosed
+    return enclosed if isinstance(exact := quick_time(landscape, algorithm, None), str) else exact

@@ -7,7 +7,7 @@ from symeht.tex.printer import decimal_latex
 
 def mathematical(text: str) -> str:
     """Set the symbols of one of symeht's own descriptions as mathematics."""
-    text = re.sub(r"\b(lambda|gamma)\b", r"\\\1", re.sub(r"\b([dnk])([12])\b", r"\1_\2", text))
+    text = re.sub(r"\b(lambda|gamma|mu)\b", r"\\\1", re.sub(r"\b([dnk])([12])\b", r"\1_\2", text))
     return re.sub(r"\((?:\w+, )+\w+\) =|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?", r"$\g<0>$", text).replace(
         "*", ""
     )

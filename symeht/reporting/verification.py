@@ -9,8 +9,9 @@ from symeht.algebra.numbers import digit_count
 from symeht.algebra.syntax import to_text
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.grades import Grade
-from symeht.model.algorithm import Algorithm, Mutation
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, space_of
+from symeht.model.mutation import Mutation
 from symeht.model.space import Space
 from symeht.reporting.experiments import Claim, Experiments
 from symeht.reporting.statistics import POWER
@@ -166,7 +167,7 @@ def _tasks(
         for d1, d2 in experiments.parents():
             name = f"{algorithm.mutation}, ties: {algorithm.ties}, from ({d1}, {d2})"
             yield name, partial(experiments.one_step, algorithm, d1, d2)
-        for timed in Algorithm(algorithm.mutation, ties=algorithm.ties, init=algorithm.init), algorithm:
+        for timed in resized(algorithm), algorithm:
             yield f"the time of {timed}", partial(experiments.hitting_time, landscape, timed)
 
 

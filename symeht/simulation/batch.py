@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from symeht.errors import LimitError
-from symeht.simulation.plan import Words
+from symeht.simulation.packing import Words
 
 MAX_TALLY_KEYS = 20_000_000
 _LAUNCH_SECONDS = 0.1

@@ -8,7 +8,8 @@ import numpy as np
 
 from symeht.simulation import kernel
 from symeht.simulation.batch import Kernel, initial_states
-from symeht.simulation.plan import Plan, Words
+from symeht.simulation.packing import Words
+from symeht.simulation.plan import Plan
 
 TALLY_CAPACITY = 2**16
 _PADDING = 64  # keeps different threads' rows out of each other's cache lines
@@ -23,11 +24,11 @@ class CpuLanes:
 
     def __init__(self, plan: Plan, name: Kernel, threads: int | None) -> None:
         settings = plan.settings
-        lanes, size = min(threads or available_cores(), settings.runs), settings.population
+        lanes, size = min(threads or available_cores(), settings.runs), max(settings.population, settings.children)
         self.states = initial_states(lanes, _PADDING)
         self.tallies = np.zeros((lanes, 2 * TALLY_CAPACITY + 1), np.int64)
-        self._pools = np.zeros((lanes, (7 * size + 3) * plan.words + _PADDING), np.int64)
-        self._scratch = np.zeros((lanes, (2 + settings.max_count) * size + 2 * _PADDING), np.int32)
+        self._pools = np.zeros((lanes, (8 * size + 3) * plan.words + _PADDING), np.int64)
+        self._scratch = np.zeros((lanes, (3 + settings.max_count) * size + 2 * _PADDING), np.int32)
         self._plan, self._kernel = plan, getattr(kernel, name)
         self._width = (0,) if plan.words == 1 else np.zeros(plan.words)
         self._threads = ThreadPoolExecutor(lanes)

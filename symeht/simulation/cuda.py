@@ -8,7 +8,8 @@ import numpy as np
 
 from symeht.errors import InputError
 from symeht.simulation.batch import Kernel, initial_states
-from symeht.simulation.plan import Plan, Words
+from symeht.simulation.packing import Words
+from symeht.simulation.plan import Plan
 
 TALLY_CAPACITY = 2**21
 _BLOCK = 64
@@ -44,7 +45,7 @@ class CudaLanes:
     def __init__(self, plan: Plan, name: Kernel, cupy: Any) -> None:
         narrow = plan.words == 1 and 0 <= plan.masks[1] < 2**32
         word = np.dtype(np.uint32 if narrow else np.uint64)
-        cells = (4 * plan.words + 2) * plan.settings.population
+        cells = (2 * plan.words + 1) * (plan.settings.population + plan.settings.children)
         block_bytes = _BLOCK * cells * word.itemsize
         self._shared_bytes = block_bytes if block_bytes <= _SHARED_BYTES else 0
         lanes = min(

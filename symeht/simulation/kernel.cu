@@ -18,11 +18,12 @@ typedef u64 Word;
 #define STEP_COPIES 256  // one-step counts have few keys: spreading them spares the atomics a queue
 
 enum { OFFSPRING, PARENTS, UNIFORM };
+enum { HAMMING, BY_DISTANCE, LEADING_ONES, TABLE };
 enum { RUN, GENERATION, COUNTER, KEPT, CUT, BEST };
 
 struct Settings {
-    i64 seed, runs, max_generations, horizon, population, ties, multiset, n1, n, choices, fixed_count,
-        max_count, alias_bits, table_split;
+    i64 seed, runs, max_generations, horizon, population, children, choose_parents, ties, multiset, n1, n, choices,
+        fixed_count, max_count, alias_bits, alias_stride, fitness, low_bits, high_bits, optima;
 };
 
 struct Plan {
@@ -36,13 +37,13 @@ struct Genotype {
     __device__ __forceinline__ Word &at(int index) { return word[WORDS > 1 ? index : 0]; }
 };
 
-// A lane's cells lie `stride` apart, so that a warp's threads fall into different banks. Members
-// 0..2λ-1 are the kept, 2λ..4λ-1 the tied; the kept members' costs follow.
+// A lane's cells lie `stride` apart, so that a warp's threads fall into different banks. The first
+// `area` members are the kept, as many more are the tied, and the kept members' costs follow.
 struct Pool {
     Word *cells;
-    int stride, size;
+    int stride, size, area;
 
-    __device__ __forceinline__ Word &cost(int member) { return cells[(4 * size * WORDS + member) * stride]; }
+    __device__ __forceinline__ Word &cost(int member) { return cells[(2 * area * WORDS + member) * stride]; }
     __device__ __forceinline__ Genotype get(int member) {
         Genotype genotype;
         for (int word = 0; word < WORDS; word++) genotype.word[word] = cells[(member * WORDS + word) * stride];
@@ -52,7 +53,7 @@ struct Pool {
         for (int word = 0; word < WORDS; word++) cells[(member * WORDS + word) * stride] = genotype.word[word];
     }
     __device__ __forceinline__ Genotype parent(int member, int kept) {
-        return get(member < kept ? member : 2 * size + member - kept);
+        return get(member < kept ? member : area + member - kept);
     }
 };
 
@@ -69,13 +70,6 @@ INLINE u64 draw(u64 &counter) { return mix(counter += GOLDEN); }
 // The high word of random * bound, in two 32-bit multiplications.
 INLINE int below(u64 random, unsigned bound) {
     return (int)(((random >> 32) * bound + ((random & 0xffffffffULL) * bound >> 32)) >> 32);
-}
-
-INLINE int draw_count(const Plan &plan, u64 &counter) {
-    if (plan.settings.fixed_count) return (int)plan.settings.fixed_count;
-    u64 random = draw(counter);
-    int bits = (int)plan.settings.alias_bits, slot = (int)(random >> (64 - bits));
-    return (random & ~0ULL >> (bits + 1)) < (u64)plan.alias[2 * slot] ? slot : (int)plan.alias[2 * slot + 1];
 }
 
 // Floyd's sampling of `count` distinct fields.
@@ -98,20 +92,55 @@ INLINE Genotype mutated(const Plan &plan, Genotype &parent, int count, u64 &coun
 
 INLINE int bits_set(Word word) { return NARROW ? __popc((unsigned)word) : __popcll(word); }
 
-INLINE Word wrong_fields(const Plan &plan, int word, Word genes) {
-    const i64 *masks = plan.masks + 5 * word;
-    Word difference = genes ^ (Word)masks[0], low = (Word)masks[2];
-    return (((difference & low) + low) | difference) & (Word)masks[1];
+INLINE Word nonzero_fields(const Plan &plan, int word, Word difference) {
+    Word low = (Word)plan.masks[5 * word + 2];
+    return (((difference & low) + low) | difference) & (Word)plan.masks[5 * word + 1];
 }
 
-INLINE int measure(const Plan &plan, const Genotype &genotype, const int *by_row) {
-    int split = (int)plan.settings.table_split, distance = 0;
-    if (WORDS == 1 && split) {
-        Word genes = genotype.word[0], half = (Word)1 << split;
-        return by_row[plan.offsets[genes & (half - 1)] + plan.offsets[half + (genes >> split)]];
-    }
+INLINE Word wrong_fields(const Plan &plan, int word, Word genes) {
+    return nonzero_fields(plan, word, genes ^ (Word)plan.masks[5 * word]);
+}
+
+INLINE int hamming(const Plan &plan, const Genotype &genotype) {
+    int distance = 0;
     for (int word = 0; word < WORDS; word++) distance += bits_set(wrong_fields(plan, word, genotype.word[word]));
     return distance;
+}
+
+INLINE int row(const Plan &plan, Word genes) {
+    int low = (int)plan.settings.low_bits, entry = plan.offsets[genes & (((Word)1 << low) - 1)];
+    return (entry >> 5) + plan.offsets[(1 << low) + ((entry & 31) << (int)plan.settings.high_bits) + (genes >> low)];
+}
+
+INLINE int cost_of(const Plan &plan, const Genotype &genotype) {
+    if (plan.settings.fitness == HAMMING) return hamming(plan, genotype);
+    if (plan.settings.fitness == TABLE) return plan.ranks[row(plan, genotype.word[0])];
+    if (plan.settings.fitness == BY_DISTANCE) return plan.ranks[hamming(plan, genotype)];
+    int cost = (int)plan.settings.n;
+    for (int word = 0; word < WORDS; word++) {
+        Word wrong = wrong_fields(plan, word, genotype.word[word]);
+        cost -= bits_set((Word)plan.masks[5 * word + 1] & ~wrong & (wrong - 1));
+        if (wrong) break;
+    }
+    return cost;
+}
+
+INLINE int distance_of(const Plan &plan, const Genotype &genotype) {
+    if (plan.settings.fitness != TABLE) return hamming(plan, genotype);
+    if (!plan.settings.optima) return plan.distances[row(plan, genotype.word[0])];
+    int least = WORST_COST;
+    for (int optimum = 0; optimum < plan.settings.optima; optimum++)
+        least = min(least, bits_set(nonzero_fields(plan, 0, genotype.word[0] ^ (Word)plan.distances[optimum])));
+    return least;
+}
+
+INLINE int draw_count(const Plan &plan, const Genotype &parent, u64 &counter) {
+    if (plan.settings.fixed_count) return (int)plan.settings.fixed_count;
+    u64 random = draw(counter);
+    int bits = (int)plan.settings.alias_bits, slot = (int)(random >> (64 - bits));
+    const i64 *entry = plan.alias + 2 * slot;
+    if (plan.settings.alias_stride) entry += plan.settings.alias_stride * distance_of(plan, parent);
+    return (random & ~0ULL >> (bits + 1)) < (u64)entry[0] ? slot : (int)entry[1];
 }
 
 INLINE Genotype first_member(const Plan &plan, Pool &pool, int member, u64 &counter) {
@@ -152,7 +181,7 @@ INLINE void regroup(Pool &pool, int parents, int cut, int &kept, int &tied, int 
     for (int member = 0; member < members; member++) {
         int cost = (int)pool.cost(member);
         if (cost > cut) continue;
-        pool.put(cost < cut ? kept : 2 * pool.size + tied, pool.get(member));
+        pool.put(cost < cut ? kept : pool.area + tied, pool.get(member));
         if (cost < cut) pool.cost(kept++) = cost;
         else tied++, tied_parents += member < parents;
     }
@@ -160,7 +189,7 @@ INLINE void regroup(Pool &pool, int parents, int cut, int &kept, int &tied, int 
 
 // Leaves the survivors at the start of the tied members' area.
 INLINE void break_ties(const Plan &plan, Pool &pool, int tied, int parents, int excess, u64 &counter) {
-    int first = 2 * pool.size, step = 1, edge = first, span = plan.settings.ties == OFFSPRING ? parents : tied;
+    int first = pool.area, step = 1, edge = first, span = plan.settings.ties == OFFSPRING ? parents : tied;
     int survivors = tied - excess;
     if (plan.settings.ties == PARENTS) step = -1, edge = first + tied - 1, span = tied - parents;
     if (excess >= span) edge += step * span, excess -= span, span = tied - span;
@@ -173,7 +202,7 @@ INLINE void break_ties(const Plan &plan, Pool &pool, int tied, int parents, int 
 INLINE int occupied_cell(const Plan &plan, Pool &pool, int kept) {
     int least = WORST_COST, members = 0;
     for (int member = 0; member < pool.size; member++) {
-        int distance = measure(plan, pool.parent(member, kept), plan.distances);
+        int distance = distance_of(plan, pool.parent(member, kept));
         members = distance < least ? 1 : members + (distance == least);
         least = min(least, distance);
     }
@@ -203,8 +232,10 @@ KERNEL(advance_runs) {
     int lane = blockIdx.x * blockDim.x + threadIdx.x;
     if (lane >= lanes) return;
     const Plan plan = {*settings, fields, masks, alias, copy_thresholds, offsets, ranks, distances};
-    const int size = (int)plan.settings.population, cells = (4 * WORDS + 2) * size;
-    Pool pool = {pools + lane, (int)lanes, size};
+    const int size = (int)plan.settings.population, children = (int)plan.settings.children;
+    const int cells = (2 * WORDS + 1) * (size + children);
+    const bool single = size == 1 && children == 1;
+    Pool pool = {pools + lane, (int)lanes, size, size + children};
     if (SHARED_POOL) {
         pool.cells = block_cells + threadIdx.x, pool.stride = blockDim.x;
         for (int cell = 0; cell < cells; cell++) pool.cells[cell * pool.stride] = pools[cell * lanes + lane];
@@ -220,29 +251,32 @@ KERNEL(advance_runs) {
             kept = kept_parents = size, best = WORST_COST, cut = 0;
             for (int member = 0; member < size; member++) {
                 Genotype genotype = first_member(plan, pool, member, counter);
-                int cost = measure(plan, genotype, ranks);
+                int cost = cost_of(plan, genotype);
                 pool.put(member, genotype), pool.cost(member) = cost;
                 best = min(best, cost), cut = max(cut, cost + 1);
             }
         } else {
-            // The children's numbers of mutations come first in the stream, then the mutations.
+            // In the stream, all choices of parents come first, then the numbers of mutations, then the mutations.
+            u64 parent_counter = counter;
+            if (plan.settings.choose_parents) counter += children * GOLDEN;
             u64 count_counter = counter;
-            if (!plan.settings.fixed_count) counter += size * GOLDEN;
-            for (int member = 0; member < size; member++) {
-                Genotype parent = pool.parent(member, kept_parents);
-                Genotype child = mutated(plan, parent, draw_count(plan, count_counter), counter);
-                int cost = measure(plan, child, ranks);
-                if (size == 1) {
+            if (!plan.settings.fixed_count) counter += children * GOLDEN;
+            for (int member = 0; member < children; member++) {
+                int chosen = plan.settings.choose_parents ? below(draw(parent_counter), size) : member;
+                Genotype parent = pool.parent(chosen, kept_parents);
+                Genotype child = mutated(plan, parent, draw_count(plan, parent, count_counter), counter);
+                int cost = cost_of(plan, child);
+                if (single) {
                     if (child_wins(plan, cost, best, counter)) pool.put(0, child);
                 } else if (cost <= cut) {
-                    pool.put(cost < cut ? kept : 2 * size + tied, child);
+                    pool.put(cost < cut ? kept : pool.area + tied, child);
                     if (cost < cut) pool.cost(kept++) = cost;
                     else tied++;
                 }
                 best = min(best, cost);
             }
         }
-        if (size > 1) {
+        if (!single) {
             if (kept >= size) {
                 cut = lower_cut(pool, kept, best, cut);
                 regroup(pool, kept_parents, cut, kept, tied, tied_parents);
@@ -266,13 +300,13 @@ KERNEL(advance_steps) {
     const Plan plan = {*settings, fields, masks, alias, copy_thresholds, offsets, ranks, distances};
     Genotype parent;
     for (int word = 0; word < WORDS; word++) parent.word[word] = (Word)masks[5 * word + 4];
-    const int parent_cost = measure(plan, parent, ranks);
+    const int parent_cost = cost_of(plan, parent);
     i64 run = states[8 * lane + RUN];
     for (bool full = false; budget && run < plan.settings.runs && !full; budget--, run += lanes) {
         u64 counter = stream(plan.settings.seed, run);
-        int count = draw_count(plan, counter);
+        int count = draw_count(plan, parent, counter);
         Genotype child = mutated(plan, parent, count, counter);
-        int cost = measure(plan, child, ranks), edges = 0;
+        int cost = cost_of(plan, child), edges = 0;
         for (int word = 0; word < WORDS; word++)
             edges += bits_set(wrong_fields(plan, word, child.word[word]) & (Word)masks[5 * word + 3]);
         u64 wins = child_wins(plan, cost, parent_cost, counter), copy = lane % STEP_COPIES;

@@ -1,7 +1,7 @@
 """The CPU kernel. kernel.cu draws the same random words for the same purposes, so their counts agree.
 
 A lane works through the runs lane, lane + lanes, ... and can stop after any generation: all it needs to
-go on is in `state` and `pool`. Cost is the Hamming distance or the table's rank; cost 0 is a target.
+go on is in `state` and `pool`. Cost is a genotype's place in the order of fitness; cost 0 is a target.
 
 A population is two lists: `kept`, better than the worst cost `cut`, and `tied`, at that cost. Children
 join one of the two or are dropped unseen, so selection rarely has to look at the whole population.
@@ -23,7 +23,8 @@ from symeht.simulation.intrinsics import (
     wrapping_add,
     wrapping_mul,
 )
-from symeht.simulation.plan import Integers, Plan, Words
+from symeht.simulation.packing import Words
+from symeht.simulation.plan import BY_DISTANCE, HAMMING, TABLE, Integers, Plan
 
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 _MIX_1 = 0xBF58476D1CE4E5B9 - 2**64
@@ -53,13 +54,6 @@ def _draw(counter: int) -> tuple[int, int]:
 
 
 @inlined
-def _count(plan: Plan, word: int) -> int:
-    alias, bits = address(plan.alias), plan.settings.alias_bits
-    slot = shift_right(word, 64 - bits)
-    return select(word & shift_right(-1, bits + 1) < alias[2 * slot], slot, alias[2 * slot + 1])
-
-
-@inlined
 def _copy(pool: Pointer, words: int, source: int, destination: int) -> None:
     for word in range(words):
         pool[destination * words + word] = pool[source * words + word]
@@ -86,23 +80,65 @@ def _mutate(
 
 
 @inlined
-def _wrong_fields(masks: Pointer, word: int, genes: int) -> int:
-    """The top bit of each field that differs from the optimum."""
-    difference, low = genes ^ masks[5 * word], masks[5 * word + 2]
+def _nonzero_fields(masks: Pointer, word: int, difference: int) -> int:
+    """The top bit of each field that is not 0."""
+    low = masks[5 * word + 2]
     return (wrapping_add(difference & low, low) | difference) & masks[5 * word + 1]
 
 
 @inlined
-def _measure(plan: Plan, pool: Pointer, words: int, member: int, by_row: Integers) -> int:
-    """The member's entry in a table's column, or without a table its Hamming distance."""
-    split = plan.settings.table_split
-    if words == 1 and split:
-        genes, offsets = pool[member], address(plan.offsets)
-        return address(by_row)[offsets[genes & (1 << split) - 1] + offsets[(1 << split) + (genes >> split)]]
-    distance = 0
+def _hamming(plan: Plan, pool: Pointer, words: int, member: int) -> int:
+    masks, distance = address(plan.masks), 0
     for word in range(words):
-        distance += popcount(_wrong_fields(address(plan.masks), word, pool[member * words + word]))
+        distance += popcount(_nonzero_fields(masks, word, pool[member * words + word] ^ masks[5 * word]))
     return distance
+
+
+@inlined
+def _row(plan: Plan, genes: int) -> int:
+    offsets, low = address(plan.offsets), plan.settings.low_bits
+    entry = offsets[genes & (1 << low) - 1]
+    return (entry >> 5) + offsets[(1 << low) + ((entry & 31) << plan.settings.high_bits) + (genes >> low)]
+
+
+@inlined
+def _cost(plan: Plan, fitness: int, pool: Pointer, words: int, member: int) -> int:
+    if fitness == HAMMING:
+        return _hamming(plan, pool, words, member)
+    if fitness == TABLE:
+        return address(plan.ranks)[_row(plan, pool[member])]
+    if fitness == BY_DISTANCE:
+        return address(plan.ranks)[_hamming(plan, pool, words, member)]
+    masks, cost = address(plan.masks), plan.settings.n
+    for word in range(words):
+        wrong = _nonzero_fields(masks, word, pool[member * words + word] ^ masks[5 * word])
+        cost -= popcount(masks[5 * word + 1] & ~wrong & wrapping_add(wrong, -1))
+        if wrong:
+            break
+    return cost
+
+
+@inlined
+def _distance(plan: Plan, pool: Pointer, words: int, member: int) -> int:
+    distances = address(plan.distances)
+    if plan.settings.fitness != TABLE:
+        return _hamming(plan, pool, words, member)
+    if not plan.settings.optima:
+        return distances[_row(plan, pool[member])]
+    least = _WORST_COST
+    for optimum in range(plan.settings.optima):
+        least = min(least, popcount(_nonzero_fields(address(plan.masks), 0, pool[member] ^ distances[optimum])))
+    return least
+
+
+@inlined
+def _count(plan: Plan, pool: Pointer, words: int, parent: int, random: int) -> int:
+    alias, bits = address(plan.alias), plan.settings.alias_bits
+    slot = shift_right(random, 64 - bits)
+    place = 2 * slot
+    if plan.settings.alias_stride:
+        place += plan.settings.alias_stride * _distance(plan, pool, words, parent)
+    return select(random & shift_right(-1, bits + 1) < alias[place], slot, alias[place + 1])
 
 
 @inlined
@@ -129,7 +165,7 @@ def _initialise(plan: Plan, pool: Pointer, costs: Pointer, words: int, counter: 
                 radix = fields[field + 3] + 1
                 pool[member * words + fields[field]] |= high_product(random, radix) << fields[field + 1]
                 random, left = wrapping_mul(random, radix), left - 1
-        costs[member] = _measure(plan, pool, words, member, plan.ranks)
+        costs[member] = _cost(plan, settings.fitness, pool, words, member)
         best = min(best, costs[member])
     return best, counter
 
@@ -141,12 +177,12 @@ def _duel(plan: Plan, pool: Pointer, words: int, parent_cost: int, counter: int)
     count = settings.fixed_count
     if not count:
         random, counter = _draw(counter)
-        count = _count(plan, random)
+        count = _count(plan, pool, words, 0, random)
     _copy(pool, words, 0, 1)
     for last in range(settings.choices - count, settings.choices):
         random, counter = _draw(counter)
         _mutate(plan, pool, words, 0, 1, last, random, False)
-    cost, wins_ties = _measure(plan, pool, words, 1, plan.ranks), int(settings.ties == _OFFSPRING)
+    cost, wins_ties = _cost(plan, settings.fitness, pool, words, 1), int(settings.ties == _OFFSPRING)
     if settings.ties == _UNIFORM:
         random, counter = _draw(counter)
         wins_ties = shift_right(random, 63)
@@ -157,7 +193,7 @@ def _duel(plan: Plan, pool: Pointer, words: int, parent_cost: int, counter: int)
 def _breed(plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int, children: int, counter: int) -> int:
     """Mutate the copies at `children` of the members at `parents`."""
     settings = plan.settings
-    size, choices = settings.population, settings.choices
+    size, choices = settings.children, settings.choices
     if settings.fixed_count == 1:
         for member in range(size):
             random, counter = _draw(counter)
@@ -172,7 +208,7 @@ def _breed(plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int,
         total = 0
         for member in range(size):
             random, counter = _draw(counter)
-            count = _count(plan, random)
+            count = _count(plan, pool, words, parents + member, random)
             event = (member << 16) + choices - count
             for step in range(4):
                 events[total + step] = event + step
@@ -185,6 +221,23 @@ def _breed(plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int,
             member, last = events[step] >> 16, events[step] & 0xFFFF
             _mutate(plan, pool, words, parents + member, children + member, last, random, False)
     return counter
+
+
+@inlined
+def _admit(
+    plan: Plan, fitness: int, pool: Pointer, costs: Pointer, words: int, places: tuple[int, int, int, int, int]
+) -> tuple[int, int, int]:
+    """Append each child to the kept, to the tied, or to neither. Returns both new ends and the least cost."""
+    children, kept, end_tied, cut, best = places
+    for child in range(children, children + plan.settings.children):
+        cost = _cost(plan, fitness, pool, words, child)
+        _copy(pool, words, child, kept)
+        _copy(pool, words, child, end_tied)
+        costs[kept] = cost
+        kept += cost < cut
+        end_tied += cost == cut
+        best = min(best, cost)
+    return kept, end_tied, best
 
 
 @inlined
@@ -246,7 +299,7 @@ def _occupied_cell(plan: Plan, pool: Pointer, words: int, kept: int, first_tied:
     least, members = _WORST_COST, 0
     for member in range(plan.settings.population):
         place = select(member < kept, member, first_tied + member - kept)
-        distance = _measure(plan, pool, words, place, plan.distances)
+        distance = _distance(plan, pool, words, place)
         members = select(distance < least, 1, members + (distance == least))
         least = min(least, distance)
     return least << 13 | members
@@ -284,17 +337,16 @@ def advance_runs(
     """
     settings, words, size = plan.settings, len(width), plan.settings.population
     state, pool, costs = address(lane_state), address(lane_pool), address(scratch)
-    events = address(scratch[2 * size + 1 :])
-    # The pool holds the kept, two areas that take turns holding the tied, and the children.
-    area = 2 * size + 1
-    children = 3 * area
+    # The pool holds the kept, two areas that take turns holding the tied, the children and their chosen parents.
+    area, single = size + settings.children + 1, size == 1 and settings.children == 1
+    children, events = 3 * area, address(scratch[area:])
     run, generation, counter = state[_RUN], state[_GENERATION], state[_COUNTER]
     kept, cut, best, first_tied = state[_KEPT], state[_CUT], state[_BEST], state[_FIRST_TIED]
     full = False
     while budget and run < settings.runs and not full:
         budget -= 1
         generation += 1
-        if generation and size == 1:
+        if generation and single:
             cost, wins, counter = _duel(plan, pool, words, best, counter)
             _copy(pool, words, int(wins), 0)
             best = min(best, cost)
@@ -305,16 +357,21 @@ def advance_runs(
                     source = select(member < kept, member, first_tied + member - kept)
                     _copy(pool, words, source, parents + member)
                     _copy(pool, words, source, children + member)
-                counter = _breed(plan, pool, events, words, parents, children, counter)
-                kept_parents, first_tied, end_tied = kept, parents + kept, parents + size
-                for child in range(children, children + size):
-                    cost = _measure(plan, pool, words, child, plan.ranks)
-                    _copy(pool, words, child, kept)
-                    _copy(pool, words, child, end_tied)
-                    costs[kept] = cost
-                    kept += cost < cut
-                    end_tied += cost == cut
-                    best = min(best, cost)
+                originals = parents
+                if settings.choose_parents:
+                    originals = children + settings.children
+                    for child in range(settings.children):
+                        random, counter = _draw(counter)
+                        source = parents + high_product(random, size)
+                        _copy(pool, words, source, children + child)
+                        _copy(pool, words, source, originals + child)
+                counter = _breed(plan, pool, events, words, originals, children, counter)
+                kept_parents, first_tied = kept, parents + kept
+                places = children, kept, parents + size, cut, best
+                if settings.fitness == HAMMING:  # a loop of its own, without the other fitnesses' code
+                    kept, end_tied, best = _admit(plan, HAMMING, pool, costs, words, places)
+                else:
+                    kept, end_tied, best = _admit(plan, settings.fitness, pool, costs, words, places)
                 tied, tied_parents = end_tied - first_tied, size - kept_parents
             else:
                 best, counter = _initialise(plan, pool, costs, words, _stream(settings.seed, run))
@@ -322,7 +379,7 @@ def advance_runs(
                 cut = tied = tied_parents = 0
                 for member in range(size):
                     cut = max(cut, costs[member] + 1)
-            if size > 1:
+            if not single:
                 if kept >= size:
                     cut, first_tied = _lower_cut(costs, kept, size, best, cut), area
                     kept, tied, tied_parents = _regroup(pool, costs, words, kept, kept_parents, cut, area)
@@ -355,13 +412,13 @@ def advance_steps(
     state, pool = address(lane_state), address(lane_pool)
     for word in range(words):
         pool[word] = masks[5 * word + 4]
-    parent_cost = _measure(plan, pool, words, 0, plan.ranks)
+    parent_cost = _cost(plan, settings.fitness, pool, words, 0)
     run, full = state[_RUN], False
     while budget and run < settings.runs and not full:
         cost, wins, _ = _duel(plan, pool, words, parent_cost, _stream(settings.seed, run))
         edges = 0
         for word in range(words):
-            edges += popcount(_wrong_fields(masks, word, pool[words + word]) & masks[5 * word + 3])
+            edges += popcount(_nonzero_fields(masks, word, pool[words + word] ^ masks[5 * word]) & masks[5 * word + 3])
         full = _tally(tally, wins << 26 | edges << 13 | cost - edges)
         run, budget = run + lanes, budget - 1
     state[_RUN] = run

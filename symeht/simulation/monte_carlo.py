@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symeht.errors import InputError, require_integer
-from symeht.model.algorithm import Algorithm, choose
+from symeht.errors import InputError, choose, require_integer
+from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape
 from symeht.model.space import Space
 from symeht.simulation import cuda
@@ -76,7 +76,7 @@ def simulate_step(
     if not isinstance(space, Space):
         raise InputError("one-step batches are on Hamming fitness: give a Space")
     genotype = space.genotype(parent)
-    single = Algorithm(algorithm.mutation, ties=algorithm.ties)
+    single = resized(algorithm)
     plan = make_plan(space, single, runs=samples, seed=seed, parent=genotype)
     lanes = _lanes(plan, "advance_steps", device, threads)
     keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)

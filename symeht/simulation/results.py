@@ -44,7 +44,7 @@ class Simulation:
 
     @property
     def offspring(self) -> int:
-        return (self._total_time + self.unfinished * self.max_generations) * self.algorithm.population
+        return (self._total_time + self.unfinished * self.max_generations) * self.algorithm.children
 
     @property
     def mean(self) -> float | None:

@@ -8,13 +8,15 @@ from typing import Any
 import sympy
 
 from symeht.algebra.symbols import L, lam, n, n1, n2, p
-from symeht.errors import InputError
-from symeht.model.algorithm import INITS, TIES, Mutation, as_mutation, choose
-from symeht.model.rate import Rate
+from symeht.errors import InputError, choose
+from symeht.model.algorithm import INITS, TIES
+from symeht.model.mutation import Mutation, as_mutation
+from symeht.model.rate import Rate, read_number
 from symeht.model.space import Space
 from symeht.theory import closed_times, counting, lemmas, theorems
 from symeht.theory.building import SPACE_NAMES
 from symeht.theory.domain import conditions_on, remaining
+from symeht.theory.operators import Operator, operator_of
 from symeht.theory.statement import Formula, used_definitions
 
 # Each formula's builder, and the options that it takes.
@@ -71,18 +73,20 @@ def formula(
     fixed |= {} if mutation.q is None else {"q": mutation.q}
     if twice := sorted(fixed.keys() & values.keys()):
         raise InputError(f"{twice[0]} is given twice")
-    rate = mutation.rate
+    sizes = [read_number(size, (fixed | values)[size]) for size in ("n1", "n2") if size in fixed | values]
+    known = Space(int(sizes[0]), int(sizes[1])) if len(sizes) == 2 and callable(mutation.counts) else None
+    operator, rate = operator_of(mutation, known), mutation.rate
     if "p" in values and rate == Mutation("bitwise").rate:
         rate = Rate.read("p")
     options = choose("tie rule", ties, TIES), choose("initialisation", init, INITS)
     if occupancy is not None and name != "theorem":
         raise InputError("only the formula `theorem` takes an occupancy")
     occupancy = None if occupancy is None else theorems.as_occupancy(occupancy)
-    general = _general(name, mutation.name, rate, *options, occupancy)
+    general = _general(name, operator, rate, *options, occupancy)
     if not (values := fixed | values):
         return general
     # The model's options are checked even where this formula does not depend on them.
-    model = [lam] * ("lambda" in values) + [symbol for symbol in lemmas.parameters(mutation.name) if symbol != p]
+    model = [lam] * ("lambda" in values) + [symbol for symbol in operator.parameters if symbol != p]
     extra = [condition for condition in conditions_on(*model) if condition.free_symbols <= _named(values)]
     return replace(general, conditions=tuple(dict.fromkeys((*general.conditions, *extra)))).at(**values)
 
@@ -92,19 +96,25 @@ def _named(values: dict[str, Any]) -> set[Any]:
 
 
 @lru_cache(maxsize=256)
-def _general(name: str, mutation: str, rate: Rate | None, ties: str, init: str, occupancy: Any) -> Formula:
+def _general(name: str, operator: Operator, rate: Rate | None, ties: str, init: str, occupancy: Any) -> Formula:
     builder, wanted = _BUILDERS[name]
-    options = {"mutation": mutation, "ties": ties, "init": init, "occupancy": occupancy}
+    options = {"mutation": operator, "ties": ties, "init": init, "occupancy": occupancy}
     built = builder(*(options[option] for option in wanted))
-    return built if rate is None or "mutation" not in wanted else with_rate(built, rate)
+    if "mutation" not in wanted:
+        return built
+    return with_rate(built, rate) if rate else replace(built, conditions=built.conditions + operator.conditions)
 
 
-def with_rate(general: Formula, rate: Rate) -> Formula:
-    """Define p as the given rate."""
+def require_free_name(rate: Rate) -> None:
     if rate.symbol in _TAKEN.split():
         raise InputError(f"the rate cannot be called {rate.symbol}: that name has another meaning here")
     if rate.symbol == "p" and rate.over_n:
         raise InputError("p is the rate itself: call the factor something else, as in c/n")
+
+
+def with_rate(general: Formula, rate: Rate) -> Formula:
+    """Define p as the given rate."""
+    require_free_name(rate)
     if rate.symbol == "p":
         return general
     value = sympy.Rational(rate.factor) * (sympy.Symbol(rate.symbol) if rate.symbol else 1)

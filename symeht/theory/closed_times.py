@@ -9,6 +9,7 @@ from symeht.algebra.symbols import L, Q, a, b, d, d1, d2, n, n1, n2, notation, s
 from symeht.errors import InputError
 from symeht.theory.building import CLASS_NAMES, derived
 from symeht.theory.counting import COUNT, SIZE, counting_names
+from symeht.theory.operators import Operator
 from symeht.theory.statement import Formula, Step
 
 MEAN_TIME = notation("E[T]", r"\mathbb{E}[T]")()
@@ -37,14 +38,16 @@ def _require_closed(mutation: str) -> None:
         raise InputError(f"the time of {mutation} mutation has no closed form: eht computes it")
 
 
-def time(mutation: str) -> Formula:
+def time(operator: Operator) -> Formula:
+    mutation = operator.name
     _require_closed(mutation)
     body = _alternating(d1, d2, 1) if mutation == "one-bit" else Q * sympy.harmonic(d)
     title = f"(1+1) hitting time from a class, {mutation}"
     return derived(title, _TIME(d1, d2), body, [d1, d2], [_REASONS[mutation]], CLASS_NAMES)
 
 
-def mean_time(mutation: str) -> Formula:
+def mean_time(operator: Operator) -> Formula:
+    mutation = operator.name
     _require_closed(mutation)
     if mutation == "one-bit":
         body = _alternating(n1, n2, sympy.Integer(2) ** -a * (L / (L + 1)) ** b)

@@ -2,30 +2,40 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
 
 from symeht.algebra.numbers import to_fmpq
-from symeht.errors import LimitError, require_integer
-from symeht.exact.chain import Chain
-from symeht.exact.cost import MAX_SECONDS, require_affordable
+from symeht.errors import InputError, LimitError, require_integer
+from symeht.exact.cost import MAX_SECONDS
 from symeht.exact.evolution import generation_laws
-from symeht.exact.individuals import individuals
-from symeht.exact.moments import Moments, enclosed_moments, exact_moments
+from symeht.exact.moments import Moments
+from symeht.exact.times import Solution, build_chain, solve_time
 from symeht.model.algorithm import Algorithm
-from symeht.model.landscape import Landscape, Table, describe
-from symeht.model.space import Space
+from symeht.model.landscape import Landscape, Problem, costs_by_distance, describe
+from symeht.model.space import Genotype, Space
 from symeht.theory.catalogue import formula
 from symeht.theory.closed_times import HAVE_CLOSED_TIMES
 from symeht.theory.quantity import INFINITY, MAX_DIGITS, Quantity, quantity
 from symeht.theory.statement import Formula
 
-Trap = tuple[tuple[tuple[int, ...], ...], ...]
-
-_MAX_CLOSED_FORM_TERMS = 1_000_000
+QUICK_DIGITS = 10
+QUICK_SECONDS = 5.0
+_CLOSED_FORM_TERMS_A_SECOND = 10_000
 _MAX_GENERATIONS = 100_000
 _SHOWN_OF_TRAP = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Basin:
+    trap: tuple[Genotype, ...]
+    probability: Quantity
+    """That a run ends in this trap: the share of the space that drains into it."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"trap": [_digits(genotype) for genotype in self.trap], "probability": self.probability.to_json()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,8 +68,10 @@ class HittingTime(Quantity):
     """E[T | T < oo]."""
     variance: Quantity | None
     """Var[T | T < oo], if it was asked for."""
-    trap: Trap
-    """Populations that lead only to each other. Members are classes (d1, d2), or genotypes on a table."""
+    trap: tuple[tuple[tuple[int, ...], ...], ...]
+    """Populations that lead only to each other. Members are classes (d1, d2), leading ones, or genotypes."""
+    basins: tuple[Basin, ...]
+    """For the (1+1) on a table, every trap, the likeliest first."""
     closed_form: Formula | None
     generations: tuple[Generation, ...] = ()
 
@@ -71,6 +83,7 @@ class HittingTime(Quantity):
             "given_hit": self.given_hit.to_json(),
             "variance": self.variance and self.variance.to_json(),
             "trap": [[list(member) for member in population] for population in self.trap],
+            "basins": [basin.to_json() for basin in self.basins],
             "closed_form": self.closed_form and self.closed_form.to_json()["value"],
             "generations": [generation.to_json() for generation in self.generations],
             "latex": self.latex(),
@@ -92,6 +105,13 @@ class HittingTime(Quantity):
                 f"E[T | T < oo] = {self.given_hit!r}",
                 f"trap: {trap_text(self)}",
             ]
+        if self.basins:
+            lines.append(f"traps: {len(self.basins):,}; a run ends in the likeliest with probability")
+            for basin in self.basins[:_SHOWN_OF_TRAP]:
+                more = len(basin.trap) - 1
+                lines.append(
+                    f"  {basin.probability.approx:<18}{_digits(basin.trap[0])}" + f" and {more:,} more" * bool(more)
+                )
         if self.variance:
             lines.append(f"Var[T{' | T < oo' * bool(self.trap)}] = {self.variance!r}")
         lines += [f"{'t':>5}  {'P(T > t)':<18}average drift"] * bool(self.generations)
@@ -101,16 +121,21 @@ class HittingTime(Quantity):
         return "\n".join(lines)
 
 
+def _digits(genotype: Genotype) -> str:
+    return ("" if max(genotype) < 10 else " ").join(map(str, genotype))
+
+
 def trap_text(time: HittingTime) -> str:
-    on_table = isinstance(time.landscape, Table)
+    kind = "(d1, d2) = " if costs_by_distance(time.landscape) else ""
+    if isinstance(time.landscape, Problem) and not kind and len(time.trap[0][0]) < time.landscape.space.n:
+        kind = "leading ones: "
 
     def population_text(population: tuple[tuple[int, ...], ...]) -> str:
-        members = ", ".join("".join(map(str, member)) if on_table else str(member) for member in population)
+        members = ", ".join(str(member) if kind.startswith("(") else _digits(member) for member in population)
         return members if len(population) == 1 else f"[{members}]"
 
-    shown = ", ".join(map(population_text, time.trap[:_SHOWN_OF_TRAP]))
     more = len(time.trap) - _SHOWN_OF_TRAP
-    return "(d1, d2) = " * (not on_table) + shown + f" and {more:,} more" * (more > 0)
+    return kind + ", ".join(map(population_text, time.trap[:_SHOWN_OF_TRAP])) + f" and {more:,} more" * (more > 0)
 
 
 def eht(
@@ -123,25 +148,21 @@ def eht(
 ) -> HittingTime:
     """The expected number of generations until a target is in the population.
 
-    It is a rational; with `digits`, an enclosure will do. Whether it is infinite is always decided exactly.
-    For each t < `generations` the result also has P(T > t), π_t and the average drift.
+    It is a rational; with `digits`, and on a large table, it is an enclosure. Whether it is infinite is always
+    decided exactly. For each t < `generations` the result also has P(T > t), π_t and the average drift.
 
     >>> eht(Space(2, 1, 2), Algorithm("one-bit")).value
     659/120
     >>> eht(Space(21, 5, 2), Algorithm("bitwise", 20))
     Traceback (most recent call last):
-    symeht.errors.LimitError: the exact chain is past the limit of 400,000 states and lambda = 64: use `bounds` or `simulate` instead
+    symeht.errors.LimitError: the exact chain is past the limit of 400,000 states and 64 members: use `bounds` or `simulate` instead
     """  # noqa: E501
     if digits is not None:
         digits = require_integer("digits", digits, 1, MAX_DIGITS)
     generations = require_integer("generations", generations, 0, _MAX_GENERATIONS)
-    closed_form = _closed_form(landscape, algorithm)
-    if closed_form and isinstance(landscape, Space) and not variance and not generations:
-        if (landscape.n1 + 1) * (landscape.n2 + 1) > _MAX_CLOSED_FORM_TERMS:
-            raise LimitError(f"the closed form is past the limit of {_MAX_CLOSED_FORM_TERMS:,} terms")
-        mean = closed_form.at(n1=landscape.n1, n2=landscape.n2, L=landscape.L).expr
-        return _result(landscape, algorithm, Moments(fmpq(1), to_fmpq(mean), None), (), digits)
-    chain = build_chain(landscape, algorithm, not digits)
+    if algorithm.mutation.rate and algorithm.mutation.rate.symbol:
+        raise InputError("the rate is symbolic: eht_in_rate gives the time as a function of it")
+    laws = generation_laws(build_chain(landscape, algorithm), generations, digits) if generations else []
     history = tuple(
         Generation(
             t=t,
@@ -149,45 +170,55 @@ def eht(
             occupancy={cell: quantity(mass, digits) for cell, mass in law.occupancy.items()},
             average_drift=None if law.drift is None else quantity(law.drift, digits),
         )
-        for t, law in enumerate(generation_laws(chain, generations, digits))
+        for t, law in enumerate(laws)
     )
-    return replace(time_of_chain(landscape, algorithm, chain, digits, variance), generations=history)
+    return replace(_time(landscape, algorithm, digits, variance, MAX_SECONDS), generations=history)
 
 
-def build_chain(landscape: Landscape, algorithm: Algorithm, rational: bool, seconds: float = MAX_SECONDS) -> Chain:
-    members = individuals(landscape, algorithm.mutation)
-    require_affordable(members, algorithm, rational, seconds)
-    return Chain(members, algorithm)
+@lru_cache(maxsize=64)
+def quick_time(landscape: Landscape, algorithm: Algorithm, digits: int | None = QUICK_DIGITS) -> HittingTime | str:
+    """The time if that takes only seconds, else the reason. The (1+1) on a table is worth its wait."""
+    try:
+        return _time(landscape, algorithm, digits, False, QUICK_SECONDS)
+    except LimitError as refusal:
+        return str(refusal).split(":")[0]
 
 
-def time_of_chain(
-    landscape: Landscape, algorithm: Algorithm, chain: Chain, digits: int | None, variance: bool = False
+def _time(
+    landscape: Landscape, algorithm: Algorithm, digits: int | None, variance: bool, seconds: float
 ) -> HittingTime:
-    moments = enclosed_moments(chain, digits, variance) if digits else exact_moments(chain, variance)
-    trap = tuple(tuple(chain.members.labels[kind] for kind in state) for state in chain.trap())
-    return _result(landscape, algorithm, moments, trap, digits)
-
-
-def _closed_form(landscape: Landscape, algorithm: Algorithm) -> Formula | None:
-    if isinstance(landscape, Space) and algorithm.population == 1 and algorithm.mutation.name in HAVE_CLOSED_TIMES:
-        return formula("mean-time", algorithm.mutation)
-    return None
-
-
-def _result(
-    landscape: Landscape, algorithm: Algorithm, moments: Moments, trap: Trap, digits: int | None
-) -> HittingTime:
+    closed_form = None
+    if (
+        isinstance(landscape, Space)
+        and algorithm.children == algorithm.population == 1
+        and algorithm.mutation.name in HAVE_CLOSED_TIMES
+    ):
+        closed_form = formula("mean-time", algorithm.mutation)
+    if closed_form and isinstance(landscape, Space) and not variance:
+        if (landscape.n1 + 1) * (landscape.n2 + 1) > _CLOSED_FORM_TERMS_A_SECOND * seconds:
+            raise LimitError(
+                f"the closed form would take longer than the limit of {seconds:g} s: use `simulate` instead"
+            )
+        mean = closed_form.at(n1=landscape.n1, n2=landscape.n2, L=landscape.L).expr
+        solution = Solution(Moments(fmpq(1), to_fmpq(mean), None), digits, [], [])
+    else:
+        solution = solve_time(landscape, algorithm, digits, variance, seconds)
+    moments, digits = solution.moments, solution.digits
     given_hit = quantity(moments.mean, digits)
-    mean = INFINITY if trap else given_hit
+    shown = INFINITY if solution.trap else given_hit
     return HittingTime(
-        value=mean.value,
-        approx=mean.approx,
-        interval=mean.interval,
+        value=shown.value,
+        approx=shown.approx,
+        interval=shown.interval,
         landscape=landscape,
         algorithm=algorithm,
         hit_probability=quantity(moments.hit_probability, digits),
         given_hit=given_hit,
         variance=None if moments.variance is None else quantity(moments.variance, digits),
-        trap=trap,
-        closed_form=_closed_form(landscape, algorithm),
+        trap=tuple(solution.trap),
+        basins=tuple(
+            Basin(trap=tuple(trap), probability=quantity(chance, digits or QUICK_DIGITS))
+            for trap, chance in solution.basins
+        ),
+        closed_form=closed_form,
     )

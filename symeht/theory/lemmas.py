@@ -6,9 +6,9 @@ from typing import Any
 import sympy
 
 from symeht.algebra.ranges import FiniteSum
-from symeht.algebra.symbols import d, d1, d2, j, k, k1, k2, notation, p, q, x, y, z
+from symeht.algebra.symbols import d, d1, d2, j, k, k1, k2, notation, x, y, z
 from symeht.theory.building import CLASS_NAMES, Definition, derived
-from symeht.theory.operators import BY_CLASS, BY_DISTANCE, OPERATORS
+from symeht.theory.operators import BY_CLASS, BY_DISTANCE, Operator
 from symeht.theory.statement import Formula, Step
 
 STEP = notation("P", "P(#1)")
@@ -23,26 +23,21 @@ _JOINT_SERIES = notation("G", "G(#1, #2)")(x, y)
 _TIE_CHANCE = {"offspring": sympy.S.One, "parents": sympy.S.Zero, "uniform": sympy.S.Half}
 
 
-def parameters(mutation: str) -> list[Any]:
-    return {"q-bit": [q], "bitwise": [p]}.get(mutation, [])
+@cache
+def step_law(operator: Operator) -> Any:
+    return operator.law(BY_DISTANCE, {z: k})
 
 
 @cache
-def step_law(mutation: str) -> Any:
-    return OPERATORS[mutation].law(BY_DISTANCE, {z: k})
+def _joint_law(operator: Operator) -> Any:
+    return operator.law(BY_CLASS, {x: k1, y: k2})
 
 
-@cache
-def _joint_law(mutation: str) -> Any:
-    return OPERATORS[mutation].law(BY_CLASS, {x: k1, y: k2})
+def _names(operator: Operator) -> tuple[Definition, ...]:
+    return ((STEP(k), step_law(operator)), *operator.names(), *CLASS_NAMES)
 
 
-def _names(mutation: str) -> tuple[Definition, ...]:
-    return ((STEP(k), step_law(mutation)), *CLASS_NAMES)
-
-
-def _series_step(mutation: str) -> Step:
-    operator = OPERATORS[mutation]
+def _series_step(operator: Operator) -> Step:
     return Step(
         r"Let $G(z) = \mathbb{E}[z^k]$, where $k$ is the child's distance minus the parent's. When it mutates, "
         "a wrong edge contributes the factor $1/z$, a wrong operation $1 - 1/L + 1/(Lz)$, and a right position "
@@ -52,22 +47,23 @@ def _series_step(mutation: str) -> Step:
     )
 
 
-def _over_gains(mutation: str, weight: Any) -> Any:
+def _over_gains(operator: Operator, weight: Any) -> Any:
     """Σ_{j ≥ 1} weight · P(-j)."""
-    most = OPERATORS[mutation].most_positions
+    most = operator.most_positions
     if most == 1:
-        return (weight * step_law(mutation).subs(k, -1)).subs(j, 1)
+        return (weight * step_law(operator).subs(k, -1)).subs(j, 1)
     return FiniteSum(weight * STEP(-j), j, 1, sympy.Min(d, most))
 
 
-def step(mutation: str) -> Formula:
-    steps = [_series_step(mutation), Step(f"{OPERATORS[mutation].reading}.")]
-    title = f"Change of distance under {mutation} mutation"
-    return derived(title, STEP(k), step_law(mutation), [d1, d2, k, *parameters(mutation)], steps, CLASS_NAMES)
+def step(operator: Operator) -> Formula:
+    steps = [_series_step(operator), Step(f"{operator.reading}.")]
+    title = f"Change of distance under {operator.name} mutation"
+    return derived(
+        title, STEP(k), step_law(operator), [d1, d2, k, *operator.parameters], steps, (*operator.names(), *CLASS_NAMES)
+    )
 
 
-def transition(mutation: str) -> Formula:
-    operator = OPERATORS[mutation]
+def transition(operator: Operator) -> Formula:
     steps = [
         Step(
             r"Let $G(x, y) = \mathbb{E}[x^{k_1} y^{k_2}]$, where $k_1$ and $k_2$ are the changes in the numbers "
@@ -77,20 +73,20 @@ def transition(mutation: str) -> Formula:
         ),
         Step(f"{operator.reading}."),
     ]
-    title, symbols = f"Change of class under {mutation} mutation", [d1, d2, k1, k2, *parameters(mutation)]
-    return derived(title, TRANSITION(k1, k2), _joint_law(mutation), symbols, steps, CLASS_NAMES)
+    title, symbols = f"Change of class under {operator.name} mutation", [d1, d2, k1, k2, *operator.parameters]
+    return derived(title, TRANSITION(k1, k2), _joint_law(operator), symbols, steps, (*operator.names(), *CLASS_NAMES))
 
 
-def elitist_step(mutation: str) -> Formula:
-    body = sympy.Piecewise((STEP(k), k < 0), (1 - _over_gains(mutation, 1), sympy.Eq(k, 0)), (0, True))
+def elitist_step(operator: Operator) -> Formula:
+    body = sympy.Piecewise((STEP(k), k < 0), (1 - _over_gains(operator, 1), sympy.Eq(k, 0)), (0, True))
     reason = Step("A closer child replaces its parent. Otherwise the distance stays, whoever wins a tie.")
-    title, symbols = f"Change of distance in a (1+1) step, {mutation}", [d1, d2, k, *parameters(mutation)]
-    return derived(title, ELITIST_STEP(k), body, symbols, [reason], _names(mutation))
+    title, symbols = f"Change of distance in a (1+1) step, {operator.name}", [d1, d2, k, *operator.parameters]
+    return derived(title, ELITIST_STEP(k), body, symbols, [reason], _names(operator))
 
 
-def elitist_transition(mutation: str, ties: str) -> Formula:
+def elitist_transition(operator: Operator, ties: str) -> Formula:
     tie = _TIE_CHANCE[ties]
-    stays = 1 - _over_gains(mutation, 1) - tie * STEP(0) + tie * TRANSITION(0, 0)
+    stays = 1 - _over_gains(operator, 1) - tie * STEP(0) + tie * TRANSITION(0, 0)
     body = sympy.Piecewise(
         (TRANSITION(k1, k2), k1 + k2 < 0),
         (stays, sympy.Eq(k1, 0) & sympy.Eq(k2, 0)),
@@ -103,26 +99,26 @@ def elitist_transition(mutation: str, ties: str) -> Formula:
         "What is left is the probability of staying in the class."
     )
     return derived(
-        f"Change of class in a (1+1) step, {mutation}, ties: {ties}",
+        f"Change of class in a (1+1) step, {operator.name}, ties: {ties}",
         ELITIST_TRANSITION(k1, k2),
         body,
-        [d1, d2, k1, k2, *parameters(mutation)],
+        [d1, d2, k1, k2, *operator.parameters],
         [reason],
-        ((TRANSITION(k1, k2), _joint_law(mutation)), *_names(mutation)),
+        ((TRANSITION(k1, k2), _joint_law(operator)), *_names(operator)),
     )
 
 
-def drift(mutation: str) -> Formula:
+def drift(operator: Operator) -> Formula:
     reason = Step(
         r"With the generating function $G$ of $k$, the drift is $-G'(1)$. By the product rule, each "
         "position adds its probability of mutating times $1$ for a wrong edge, $1/L$ for a wrong operation and "
         "$-1$ for a right position."
     )
-    title, symbols = f"Drift of {mutation} mutation alone", [d1, d2, *parameters(mutation)]
-    return derived(title, DRIFT, OPERATORS[mutation].drift(), symbols, [_series_step(mutation), reason], CLASS_NAMES)
+    title, symbols = f"Drift of {operator.name} mutation alone", [d1, d2, *operator.parameters]
+    return derived(title, DRIFT, operator.drift(), symbols, [_series_step(operator), reason], CLASS_NAMES)
 
 
-def elitist_drift(mutation: str) -> Formula:
+def elitist_drift(operator: Operator) -> Formula:
     reason = Step(r"Selection keeps gains and discards losses, so the drift is $\mathbb{E}[\max\{0, -k\}]$.")
-    title, symbols = f"Drift of a (1+1) step, {mutation}", [d1, d2, *parameters(mutation)]
-    return derived(title, ELITIST_DRIFT, _over_gains(mutation, j), symbols, [reason], _names(mutation))
+    title, symbols = f"Drift of a (1+1) step, {operator.name}", [d1, d2, *operator.parameters]
+    return derived(title, ELITIST_DRIFT, _over_gains(operator, j), symbols, [reason], _names(operator))

@@ -5,15 +5,22 @@ The operators differ only in how they choose.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import sympy
 
-from symeht.algebra.symbols import L, Q, a, b, d, d1, d2, i, n, n1, n2, notation, p, q, r, s, w, x, y, z
+from symeht.algebra.ranges import FiniteSum
+from symeht.algebra.symbols import L, Q, a, b, d, d1, d2, i, k, k1, k2, n, n1, n2, notation, p, q, r, s, w, x, y, z
+from symeht.errors import InputError
+from symeht.model.mutation import CountLaw, Mutation, strength
+from symeht.model.space import Space
 from symeht.theory.series import Power, coefficient, collected, laurent_terms, product
 
 SELECTED = notation("coefficient", r"[w^{#1}]")  # written before the series that it acts on
+_GIVEN_COUNT = {1: notation("P_q", "P_{#1}(#2)"), 2: notation("Pm_q", r"P^{\mathrm{m}}_{#1}(#2, #3)")}
 
 
 class Positions(NamedTuple):
@@ -41,6 +48,9 @@ BY_CLASS = (
 class Operator(ABC):
     """A way of choosing positions. `degrees` maps each series variable to the change that it marks."""
 
+    name: str
+    parameters: tuple[Any, ...] = ()
+    conditions: tuple[Any, ...] = ()
     choice: str  # completes "The operator ..."
     reading: str  # how the law is read off the generating function
     most_positions: Any = sympy.oo
@@ -57,6 +67,10 @@ class Operator(ABC):
     def expected_mutations(self, positions: Positions) -> Any:
         """How many of these positions mutate on average."""
 
+    def names(self) -> tuple[tuple[Any, Any], ...]:
+        """Definitions that its laws use."""
+        return ()
+
     def drift(self) -> Any:
         """-G'(1). By the product rule each position adds its chance to mutate times its own -g'(1)."""
         total = sympy.Add(*(-self.expected_mutations(kind) * kind.factor.diff(z).subs(z, 1) for kind in BY_DISTANCE))
@@ -68,8 +82,8 @@ class OnePosition(Operator):
     reading = "Its coefficients are the probabilities"
     most_positions = 1
 
-    def __init__(self, choice: str, *, by_neighbour: bool) -> None:
-        self.choice, self._by_neighbour = choice, by_neighbour
+    def __init__(self, name: str, choice: str, *, by_neighbour: bool) -> None:
+        self.name, self.choice, self._by_neighbour = name, choice, by_neighbour
         self._total = Q if by_neighbour else n
 
     def expected_mutations(self, positions: Positions) -> Any:
@@ -109,6 +123,7 @@ class _Product(Operator):
 
 
 class Subset(_Product):
+    name, parameters = "q-bit", (q,)
     choice = r"mutates one of the $\binom{n}{q}$ sets of $q$ positions, which $w^q$ selects"
     reading = (
         "Expand each power by the multinomial theorem, with $a$ edges repaired and $r$ operations repaired; "
@@ -130,6 +145,7 @@ class Subset(_Product):
 
 
 class Independent(_Product):
+    name, parameters = "bitwise", (p,)
     choice = "mutates each position independently with probability $p$"
     reading = (
         "Expand each power by the binomial theorem, with $a$ edges repaired and $r$ operations repaired; "
@@ -149,12 +165,62 @@ class Independent(_Product):
         return coefficient(self._powers(positions, list(degrees)), degrees)
 
 
-OPERATORS: dict[str, Operator] = {
-    "one-bit": OnePosition("mutates one of the $n$ positions uniformly", by_neighbour=False),
-    "offspring-fair": OnePosition(
+class Mixture(Operator):
+    """q positions, with q drawn from a law that may depend on the distance."""
+
+    choice = r"mutates $q$ distinct positions with probability $\omega(q)$, and $w^q$ selects the sets of that size"
+    reading = Subset.reading
+
+    def __init__(self, law: CountLaw) -> None:
+        self.name, self._law, self.most_positions = "custom", law, max(2, law.most)
+        self.conditions = (n1 + n2 >= law.most,)
+
+    def _mean(self, quantity: Callable[[int], Any]) -> Any:
+        """Distances with the same law share a case."""
+        cases = []
+        for row, distances in groupby(range(len(self._law.rows)), self._law.at):
+            value = sympy.Add(*(sympy.Rational(chance) * quantity(count) for count, chance in row))
+            cases.append((value, d <= max(distances)))
+        return sympy.Piecewise(*cases[:-1], (cases[-1][0], True))
+
+    def expected_mutations(self, positions: Positions) -> Any:
+        return positions.count * self._mean(sympy.Integer) / n
+
+    def drift(self) -> Any:
+        return Subset().drift().subs(q, self._mean(sympy.Integer))
+
+    def generating_function(self, positions: Sequence[Positions], variables: Sequence[Any]) -> Any:
+        weight = notation("omega", r"\omega(#1)")(q)
+        return FiniteSum(weight * Subset().generating_function(positions, variables), q, 0, n)
+
+    def law(self, positions: Sequence[Positions], degrees: Mapping[Any, Any]) -> Any:
+        return self._mean(lambda count: _GIVEN_COUNT[len(degrees)](count, *degrees.values()))
+
+    def names(self) -> tuple[tuple[Any, Any], ...]:
+        return (
+            (_GIVEN_COUNT[1](q, k), Subset().law(BY_DISTANCE, {z: k})),
+            (_GIVEN_COUNT[2](q, k1, k2), Subset().law(BY_CLASS, {x: k1, y: k2})),
+        )
+
+
+_STANDARD = (
+    OnePosition("one-bit", "mutates one of the $n$ positions uniformly", by_neighbour=False),
+    OnePosition(
+        "offspring-fair",
         "picks one of the $Q$ neighbours uniformly, so an operation is $L$ times as likely as an edge to mutate",
         by_neighbour=True,
     ),
-    "q-bit": Subset(),
-    "bitwise": Independent(),
-}
+    Subset(),
+    Independent(),
+)
+_mixture = lru_cache(maxsize=32)(Mixture)
+
+
+def operator_of(mutation: Mutation, space: Space | None) -> Operator:
+    if mutation.counts is None:
+        return _STANDARD[mutation.number - 1]
+    if not callable(mutation.counts):
+        return _mixture(CountLaw((mutation.counts,)))
+    if space is None:
+        raise InputError("counts that are a function of n and d need n1 and n2")
+    return _mixture(strength(mutation, space))

@@ -52,7 +52,7 @@ class Formula:
     @property
     def expr(self) -> Any:
         """The right-hand side, self-contained. `subs` makes it a rational once every symbol has a value."""
-        return _unfolded(self._body, self._definitions)
+        return unfolded(self._body, self._definitions)
 
     @property
     def symbols(self) -> dict[str, Any]:
@@ -97,11 +97,11 @@ class Formula:
             else:
                 definitions.insert(0, (name, meaning))
         body = self._body.subs(values)
-        unfolded = _unfolded(body, tuple(definitions))
-        if unfolded.has(sympy.nan) or unfolded is sympy.zoo:
+        whole = unfolded(body, tuple(definitions))
+        if whole.has(sympy.nan) or whole is sympy.zoo:
             raise InputError("the formula is undefined at these values")
-        written = write_out_short(unfolded, _SHORT_SUM)
-        if written != unfolded or not written.free_symbols:
+        written = write_out_short(whole, _SHORT_SUM)
+        if written != whole or not written.free_symbols:
             return written, ()
         return body, used_definitions(body, definitions)
 
@@ -197,7 +197,7 @@ def _free_symbols(expr: Any) -> frozenset[Any]:
 
 
 @lru_cache(maxsize=256)
-def _unfolded(expr: Any, definitions: Any) -> Any:
+def unfolded(expr: Any, definitions: Any) -> Any:
     for name, meaning in definitions:
         if name.is_Symbol:
             expr = expr.subs(name, meaning)

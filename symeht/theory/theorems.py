@@ -14,9 +14,9 @@ from symeht.grades import Grade
 from symeht.theory import counting
 from symeht.theory.building import SPACE_NAMES, Definition, derived
 from symeht.theory.closed_times import MEAN_TIME
-from symeht.theory.lemmas import parameters, step_law
-from symeht.theory.operators import OPERATORS
-from symeht.theory.statement import Formula, Step
+from symeht.theory.lemmas import step_law
+from symeht.theory.operators import Operator
+from symeht.theory.statement import Formula, Step, unfolded
 
 DRIFT_BOUND = notation("U", "U(#1, #2)")
 OCCUPANCY = notation("pi_t", r"\pi_{#1}(\chi_{#2}^{#3})")
@@ -61,9 +61,10 @@ def lemma_1_upper() -> Formula:
 
 
 @cache
-def _drift_bound_names(mutation: str) -> tuple[Definition, ...]:
-    best_split = step_law(mutation).subs({d1: sympy.Min(d, n1), d2: d - sympy.Min(d, n1)})
-    most = OPERATORS[mutation].most_positions
+def _drift_bound_names(operator: Operator) -> tuple[Definition, ...]:
+    law = unfolded(step_law(operator), operator.names())
+    best_split = law.subs({d1: sympy.Min(d, n1), d2: d - sympy.Min(d, n1)})
+    most = operator.most_positions
     if most == 1:
         return ((DRIFT_BOUND(d, gamma), 1 - (1 - best_split.subs(k, -1)) ** gamma),)
     nearest, farthest = (0, n) if most is sympy.oo else (sympy.Max(0, d - most), sympy.Min(n, j + most))
@@ -76,8 +77,8 @@ def _drift_bound_names(mutation: str) -> tuple[Definition, ...]:
     )
 
 
-def drift_bound(mutation: str) -> Formula:
-    (lhs, body), *names = _drift_bound_names(mutation)
+def drift_bound(operator: Operator) -> Formula:
+    (lhs, body), *names = _drift_bound_names(operator)
     steps = [
         Step(
             r"The claim is that for any fitness with one optimum, the drift in $\chi_d^\gamma$ is at most this. "
@@ -89,13 +90,13 @@ def drift_bound(mutation: str) -> Formula:
             r"with $\min\{d, n_1\}$ wrong edges. "
             + (
                 r"Only the $\gamma$ closest parents can have a closer child."
-                if OPERATORS[mutation].most_positions == 1
+                if operator.most_positions == 1
                 else r"Its child then reaches $j$ with probability $R(d, j)$; each of the $\lambda - \gamma$ farther "
                 "parents does so with probability at most $R_{+}(d, j)$."
             )
         ),
     ]
-    title, symbols = f"Bound on a population's drift, {mutation}", [d, gamma, lam, *parameters(mutation)]
+    title, symbols = f"Bound on a population's drift, {operator.name}", [d, gamma, lam, *operator.parameters]
     return derived(title, lhs, body, symbols, steps, (*names, *SPACE_NAMES))
 
 
@@ -126,8 +127,8 @@ def _over_cells(term: Any) -> Any:
     return FiniteSum(FiniteSum(term, gamma, 1, lam), d, 1, n)
 
 
-def theorem(mutation: str, init: str, occupancy: Any) -> Formula:
-    start, bound = counting.initial_distance(init), drift_bound(mutation)
+def theorem(operator: Operator, init: str, occupancy: Any) -> Formula:
+    start, bound = counting.initial_distance(init), drift_bound(operator)
     names: list[Definition] = []
     if occupancy is None:
         highest = FiniteMax(_over_cells(OCCUPANCY(t, d, gamma) * bound._lhs) / (1 - FINISHED(t)), t, 0, sympy.oo)
@@ -144,12 +145,12 @@ def theorem(mutation: str, init: str, occupancy: Any) -> Formula:
             "$c$ in every generation, and the average drift lemma applies."
         )
     ]
-    names = [(_HIGHEST, highest), *names, (start._lhs, start._body), *_drift_bound_names(mutation)]
+    names = [(_HIGHEST, highest), *names, (start._lhs, start._body), *_drift_bound_names(operator)]
     result = derived(
-        f"Lower bound on the hitting time, {mutation}, any fitness with one optimum",
+        f"Lower bound on the hitting time, {operator.name}, any fitness with one optimum",
         MEAN_TIME,
         start._lhs / _HIGHEST,
-        [lam, *parameters(mutation)],
+        [lam, *operator.parameters],
         steps,
         (*names, *counting.counting_names()),
         r"\ge",

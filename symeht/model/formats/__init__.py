@@ -1,0 +1,32 @@
+"""Readers for the files that benchmarks come in."""
+
+from pathlib import Path
+
+from symeht.errors import InputError
+from symeht.model.formats.delimited import read_delimited
+from symeht.model.formats.keyed_json import read_json
+from symeht.model.formats.rows import Contents
+from symeht.model.formats.tfrecord import read_tfrecord
+
+_PICKLES = (".pkl", ".pickle", ".pth", ".pt", ".pbz2", ".joblib", ".npy")
+
+
+def read_file(path: Path, column: str | None) -> Contents:
+    """The file's ending says what it is; anything but JSON and tfrecord is read as CSV."""
+    suffix = path.suffix.lower()
+    try:
+        with path.open("rb") as file:
+            if suffix in _PICKLES or file.peek(2)[:2] in (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"):
+                raise InputError(
+                    "this may be a pickle, which can run code, so it is not opened: load it yourself if you trust it, "
+                    "and write `genotype,accuracy` rows to a CSV file"
+                )
+            if suffix in (".tfrecord", ".tfrecords"):
+                return read_tfrecord(file, column)
+            return (read_json if suffix == ".json" else read_delimited)(file, column)
+    except OSError as error:
+        raise InputError(f"{path}: {str(error.strerror).lower()}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text: save the table as 'CSV UTF-8'") from None
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None

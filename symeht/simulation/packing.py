@@ -1,0 +1,44 @@
+"""Genotypes as 64-bit words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symeht.model.space import Space
+
+Words = NDArray[np.int64]
+
+
+class Field(NamedTuple):
+    word: int
+    shift: int
+    mask: int
+    others: int
+
+
+def fields_of(space: Space) -> list[Field]:
+    """Pack the positions into 64-bit words; none straddles two."""
+    fields, word, shift = [], 0, 0
+    for radix in space.radices:
+        bits = (radix - 1).bit_length()
+        if shift + bits > 64:
+            word, shift = word + 1, 0
+        fields.append(Field(word, shift, (1 << bits) - 1, radix - 1))
+        shift += bits
+    return fields
+
+
+def masks_of(space: Space, fields: list[Field], parent: Sequence[int]) -> Words:
+    masks = [[0] * 5 for _ in range(fields[-1].word + 1)]
+    for position, field in enumerate(fields):
+        low = field.mask >> 1
+        for place, value in enumerate((1, low + 1, low, int(position < space.n1), parent[position])):
+            masks[field.word][place] |= value << field.shift
+    return np.array(masks, np.uint64).view(np.int64).ravel()
+
+
+def unpacked(fields: Sequence[Field], words: Words) -> Words:
+    """Each one-word genotype's values, as a row. Bits that no genotype has give the highest value."""
+    return np.column_stack([np.minimum(words >> field.shift & field.mask, field.others) for field in fields])
