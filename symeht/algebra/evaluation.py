@@ -169,7 +169,7 @@ class Evaluator:
             if last < first:
                 return 0
             own: list[Value] = [first, *[constant(frame) for constant in inner.constants]]
-            key = (last, *[value if type(value) is int else (value.p, value.q) for value in own])
+            key = (last, *[(value.p, value.q) if type(value) is fmpq else value for value in own])
             if key not in known:
                 self._spend(last - first + 1)
                 total = term(own)

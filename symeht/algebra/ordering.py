@@ -20,8 +20,20 @@ def is_negative_term(term: Any) -> bool:
     return bool(term.as_coeff_Mul()[0].is_extended_negative)
 
 
+def _degree(term: Any) -> int:
+    """A monomial's total degree, or -1 for any other term."""
+    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(term) if not factor.is_Number]
+    plain = all(
+        base.is_Symbol and base not in _SERIES_VARIABLES and power.is_Integer and power > 0 for base, power in powers
+    )
+    return sum(int(power) for _, power in powers) if plain else -1
+
+
 def ordered_terms(expr: Any) -> list[Any]:
-    """Plus before minus and constants last, but a series variable's powers after the rest: 1 - p + p z."""
+    """Plus before minus and constants last, but a series variable's powers after the rest: 1 - p + p z.
+
+    A polynomial with terms of three or more degrees goes by falling degree.
+    """
 
     def key(term: Any) -> Any:
         return (
@@ -33,6 +45,11 @@ def ordered_terms(expr: Any) -> list[Any]:
             sympy.default_sort_key(term),
         )
 
+    degrees = {term: _degree(term) for term in sympy.Add.make_args(expr)}
+    if len(degrees) > 2 and all(degree >= 0 for degree in degrees.values()) and len(set(degrees.values())) > 2:
+        return sorted(
+            degrees, key=lambda term: (-degrees[term], _places(term, _TERM_ORDER), sympy.default_sort_key(term))
+        )
     terms = sorted(sympy.Add.make_args(expr), key=key)
     leader = next((term for term in terms if not is_negative_term(term)), terms[0])
     return [leader, *(term for term in terms if term is not leader)]
@@ -57,6 +74,8 @@ def ordered_factors(factors: list[Any]) -> list[Any]:
         elif not exponent.is_number:
             owners = [place for place, bottom in enumerate(bottoms) if bottom.free_symbols <= exponent.free_symbols]
             kind, group = (3, 2 * owners[-1] + 1) if owners else (2, 0) if base == -1 else (3, 2 * len(bottoms))
+        elif isinstance(base, sympy.log):
+            kind = 5
         elif base.is_Symbol:
             kind = 5 if base in _SERIES_VARIABLES else 1
         elif base.is_Add:

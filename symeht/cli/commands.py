@@ -12,9 +12,12 @@ from symeht.cli.options import (
     Family,
     Format,
     Model,
+    Names,
     Samples,
     Seed,
     Threads,
+    Width,
+    assignments,
     whole,
     whole_numbers,
     with_model,
@@ -86,28 +89,30 @@ def formula(
         ),
     ],
     at: Annotated[list[str] | None, typer.Option(metavar="VALUES", help="Such as d1=4,d2=2,k=-1.")] = None,
-    derivation: Annotated[bool, typer.Option("--derivation", help="Also print the derivation, as LaTeX.")] = False,
+    environment: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Print LaTeX as a lemma, theorem, ... with its proof.")
+    ] = None,
+    width: Width = 34.0,
+    name_as: Names = None,
     style: Format = "text",
 ) -> None:
     """Derive a formula. What is not given a value stays symbolic."""
     values: dict[str, object] = {**model.dimensions()}
     if model.population is not None:
         values["lambda"] = model.population
-    for assignment in filter(str.strip, ",".join(at or []).split(",")):
-        symbol, equals, value = map(str.strip, assignment.partition("="))
-        symbol = {"λ": "lambda", "γ": "gamma", "d_1": "d1", "d_2": "d2", "n_1": "n1", "n_2": "n2"}.get(symbol, symbol)
-        if not equals or symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
-            raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {assignment[:40]!r}")
+    for symbol, value in assignments("--at", ",".join(at or []).split(",")).items():
+        if symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
+            raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
         if symbol in values:
             raise InputError(f"{symbol} is given twice")
         values[symbol] = value
     result = symeht.formula(name, model.operator(), None, ties=model.ties, init=model.init, **values)
-    if style == "latex":
-        print(result.statement())
+    if environment and style != "json":
+        print(result.theorem(environment, width, names=assignments("--name", name_as)))
+    elif style == "latex":
+        print(result.statement(width, names=assignments("--name", name_as)))
     else:
         show(result, style)
-    if derivation and style != "json":
-        print(f"\\begin{{proof}}\n{result.proof()}\n\\end{{proof}}")
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +49,20 @@ def whole_numbers(text: str) -> list[int]:
     return numbers
 
 
+def assignments(option: str, texts: list[str] | None) -> dict[str, str]:
+    """Texts such as d1=4."""
+    found: dict[str, str] = {}
+    for text in filter(str.strip, texts or []):
+        name, equals, value = map(str.strip, text.partition("="))
+        name = re.sub(r"^([a-z])_(\d)$", r"\1\2", {"λ": "lambda", "γ": "gamma"}.get(name, name))
+        if not equals or not name:
+            raise InputError(f"{option} takes NAME=VALUE, not {text[:40]!r}")
+        if name in found:
+            raise InputError(f"{name} is given twice")
+        found[name] = value
+    return found
+
+
 def whole(*names: str, help: str, **settings: Any) -> Any:
     return typer.Option(*names, parser=whole_number, metavar="N", help=help, **settings)
 
@@ -63,6 +78,8 @@ Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto takes
 Threads = Annotated[int | None, whole(help="CPU threads; all cores unless given.")]
 Family = Annotated[Literal["gaussian", "polynomial"], typer.Option(help="The fitted surface's form.")]
 Degree = Annotated[int | None, whole(help="Its degree: 5 for polynomial, 1 in ln(lambda) for gaussian.")]
+Width = Annotated[float, typer.Option(help="Break LaTeX to this many em; 22 suits two columns.")]
+Names = Annotated[list[str] | None, typer.Option("--name", metavar="OLD=NEW", help="Rename a symbol in LaTeX: n1=m.")]
 Samples = Annotated[int, whole(help="Children in each one-step batch.")]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from symeht.tex.blocks import PREAMBLE, environment
 from symeht.theory.building import CLASS_NAMES
 from symeht.theory.domain import conditions_on
-from symeht.theory.statement import TEXT_WIDTH, Formula, Step
+from symeht.theory.statement import Formula, Step
 
 MARK = "% Written by symeht"
 WIDTH = 42.0  # em: the text width that the margins below leave
@@ -32,7 +32,8 @@ class Document:
 
     def statement(self, name: str, kind: str, title: str, formula: Formula) -> None:
         """The snippet stands alone and fits an ordinary page; the document leaves out what it has said."""
-        self._write(f"snippets/{name}.tex", _typeset(kind, title, formula, TEXT_WIDTH))
+        formula = replace(formula, title=title)
+        self._write(f"snippets/{name}.tex", formula.theorem(kind))
         fresh = tuple(
             (symbol, value)
             for symbol, value in formula._definitions
@@ -41,7 +42,7 @@ class Document:
         steps = tuple(step for step in formula.derivation if step.lhs is None or step not in self._steps)
         conditions = tuple(condition for condition in formula.conditions if condition not in conditions_on())
         abridged = replace(formula, _definitions=fresh, derivation=steps, conditions=conditions)
-        self.add(_typeset(kind, title, abridged, WIDTH))
+        self.add(abridged.theorem(kind, WIDTH))
         self._meanings |= {formula._lhs: formula._body, **dict(fresh)}
         self._steps += steps
 
@@ -63,8 +64,3 @@ class Document:
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(f"{MARK}\n{text.rstrip()}\n", encoding="utf-8")
-
-
-def _typeset(kind: str, title: str, formula: Formula, width: float) -> str:
-    claim = environment(kind, formula.statement(width), f"{title}; {formula.grade}")
-    return f"{claim}\n{environment('proof', formula.proof(width))}"

@@ -141,7 +141,7 @@ def times_section(
     document.section("Exact hitting times")
     for name, closed in formulas.items():
         if name.startswith(("time-", "mean-time-")):
-            document.statement(name, "proposition", f"{closed.title}, fitness $-d$", closed)
+            document.statement(name, "proposition", f"{closed.title}, Hamming fitness", closed)
     rows, notes = [], []
     for algorithm, time in times.items():
         parents = f"mu = {algorithm.population}, " * bool(algorithm.offspring)

@@ -8,6 +8,7 @@ PREAMBLE = r"""\usepackage{amsmath,amssymb,amsthm,graphicx,longtable}
 \ifdefined\lemma\else\newtheorem{lemma}{Lemma}\fi
 \ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
 \ifdefined\proposition\else\newtheorem{proposition}{Proposition}\fi
+\ifdefined\corollary\else\newtheorem{corollary}{Corollary}\fi
 \providecommand{\symehtdir}{.}% the folder that holds figures/
 """
 

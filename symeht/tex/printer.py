@@ -1,5 +1,6 @@
 """Expressions as LaTeX, in the order and with the brackets that an author would use."""
 
+import re
 from typing import Any
 
 import sympy
@@ -11,6 +12,7 @@ from symeht.algebra.ordering import is_negative_term, ordered_factors, ordered_t
 from symeht.algebra.ranges import OverRange
 
 _RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
+_BRACED_CHARACTER = re.compile(r"([_^])\{([A-Za-z0-9])\}(?![A-Za-z0-9])")
 _TALL = (r"\frac", r"\binom", r"\sum", r"\prod", r"\left", r"\begin", "[w^")
 
 
@@ -18,9 +20,9 @@ def to_latex(expr: Any) -> str:
     r"""
     >>> n, k = sympy.symbols("n k")
     >>> print(to_latex(sympy.binomial(n, k) * (n - k) * sympy.harmonic(n) / 2))
-    \frac{n - k}{2} \binom{n}{k} H_{n}
+    \frac{n - k}{2} \binom{n}{k} H_n
     """
-    return str(_Printer()._print(expr))
+    return _BRACED_CHARACTER.sub(r"\1\2", _Printer()._print(expr))
 
 
 def decimal_latex(text: str) -> str:
@@ -47,15 +49,14 @@ def case_latex(condition: Any) -> str:
 
 def range_head(node: Any) -> str:
     index, lower, upper = map(to_latex, node.args[1:])
-    if node.keyword == "sum":
-        return rf"\sum_{{{index}={lower}}}^{{{upper}}}"
+    if node.keyword != "maximum":
+        return rf"\{node.keyword}_{{{index}={lower}}}^{{{upper}}}"
     if node.upper is sympy.oo:
         return rf"\sup_{{{index} \ge {lower}}}"
     return rf"\max_{{{lower} \le {index} \le {upper}}}"
 
 
-def split_product(product: Any) -> tuple[str, list[Any]]:
-    """A product's fraction as LaTeX (empty if it has no denominator), and the factors after it."""
+def top_and_bottom(product: Any) -> tuple[list[Any], list[Any]]:
     top, bottom = [], []
     for factor in sympy.Mul.make_args(product):
         base, exponent = factor.as_base_exp()
@@ -66,24 +67,35 @@ def split_product(product: Any) -> tuple[str, list[Any]]:
             bottom.append(base if exponent == -1 else sympy.Pow(base, -exponent, evaluate=False))
         else:
             top.append(factor)
-    top = ordered_factors(top)
+    return ordered_factors(top), ordered_factors(bottom)
+
+
+def split_product(product: Any) -> tuple[str, list[Any]]:
+    """A product's fraction as LaTeX (empty if it has no denominator), and the factors after it."""
+    top, bottom = top_and_bottom(product)
     if not bottom:
         return "", top
     tall = [factor for factor in top if any(command in to_latex(factor) for command in _TALL)]
     if len(top) == 1 and not top[0].has(OverRange):
         tall = []
     above = top[: top.index(tall[0])] if tall else top
-    return rf"\frac{{{_side(above)}}}{{{_side(ordered_factors(bottom))}}}", top[len(above) :]
+    return rf"\frac{{{_side(above)}}}{{{_side(bottom)}}}", top[len(above) :]
 
 
 def factor_latex(factor: Any, last: bool) -> str:
     text = to_latex(factor)
+    if isinstance(factor, sympy.log) and not last:
+        return r"\ln" + fenced(to_latex(factor.args[0]))
     return fenced(text) if factor.is_Add or (isinstance(factor, OverRange) and not last) else text
 
 
 def juxtaposed(texts: list[str]) -> str:
     """Factors side by side, with a dot where a digit would otherwise run into what precedes it."""
     return "".join((r" \cdot " if text[0].isdigit() else " ") * bool(place) + text for place, text in enumerate(texts))
+
+
+def _is_plain(expr: Any) -> bool:
+    return bool(expr.is_Symbol or (expr.is_Integer and expr >= 0) or expr is sympy.pi)
 
 
 def _side(factors: list[Any]) -> str:
@@ -124,7 +136,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         if exponent == sympy.S.Half:
             return rf"\sqrt{{{self._print(base)}}}"
         text = self._print(base)
-        bare = base.is_Symbol or isinstance(base, sympy.binomial) or (base.is_Integer and base >= 0)
+        bare = _is_plain(base) or isinstance(base, sympy.binomial | sympy.harmonic)
         return f"{text if bare else fenced(text)}^{{{self._print(exponent)}}}"
 
     def _print_binomial(self, binomial: Any) -> str:
@@ -134,7 +146,21 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return f"H_{{{self._print(harmonic.args[0])}}}"
 
     def _print_log(self, logarithm: Any) -> str:
-        return r"\ln" + fenced(self._print(logarithm.args[0]))
+        argument = logarithm.args[0]
+        return r"\ln " + self._print(argument) if _is_plain(argument) else r"\ln" + fenced(self._print(argument))
+
+    def _print_ExpBase(self, power: Any) -> str:
+        exponent = self._print(power.exp)
+        return r"\exp" + fenced(exponent) if any(command in exponent for command in _TALL) else f"e^{{{exponent}}}"
+
+    def _print_factorial(self, factorial: Any) -> str:
+        argument = factorial.args[0]
+        return (self._print(argument) if _is_plain(argument) else fenced(self._print(argument))) + "!"
+
+    def _print_Symbol(self, symbol: Any) -> str:
+        """Several Latin letters would read as a product."""
+        text = str(super()._print_Symbol(symbol))
+        return re.sub(r"^[A-Za-z]{2,}", lambda word: rf"\mathit{{{word[0]}}}", text)
 
     def _print_Min(self, extreme: Any) -> str:
         arguments = ", ".join(map(self._print, sorted(extreme.args, key=sympy.default_sort_key)))

@@ -12,16 +12,17 @@ from symeht.algebra.evaluation import NotRationalError, evaluator
 from symeht.algebra.numbers import decimal, to_fmpq, to_sympy
 from symeht.algebra.ranges import write_out_short
 from symeht.algebra.syntax import to_text
-from symeht.errors import InputError, LimitError, require_integer
+from symeht.errors import InputError, LimitError, choose, require_integer
 from symeht.grades import Grade
 from symeht.model.rate import read_number
-from symeht.tex.layout import equation
-from symeht.tex.printer import to_latex, value_latex
+from symeht.tex.blocks import environment
+from symeht.tex.display import TEXT_WIDTH, display, equation, fitted, listed, where_list
+from symeht.tex.printer import to_latex
+from symeht.tex.renaming import renamer
 from symeht.tex.text import escape
 from symeht.theory.domain import LIMITS, remaining
 from symeht.theory.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 
-TEXT_WIDTH = 34.0  # em: one column of LaTeX's article class
 _SHORT_SUM = 30
 
 
@@ -112,31 +113,37 @@ class Formula:
         with mpmath.workdps(require_integer("digits", digits, 1, MAX_DIGITS)):
             return mpmath.mpf(self.expr.evalf(digits + 10, strict=True))
 
-    def latex(self) -> str:
-        """The right-hand side alone."""
-        return to_latex(self.expr)
+    def latex(self, *, names: Mapping[str, str] | None = None) -> str:
+        r"""The right-hand side alone, on one line and in full. `names` renames symbols: {"n1": "m", "L": r"\ell"}."""
+        return renamer(names)(f"${to_latex(self.expr)}$")[1:-1]
 
-    def statement(self, width: float = TEXT_WIDTH) -> str:
+    def statement(self, width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
         """A LaTeX display of the whole equation, `width` em wide, then its named parts and conditions."""
-        parts = [f"\\[\n{self._equation(width)}\n\\]"]
-        names = [f"${to_latex(name)} = {to_latex(value)}$" for name, value in self._short_definitions()]
-        displays = [equation(to_latex(name), value, width) for name, value in self._long_definitions()]
-        if displays:
-            parts += ["where", *(f"\\[\n{display}\n\\]" for display in displays)]
-        clauses = [f"with {_listed(names)}"] * bool(names)
+        return fitted(self._statement, width, renamer(names))
+
+    def proof(self, width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
+        """The derivation as LaTeX paragraphs. It is of the general formula, whatever values were given."""
+        return fitted(self._proof, width, renamer(names))
+
+    def theorem(self, kind: str = "lemma", width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
+        """The statement in a `lemma`, `theorem`, `proposition` or `corollary` environment, and then its proof."""
+        kind = choose("environment", kind, ("lemma", "theorem", "proposition", "corollary"))
+        claim = environment(kind, self.statement(width, names=names), f"{escape(self.title)}; {self.grade}")
+        return f"{claim}\n{environment('proof', self.proof(width, names=names))}"
+
+    def _statement(self, width: float) -> str:
+        paragraphs, clauses = where_list(self._definitions, width)
         if self._given:
-            clauses.append("at " + _listed([f"${to_latex(name)} = {to_latex(value)}$" for name, value in self._given]))
+            clauses.append("at " + listed([f"${to_latex(name)} = {to_latex(value)}$" for name, value in self._given]))
         if self.conditions:
             clauses.append("for " + _conditions_latex(self.conditions))
+        main = display(self._lhs, self._body, width, self._relation, "." * (not paragraphs + clauses))
         premises = [f"Premise: {escape(premise)}." for premise in self.premises]
-        return "\n".join(parts + [", ".join(clauses) + "."] * bool(clauses) + premises)
+        return "\n".join([main, *paragraphs, *[", ".join(clauses) + "."] * bool(clauses), *premises])
 
-    def proof(self, width: float = TEXT_WIDTH) -> str:
-        """The derivation as LaTeX paragraphs. It is of the general formula, whatever values were given."""
+    def _proof(self, width: float) -> str:
         return "\n".join(
-            step.text
-            if step.lhs is None
-            else f"{step.text}\n\\[\n{equation(to_latex(step.lhs), step.rhs, width - 1, step.relation)}.\n\\]"
+            step.text if step.lhs is None else f"{step.text}\n{display(step.lhs, step.rhs, width, step.relation, '.')}"
             for step in self.derivation
         )
 
@@ -153,19 +160,8 @@ class Formula:
             "proof": self.proof(),
         }
 
-    def _equation(self, width: float) -> str:
-        if self._body.is_Rational and self._relation == "=":
-            return f"{to_latex(self._lhs)} {value_latex(self._body, longest=80)}"
-        return equation(to_latex(self._lhs), self._body, width, self._relation)
-
-    def _short_definitions(self) -> list[tuple[Any, Any]]:
-        return [(name, value) for name, value in self._definitions if name.is_Symbol and sympy.count_ops(value) < 5]
-
-    def _long_definitions(self) -> list[tuple[Any, Any]]:
-        return [definition for definition in self._definitions if definition not in self._short_definitions()]
-
     def _repr_latex_(self) -> str:
-        rows = [rf"{self._equation(2 * TEXT_WIDTH)} \qquad \text{{({self.grade})}}"]
+        rows = [rf"{equation(self._lhs, self._body, 2 * TEXT_WIDTH, self._relation)} \qquad \text{{({self.grade})}}"]
         rows += [rf"\quad {to_latex(name)} = {to_latex(value)}" for name, value in self._definitions]
         return r"$\displaystyle \begin{aligned} &" + r" \\ &".join(rows) + r" \end{aligned}$"
 
@@ -223,10 +219,6 @@ def used_definitions(body: Any, definitions: Any) -> tuple[tuple[Any, Any], ...]
     return tuple(used)
 
 
-def _listed(items: list[str]) -> str:
-    return " and ".join([", ".join(items[:-1])] * (len(items) > 1) + items[-1:])
-
-
 def _conditions_latex(conditions: tuple[Any, ...]) -> str:
     """Join a symbol's two limits into one chain, and name the integers first."""
     integers = [condition.args[0] for condition in conditions if isinstance(condition, sympy.Contains)]
@@ -242,5 +234,5 @@ def _conditions_latex(conditions: tuple[Any, ...]) -> str:
             chains.append(f"${to_latex(relation.reversed)}{to_latex(upper).removeprefix(to_latex(upper.lhs))}$")
     whole = ", ".join(f"${to_latex(symbol)}$" for symbol in integers)
     return " with ".join(
-        [f"integer{'s' * (len(integers) > 1)} {whole}"] * bool(whole) + [_listed(chains)] * bool(chains)
+        [f"integer{'s' * (len(integers) > 1)} {whole}"] * bool(whole) + [listed(chains)] * bool(chains)
     )
