@@ -18,6 +18,7 @@ using std::max; using std::min;
 #define __forceinline__ inline
 #define __popc __builtin_popcount
 #define __popcll __builtin_popcountll
+#define __umul64hi(a, b) (unsigned long long)((unsigned __int128)(a) * (b) >> 64)
 static struct { unsigned x; } threadIdx, blockIdx, blockDim;
 template <class T> T atomicAdd(T *place, T value) { T old = *place; *place += value; return old; }
 template <class T> T atomicCAS(T *place, T expected, T value) {

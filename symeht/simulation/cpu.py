@@ -8,7 +8,7 @@ import numpy as np
 
 from symeht.simulation import kernel
 from symeht.simulation.batch import Kernel, initial_states
-from symeht.simulation.packing import Words
+from symeht.simulation.packing import Words, move_table
 from symeht.simulation.plan import Plan
 
 TALLY_CAPACITY = 2**16
@@ -30,12 +30,13 @@ class CpuLanes:
         self._pools = np.zeros((lanes, (8 * size + 3) * plan.words + _PADDING), np.int64)
         self._scratch = np.zeros((lanes, (3 + settings.max_count) * size + 2 * _PADDING), np.int32)
         self._plan, self._kernel = plan, getattr(kernel, name)
-        self._width = (0,) if plan.words == 1 else np.zeros(plan.words)
+        small = plan.words == 1 and settings.others < 16
+        self._shape = (move_table(plan.fields, settings.others), (0,)) if small else (None, np.zeros(plan.words))
         self._threads = ThreadPoolExecutor(lanes)
 
     def advance(self, budget: int) -> None:
         def work(*rows: Any) -> None:
-            self._kernel(self._plan, self._width, *rows, len(self.states), budget)
+            self._kernel(self._plan, *self._shape, *rows, len(self.states), budget)
 
         # Compiling happens in this thread, where Ctrl-C can reach it.
         spread = self._threads.map if budget and len(self.states) > 1 else map

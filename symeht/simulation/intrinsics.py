@@ -33,10 +33,18 @@ def _on_words(emit: Callable[..., Any], count: int) -> tuple[Any, Any]:
     return types.int64(*[types.int64] * count), lambda _context, builder, _signature, args: emit(builder, *args)
 
 
-def _high_product(builder: Any, left: Any, right: Any) -> Any:
+def _full_product(builder: Any, left: Any, right: Any) -> tuple[Any, Any]:
     wide = ir.IntType(128)
     product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
-    return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+    return builder.trunc(builder.lshr(product, wide(64)), left.type), builder.trunc(product, left.type)
+
+
+def _high_product(builder: Any, left: Any, right: Any) -> Any:
+    return _full_product(builder, left, right)[0]
+
+
+def _folded_product(builder: Any, left: Any, right: Any) -> Any:
+    return builder.xor(*_full_product(builder, left, right))
 
 
 def _address(_typing: Any, array: Any) -> tuple[Any, Any]:
@@ -59,5 +67,6 @@ popcount: Callable[[int], int] = intrinsic(lambda _, word: _on_words(ir.IRBuilde
 wrapping_add: Callable[[int, int], int] = intrinsic(lambda _, left, right: _on_words(ir.IRBuilder.add, 2))
 wrapping_mul: Callable[[int, int], int] = intrinsic(lambda _, left, right: _on_words(ir.IRBuilder.mul, 2))
 high_product: Callable[[int, int], int] = intrinsic(lambda _, left, right: _on_words(_high_product, 2))
+folded_product: Callable[[int, int], int] = intrinsic(lambda _, left, right: _on_words(_folded_product, 2))
 select: Callable[[int, int, int], int] = intrinsic(lambda _, condition, chosen, other: _on_words(_select, 3))
 """`chosen if condition else other` without a branch: a random condition cannot be predicted."""

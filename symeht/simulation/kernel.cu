@@ -14,6 +14,8 @@ typedef u64 Word;
 
 #define INLINE static __device__ __forceinline__
 #define GOLDEN 0x9e3779b97f4a7c15ULL
+#define STRIDE 0xa0761d6478bd642fULL
+#define WHITENER 0xe7037ed1a0b428dbULL
 #define WORST_COST 0x7fffffff
 #define STEP_COPIES 256  // one-step counts have few keys: spreading them spares the atomics a queue
 
@@ -22,8 +24,8 @@ enum { HAMMING, BY_DISTANCE, LEADING_ONES, TABLE };
 enum { RUN, GENERATION, COUNTER, KEPT, CUT, BEST };
 
 struct Settings {
-    i64 seed, runs, max_generations, horizon, population, children, choose_parents, ties, multiset, n1, n, choices,
-        fixed_count, max_count, alias_bits, alias_stride, fitness, low_bits, high_bits, optima;
+    i64 seed, runs, max_generations, horizon, population, children, choose_parents, ties, multiset, n1, n, others,
+        choices, fixed_count, max_count, alias_bits, alias_stride, fitness, low_bits, high_bits, optima;
 };
 
 struct Plan {
@@ -65,7 +67,10 @@ INLINE u64 mix(u64 word) {
 
 INLINE u64 stream(u64 seed, u64 run) { return mix(mix(seed + GOLDEN) + run * GOLDEN); }
 
-INLINE u64 draw(u64 &counter) { return mix(counter += GOLDEN); }
+INLINE u64 draw(u64 &counter) {
+    counter += STRIDE;
+    return __umul64hi(counter, counter ^ WHITENER) ^ counter * (counter ^ WHITENER);
+}
 
 // The high word of random * bound, in two 32-bit multiplications.
 INLINE int below(u64 random, unsigned bound) {
@@ -258,9 +263,9 @@ KERNEL(advance_runs) {
         } else {
             // In the stream, all choices of parents come first, then the numbers of mutations, then the mutations.
             u64 parent_counter = counter;
-            if (plan.settings.choose_parents) counter += children * GOLDEN;
+            if (plan.settings.choose_parents) counter += children * STRIDE;
             u64 count_counter = counter;
-            if (!plan.settings.fixed_count) counter += children * GOLDEN;
+            if (!plan.settings.fixed_count) counter += children * STRIDE;
             for (int member = 0; member < children; member++) {
                 int chosen = plan.settings.choose_parents ? below(draw(parent_counter), size) : member;
                 Genotype parent = pool.parent(chosen, kept_parents);

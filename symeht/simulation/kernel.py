@@ -15,6 +15,7 @@ from symeht.simulation.intrinsics import (
     Pointer,
     address,
     entry_point,
+    folded_product,
     high_product,
     inlined,
     popcount,
@@ -23,10 +24,14 @@ from symeht.simulation.intrinsics import (
     wrapping_add,
     wrapping_mul,
 )
-from symeht.simulation.packing import Words
+from symeht.simulation.packing import MOVE_LENGTH, Words
 from symeht.simulation.plan import BY_DISTANCE, HAMMING, TABLE, Integers, Plan
 
+Moves = Words | None
+
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+_STRIDE = 0xA0761D6478BD642F - 2**64
+_WHITENER = 0xE7037ED1A0B428DB - 2**64
 _MIX_1 = 0xBF58476D1CE4E5B9 - 2**64
 _MIX_2 = 0x94D049BB133111EB - 2**64
 _OFFSPRING, _PARENTS, _UNIFORM = range(3)
@@ -43,14 +48,15 @@ def _mix(word: int) -> int:
 
 @inlined
 def _stream(seed: int, run: int) -> int:
+    """A run's first counter, by SplitMix64."""
     return _mix(wrapping_add(_mix(wrapping_add(seed, _GOLDEN)), wrapping_mul(run, _GOLDEN)))
 
 
 @inlined
 def _draw(counter: int) -> tuple[int, int]:
-    """SplitMix64: a random word and the next counter."""
-    counter = wrapping_add(counter, _GOLDEN)
-    return _mix(counter), counter
+    """wyrand: a random word and the next counter."""
+    counter = wrapping_add(counter, _STRIDE)
+    return folded_product(counter, counter ^ _WHITENER), counter
 
 
 @inlined
@@ -61,9 +67,16 @@ def _copy(pool: Pointer, words: int, source: int, destination: int) -> None:
 
 @inlined
 def _mutate(
-    plan: Plan, pool: Pointer, words: int, parent: int, child: int, last: int, random: int, first: bool
+    plan: Plan, moves: Moves, pool: Pointer, words: int, parent: int, child: int, last: int, random: int, first: bool
 ) -> None:
     """One step of Floyd's sampling: change one of the fields 0..last, or `last` if that one has changed."""
+    if moves is not None:  # the same choice of field and value, as one choice among ready-made changes
+        table, others, genes = address(moves), plan.settings.others, pool[parent]
+        move = high_product(random, (last + 1) * others) * MOVE_LENGTH
+        if not first and (genes ^ pool[child]) & table[move + 17]:
+            move = (last * others + high_product(wrapping_mul(random, last + 1), others)) * MOVE_LENGTH
+        pool[child] = (genes if first else pool[child]) ^ table[move + (shift_right(genes, table[move + 16]) & 15)]
+        return
     fields = address(plan.fields)
     field = 4 * high_product(random, last + 1)
     word = fields[field] if words > 1 else 0
@@ -132,12 +145,10 @@ def _distance(plan: Plan, pool: Pointer, words: int, member: int) -> int:
 
 
 @inlined
-def _count(plan: Plan, pool: Pointer, words: int, parent: int, random: int) -> int:
+def _count(plan: Plan, distance: int, random: int) -> int:
     alias, bits = address(plan.alias), plan.settings.alias_bits
     slot = shift_right(random, 64 - bits)
-    place = 2 * slot
-    if plan.settings.alias_stride:
-        place += plan.settings.alias_stride * _distance(plan, pool, words, parent)
+    place = 2 * slot + plan.settings.alias_stride * distance
     return select(random & shift_right(-1, bits + 1) < alias[place], slot, alias[place + 1])
 
 
@@ -171,17 +182,17 @@ def _initialise(plan: Plan, pool: Pointer, costs: Pointer, words: int, counter: 
 
 
 @inlined
-def _duel(plan: Plan, pool: Pointer, words: int, parent_cost: int, counter: int) -> tuple[int, bool, int]:
+def _duel(plan: Plan, moves: Moves, pool: Pointer, words: int, parent_cost: int, counter: int) -> tuple[int, bool, int]:
     """Make member 1 a child of member 0. Returns its cost, whether it wins, and the counter."""
     settings = plan.settings
     count = settings.fixed_count
     if not count:
         random, counter = _draw(counter)
-        count = _count(plan, pool, words, 0, random)
+        count = _count(plan, _distance(plan, pool, words, 0) if settings.alias_stride else 0, random)
     _copy(pool, words, 0, 1)
     for last in range(settings.choices - count, settings.choices):
         random, counter = _draw(counter)
-        _mutate(plan, pool, words, 0, 1, last, random, False)
+        _mutate(plan, moves, pool, words, 0, 1, last, random, False)
     cost, wins_ties = _cost(plan, settings.fitness, pool, words, 1), int(settings.ties == _OFFSPRING)
     if settings.ties == _UNIFORM:
         random, counter = _draw(counter)
@@ -190,36 +201,50 @@ def _duel(plan: Plan, pool: Pointer, words: int, parent_cost: int, counter: int)
 
 
 @inlined
-def _breed(plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int, children: int, counter: int) -> int:
+def _list_mutations(
+    plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int, counter: int, by_distance: bool
+) -> tuple[int, int]:
+    """An event is a child and the last field that its next mutation may choose. Returns their number and the counter."""
+    total = 0
+    for member in range(plan.settings.children):
+        random, counter = _draw(counter)
+        count = _count(plan, _distance(plan, pool, words, parents + member) if by_distance else 0, random)
+        event = (member << 16) + plan.settings.choices - count
+        for step in range(4):
+            events[total + step] = event + step
+        if count > 4:
+            for step in range(4, count):
+                events[total + step] = event + step
+        total += count
+    return total, counter
+
+
+@inlined
+def _breed(
+    plan: Plan, moves: Moves, pool: Pointer, events: Pointer, words: int, parents: int, children: int, counter: int
+) -> int:
     """Mutate the copies at `children` of the members at `parents`."""
     settings = plan.settings
     size, choices = settings.children, settings.choices
     if settings.fixed_count == 1:
         for member in range(size):
             random, counter = _draw(counter)
-            _mutate(plan, pool, words, 0, children + member, choices - 1, random, True)
+            _mutate(plan, moves, pool, words, parents + member, children + member, choices - 1, random, True)
     elif settings.fixed_count:
         for member in range(size):
             for last in range(choices - settings.fixed_count, choices):
                 random, counter = _draw(counter)
-                _mutate(plan, pool, words, parents + member, children + member, last, random, False)
+                _mutate(plan, moves, pool, words, parents + member, children + member, last, random, False)
     else:
         # One flat list of mutations spares a mispredicted loop for every child.
-        total = 0
-        for member in range(size):
-            random, counter = _draw(counter)
-            count = _count(plan, pool, words, parents + member, random)
-            event = (member << 16) + choices - count
-            for step in range(4):
-                events[total + step] = event + step
-            if count > 4:
-                for step in range(4, count):
-                    events[total + step] = event + step
-            total += count
+        if settings.alias_stride:
+            total, counter = _list_mutations(plan, pool, events, words, parents, counter, True)
+        else:  # a loop of its own, without the code for distances
+            total, counter = _list_mutations(plan, pool, events, words, parents, counter, False)
         for step in range(total):
             random, counter = _draw(counter)
             member, last = events[step] >> 16, events[step] & 0xFFFF
-            _mutate(plan, pool, words, parents + member, children + member, last, random, False)
+            _mutate(plan, moves, pool, words, parents + member, children + member, last, random, False)
     return counter
 
 
@@ -323,6 +348,7 @@ def _tally(tally: Words, key: int) -> bool:
 @entry_point
 def advance_runs(
     plan: Plan,
+    moves: Moves,
     width: Sized,
     lane_state: Words,
     lane_pool: Words,
@@ -334,6 +360,7 @@ def advance_runs(
     """Go on for `budget` generations. Tallies t << 26 at a hit, and t << 26 | d << 13 | γ before it.
 
     `width` has one item for each word of a genotype. As a tuple it compiles the loops over words away.
+    `moves`, if given, is the genotypes' `move_table`.
     """
     settings, words, size = plan.settings, len(width), plan.settings.population
     state, pool, costs = address(lane_state), address(lane_pool), address(scratch)
@@ -347,7 +374,7 @@ def advance_runs(
         budget -= 1
         generation += 1
         if generation and single:
-            cost, wins, counter = _duel(plan, pool, words, best, counter)
+            cost, wins, counter = _duel(plan, moves, pool, words, best, counter)
             _copy(pool, words, int(wins), 0)
             best = min(best, cost)
         else:
@@ -365,7 +392,7 @@ def advance_runs(
                         source = parents + high_product(random, size)
                         _copy(pool, words, source, children + child)
                         _copy(pool, words, source, originals + child)
-                counter = _breed(plan, pool, events, words, originals, children, counter)
+                counter = _breed(plan, moves, pool, events, words, originals, children, counter)
                 kept_parents, first_tied = kept, parents + kept
                 places = children, kept, parents + size, cut, best
                 if settings.fitness == HAMMING:  # a loop of its own, without the other fitnesses' code
@@ -399,6 +426,7 @@ def advance_runs(
 @entry_point
 def advance_steps(
     plan: Plan,
+    moves: Moves,
     width: Sized,
     lane_state: Words,
     lane_pool: Words,
@@ -415,7 +443,7 @@ def advance_steps(
     parent_cost = _cost(plan, settings.fitness, pool, words, 0)
     run, full = state[_RUN], False
     while budget and run < settings.runs and not full:
-        cost, wins, _ = _duel(plan, pool, words, parent_cost, _stream(settings.seed, run))
+        cost, wins, _ = _duel(plan, moves, pool, words, parent_cost, _stream(settings.seed, run))
         edges = 0
         for word in range(words):
             edges += popcount(_nonzero_fields(masks, word, pool[words + word] ^ masks[5 * word]) & masks[5 * word + 3])

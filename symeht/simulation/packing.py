@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from symeht.model.space import Space
 
+MOVE_LENGTH = 18
+
 Words = NDArray[np.int64]
 
 
@@ -42,3 +44,15 @@ def masks_of(space: Space, fields: list[Field], parent: Sequence[int]) -> Words:
 def unpacked(fields: Sequence[Field], words: Words) -> Words:
     """Each one-word genotype's values, as a row. Bits that no genotype has give the highest value."""
     return np.column_stack([np.minimum(words >> field.shift & field.mask, field.others) for field in fields])
+
+
+def move_table(fields: Words, others: int) -> Words:
+    """For one-word genotypes with fields of up to 4 bits: `others` moves for each field, each `MOVE_LENGTH` long.
+
+    A move holds what to xor for each value of the 4 bits at the field's shift, then that shift, then the field's bits.
+    """
+    _, shift, mask, own_others = fields.reshape(-1, 4).T[:, :, None, None]
+    old, new = np.arange(16) & mask, np.arange(others)[:, None] * own_others // others
+    changes = (old ^ (new + (new >= old))) << shift
+    ends = (np.broadcast_to(end, (*changes.shape[:2], 1)) for end in (shift, mask << shift))
+    return np.concatenate([changes, *ends], axis=2).ravel()

@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     multiset: int
     n1: int
     n: int
+    others: int  # L, or 1 if there are no operations
     choices: int  # the number of fields that a mutation chooses from
     fixed_count: int  # how many positions mutate, or 0 if that is drawn from the alias table
     max_count: int
@@ -115,6 +116,7 @@ def make_plan(
         multiset=int(algorithm.init == "multiset"),
         n1=space.n1,
         n=space.n,
+        others=space.L if space.n2 else 1,
         choices=len(fields),
         fixed_count=max_count * fixed,
         max_count=max_count,

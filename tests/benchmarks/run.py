@@ -6,7 +6,7 @@
 import argparse
 from importlib import import_module
 
-SECTIONS = ["monte_carlo", "gpu"]
+SECTIONS = ["monte_carlo", "gpu", "exact", "tables", "start_up", "scaling"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
