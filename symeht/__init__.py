@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from symeht.checking.api import Proof, ProofStep, check
     from symeht.errors import InputError, LimitError
     from symeht.grades import Grade
     from symeht.model.algorithm import Algorithm, Mutation
@@ -32,6 +33,8 @@ __all__ = [
     "InputError",
     "LimitError",
     "Mutation",
+    "Proof",
+    "ProofStep",
     "Quantity",
     "Report",
     "Simulation",
@@ -39,6 +42,7 @@ __all__ = [
     "StepSample",
     "Table",
     "Verification",
+    "check",
     "eht",
     "formula",
     "report",
@@ -48,6 +52,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "checking.api": "Proof ProofStep check",
     "errors": "InputError LimitError",
     "grades": "Grade",
     "model.algorithm": "Algorithm Mutation",

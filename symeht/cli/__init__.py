@@ -6,8 +6,11 @@ from collections.abc import Sequence
 
 import typer
 
+from symeht.cli.check import check
 from symeht.cli.commands import app
 from symeht.errors import InputError
+
+app.command(context_settings={"ignore_unknown_options": True})(check)  # a claim may start with a minus sign
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
