@@ -1,0 +1,1 @@
+"""Checking claims and whole documents, step by step."""

@@ -1,0 +1,82 @@
+"""The verdict on one link, which may hold opaque quantities or a logarithm with no base."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import sympy
+
+from symeht.checking.results import ProofStep
+from symeht.proof.decision import Decision, Verdict, decide, point_text
+from symeht.proof.terms import StuckError, as_term
+from symeht.proof.wording import show
+from symeht.reading.grammar import Link
+from symeht.reading.written import UnbasedLog, is_opaque, rewritten, symbols_in, with_log_base
+
+
+def step_of(link: Link, decision: Decision) -> ProofStep:
+    claim = f"{show(link.lhs)} {link.sign} {show(link.rhs)}"
+    token = link.token
+    return ProofStep(claim=claim, file=token.file, line=token.line, column=token.column, **vars(decision))
+
+
+def opaque_in(node: Any) -> set[Any]:
+    return {part for part in sympy.preorder_traversal(node) if is_opaque(part)}
+
+
+def judge(link: Link, conditions: Sequence[Any], seconds: float) -> Decision:
+    if link.sign == "~":
+        return Decision(Verdict.ASSUMED, "an approximation states no error, so it is not checked")
+    if opaque_in(link.lhs) or opaque_in(link.rhs):
+        return _with_opaque(link, conditions, seconds)
+    if not (link.lhs.has(UnbasedLog) or link.rhs.has(UnbasedLog)):
+        return decide(link.lhs, link.sign, link.rhs, conditions, seconds)
+    natural, binary = (
+        decide(with_log_base(link.lhs, base), link.sign, with_log_base(link.rhs, base), conditions, seconds / 2)
+        for base in (sympy.E, sympy.Integer(2))
+    )
+    if natural.verdict == binary.verdict:
+        both = {Verdict.UNKNOWN: natural.reason, Verdict.PROVED: r"whether \log has base e or 2"}
+        return replace(
+            natural,
+            reason=both.get(natural.verdict, r"that is with \log to base e; base 2 fails too"),
+            points=natural.points * (natural.verdict == Verdict.UNKNOWN),
+        )
+    return Decision(Verdict.UNKNOWN, rf"{natural.verdict} if \log is \ln, {binary.verdict} if it is \log_2: say which")
+
+
+def _with_opaque(link: Link, conditions: Sequence[Any], seconds: float) -> Decision:
+    left, right = opaque_in(link.lhs), opaque_in(link.rhs)
+    names = ", ".join(sorted({show(part) for part in left | right}))
+    premise = Decision(Verdict.ASSUMED, f"a premise about {names}")
+    texts = [part.func.__name__ for part in left | right]
+    asymptotic = any(text.startswith(("O(", "o(", r"\Theta", r"\Omega", r"\omega", r"\mathcal{O}")) for text in texts)
+    if asymptotic or {part.func for part in left} != {part.func for part in right}:
+        return premise
+    free = symbols_in(link.lhs) | symbols_in(link.rhs)
+    unsure = Decision(
+        Verdict.UNKNOWN, f"both sides are about {names}, and the step does not hold for every value of that"
+    )
+    if left != right:
+        return premise  # a recurrence
+    if any(_varies_along_a_sum(side) for side in (link.lhs, link.rhs)):
+        return Decision(Verdict.UNKNOWN, f"sums over {names}, which is opaque, are not compared")
+    stand_ins = {part: sympy.Symbol(f"[{show(part)}]") for part in left}
+    lhs, rhs = (rewritten(side, lambda part: stand_ins.get(part, part)) for side in (link.lhs, link.rhs))
+    decision = judge(link._replace(lhs=lhs, rhs=rhs), conditions, seconds)
+    if decision.verdict == Verdict.REFUTED and not _cancels(lhs, rhs, free):
+        return replace(unsure, reason=f"{unsure.reason} ({point_text(decision.counterexample or {})})")
+    return decision
+
+
+def _cancels(lhs: Any, rhs: Any, free: frozenset[Any]) -> bool:
+    """Whether the opaque quantities drop out of the difference, so that their values do not matter."""
+    try:
+        return symbols_in(as_term(lhs) - as_term(rhs)) <= free
+    except StuckError:
+        return False
+
+
+def _varies_along_a_sum(node: Any) -> bool:
+    ranges = [part for part in sympy.preorder_traversal(node) if hasattr(part, "keyword")]
+    return any(part.index in symbols_in(quantity) for part in ranges for quantity in opaque_in(part.term))

@@ -1,0 +1,1 @@
+"""Deciding relations: counterexamples by rigorous evaluation, proofs by rules whose conditions are proved."""

@@ -1,0 +1,228 @@
+"""Deciding one relation under assumptions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any, NoReturn
+
+import sympy
+
+from symeht.proof import terms
+from symeht.proof.algebra import case
+from symeht.proof.clock import at_most, last_result
+from symeht.proof.definedness import is_defined_as_written
+from symeht.proof.domain import Domain, domain_of
+from symeht.proof.goals import Goal
+from symeht.proof.refutation import Refuter, as_fractions
+from symeht.proof.sampling import Fact, Point
+from symeht.proof.search import Search, Steps
+from symeht.proof.sums import with_sums_closed
+from symeht.proof.terms import StuckError, as_term, as_written, gap_of, ordered
+from symeht.proof.wording import show, sides_at
+from symeht.reading.written import RELATIONS, build, symbols_in
+
+SECONDS = 10.0
+_MAX_ALTERNATIVES = 16
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    ASSUMED = "assumed"
+    UNKNOWN = "unknown"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a verdict is not true or false: compare it, as in `verdict == "proved"`')
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    reason: str = ""
+    rules: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    counterexample: dict[str, Fraction] | None = field(default=None, hash=False)
+    values: tuple[str, str] | None = None  # of the two sides there; ~ marks a rounded one
+    points: int = 0
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a decision is not true or false: compare its verdict")
+
+
+def point_text(point: dict[str, Fraction]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())
+
+
+def decide(lhs: Any, sign: str, rhs: Any, assumptions: Sequence[Any] = (), seconds: float = SECONDS) -> Decision:
+    """Whether `lhs sign rhs` wherever the assumptions hold. Symbols are real unless `Contains(x, Integers)`.
+
+    >>> x = sympy.Symbol("x")
+    >>> decide(1 + x, "<=", sympy.exp(x)).rules
+    ('1 + x <= e^x',)
+    >>> decide(x**2, ">=", x, [x >= 0]).counterexample
+    {'x': Fraction(1, 2)}
+    """
+    import z3  # noqa: F401  (once, rather than in every child process)
+
+    claim = build(RELATIONS[sign], sympy.S(lhs, strict=True), sympy.S(rhs, strict=True))
+    first = Decision(Verdict.UNKNOWN, f"stopped at the time limit of {seconds:g} s")
+    return last_result(lambda: _decisions(claim, assumptions, seconds, first), first, seconds)
+
+
+def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: Decision) -> Iterator[Decision]:
+    """Better and better answers; the last one in time counts."""
+    conditions = [part for assumption in assumptions for part in sympy.And.make_args(assumption)]
+    related = _related(claim, conditions)
+    others = [condition for condition in conditions if condition not in related]
+    trivial = build(sympy.Eq, sympy.S.Zero, sympy.S.Zero)
+    for group in (others, related):
+        domain = _domain(trivial, group)
+        witness = Refuter(trivial, group, domain)
+        if not any(witness.admits(point) for point in witness.quick_points() if point is not None):
+            empty = domain.is_empty or sympy.false in group
+            yield Decision(
+                Verdict.UNKNOWN, f"{'nothing' if empty else 'no point was found that'} satisfies the assumptions"
+            )
+            return
+    domain, search = _domain(claim, related), Search()
+    refuter = Refuter(claim, related, domain)
+    thorough = refuter.thorough_points()
+
+    def refutations(by: Refuter, points: Iterator[Point | None], share: float) -> Iterator[Decision]:
+        found = None
+        with at_most(share * seconds):
+            found = by.first_failure(points)
+        if found is None:
+            yield replace(stopped, points=refuter.tried)
+            return
+        yield _refuted(by, found)
+        with at_most(0.2 * seconds):
+            if (smaller := by.shrunk(found)) != found and by.is_confirmed(smaller):
+                yield _refuted(by, smaller)
+
+    def proofs(share: float) -> Iterator[Decision]:
+        steps = None
+        with at_most(share * seconds), suppress(StuckError, RecursionError):
+            steps = None if refuter.undefined else _proof(claim, related, search)
+        if steps is not None:
+            yield _proved(steps, related)
+
+    def by_closed_forms() -> Iterator[Decision]:
+        """A long sum, or a series, can only be evaluated through its closed form."""
+        with at_most(0.1 * seconds), suppress(StuckError):
+            if any(hasattr(part, "keyword") for part in sympy.preorder_traversal(claim)) and _is_defined(
+                claim, domain, search
+            ):
+                sides = [as_written(with_sums_closed(domain, as_term(side))[0]) for side in claim.args]
+                closed = Refuter(build(claim.func, *sides), related, domain)
+                yield from refutations(closed, closed.quick_points(), 0.1)
+
+    for stage in (
+        refutations(refuter, refuter.quick_points(), 0.1),
+        proofs(0.6),
+        by_closed_forms(),
+        refutations(refuter, thorough, 0.25),
+    ):
+        decision = stopped
+        for decision in stage:
+            yield decision
+        if decision.verdict != Verdict.UNKNOWN:
+            return
+    yield Decision(Verdict.UNKNOWN, _why_not(claim, domain, refuter, search), points=refuter.tried)
+
+
+def _why_not(claim: Any, domain: Domain, refuter: Refuter, search: Search) -> str:
+    if refuter.undefined:
+        point, cause = refuter.undefined
+        return f"a side is undefined{' at ' * bool(point)}{point_text(_named(point))}: {cause}"
+    with suppress(StuckError):
+        if _is_defined(claim, domain, search):
+            return "no proof was found by normal forms, z3, the library, monotonicity or induction"
+    return "could not show that both sides are defined everywhere"
+
+
+def _related(claim: Any, conditions: list[Any]) -> list[Any]:
+    """The conditions that can bear on the claim's symbols."""
+    symbols, size = set(symbols_in(claim)), -1
+    while size < len(symbols):
+        size = len(symbols)
+        symbols.update(*(symbols_in(part) for part in conditions if not symbols.isdisjoint(symbols_in(part))))
+    return [condition for condition in conditions if not symbols.isdisjoint(symbols_in(condition))]
+
+
+def _domain(claim: Any, conditions: Sequence[Any]) -> Domain:
+    """Contains every point that satisfies the conditions."""
+    symbols = symbols_in(claim).union(*map(symbols_in, conditions))
+    integers, facts = set(), []
+    for condition in conditions:
+        with suppress(StuckError):
+            if isinstance(condition, sympy.Contains) and condition.args[1] is sympy.S.Integers:
+                integers.add(as_term(condition.args[0]))
+            elif condition.is_Relational:
+                facts.append(Fact(*gap_of(condition)))
+    return domain_of(symbols, frozenset(integers), ()).given(*facts)
+
+
+def _is_defined(claim: Any, domain: Domain, search: Search) -> bool:
+    def holds(inner: Domain, node: Any, sign: str) -> bool:
+        if inner.holds(node, sign):
+            return True
+        return inner.plausible(node, sign) and search.prove(Goal(inner, node, sign), range(3)) is not None
+
+    return all(is_defined_as_written(domain, side, holds) for side in claim.args)
+
+
+def _proof(claim: Any, conditions: list[Any], search: Search) -> Steps | None:
+    choices = [condition.args for condition in conditions if isinstance(condition, sympy.Or)]
+    alternatives = list(islice(product(*choices), _MAX_ALTERNATIVES + 1))
+    steps: Steps = ()
+    for chosen in alternatives if len(alternatives) <= _MAX_ALTERNATIVES else [()]:
+        domain = _domain(claim, [*conditions, *(part for choice in chosen for part in sympy.And.make_args(choice))])
+        if domain.is_empty:
+            continue
+        if not _is_defined(claim, domain, search):
+            return None
+        goal = Goal(domain, *gap_of(claim))
+        for series in (
+            part for side in claim.args for part in sympy.preorder_traversal(side) if hasattr(part, "keyword")
+        ):
+            # Two series that diverge could cancel.
+            if series.upper is sympy.oo and not _converges(domain, series):
+                return None
+        for _ in domain.facts:
+            if equation := next((fact for fact in goal.domain.facts if fact.sign == "="), None):
+                goal = case(goal, equation, goal.gap)
+        if (found := search.prove(goal)) is None:
+            return None
+        steps += found
+    return steps
+
+
+def _converges(domain: Domain, series: Any) -> bool:
+    return symbols_in(series) <= domain.symbols and not with_sums_closed(domain, as_term(series))[0].has(terms.Ranged)
+
+
+def _proved(steps: Steps, conditions: list[Any]) -> Decision:
+    rules = [rule for move in steps for rule in move.rules]
+    routine = ("normal form", "polynomial arithmetic", "evaluation")
+    rules = [rule for rule in rules if rule not in routine] or rules or ["normal form"]
+    instances = [move.fact for move in steps if move.fact]
+    facts = [f"{show(as_written(part))} {sign} {show(as_written(bound))}" for part, sign, bound in instances]
+    return Decision(
+        Verdict.PROVED, rules=tuple(dict.fromkeys(rules)), facts=tuple(dict.fromkeys([*map(show, conditions), *facts]))
+    )
+
+
+def _named(point: Point) -> dict[str, Fraction]:
+    values = as_fractions(point)
+    return {symbol.name: values[symbol] for symbol in ordered(values)}
+
+
+def _refuted(refuter: Refuter, point: Point) -> Decision:
+    values = None
+    with suppress(ArithmeticError):
+        values = sides_at(refuter.claim, point)
+    return Decision(Verdict.REFUTED, counterexample=_named(point), values=values)

@@ -1,0 +1,1 @@
+"""Reading the claim syntax and LaTeX by recursive descent. The text is never run."""

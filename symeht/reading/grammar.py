@@ -1,0 +1,187 @@
+"""What the claim syntax and LaTeX have in common: names, sums of terms, chains and conditions.
+
+conditions := condition ("," condition)*
+condition  := list ("in" set | (relation list)+)        list := expression ("," expression)*
+chain      := expression (relation expression)*
+expression := sign* term (sign+ term)*
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import sympy
+
+from symeht.errors import LimitError
+from symeht.reading.tokens import MAX_DIGITS, Cursor, ReadError, ReadLimitError, Token
+from symeht.reading.written import RELATIONS, build, integer, negated, opaque, require_small
+
+Meaning = Callable[[Sequence[Any]], Any]
+
+
+@dataclass
+class Names:
+    """What the names in a formula stand for."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    functions: dict[str, Meaning | None] = field(default_factory=dict)  # None: opaque; "p_": p_k is p_(k)
+    declared: set[str] = field(default_factory=set)  # symbols, which are never taken for an operator like E or O
+
+
+class Link(NamedTuple):
+    """One relation of a chain. `sign` is a key of RELATIONS, or := or ~ (approximately)."""
+
+    lhs: Any
+    sign: str
+    rhs: Any
+    token: Token
+
+
+def plain_name(name: str) -> str:
+    """n_1 and n1 are one symbol."""
+    return re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1\2", name)
+
+
+def real(value: Any) -> Any:
+    return build(sympy.Contains, value, sympy.S.Reals)
+
+
+class Grammar(Cursor, ABC):
+    signs: Mapping[str, str]
+    member: str
+
+    def __init__(self, tokens: Sequence[Token], names: Names | None = None) -> None:
+        super().__init__(tokens)
+        self.names = names or Names()
+        self.bound: list[str] = []
+
+    @abstractmethod
+    def term(self) -> Any: ...
+
+    @abstractmethod
+    def membership(self, value: Any) -> list[Any]:
+        """Read a set, and return the conditions for `value` to lie in it."""
+
+    def expression(self) -> Any:
+        terms: list[Any] = []
+        with self.nested():
+            while not terms or self.peek() in ("+", "-"):
+                negative = self.minus_signs()
+                term = self.term()
+                terms.append(negated(term) if negative else term)
+        return self.small(build(sympy.Add, *terms))
+
+    def small(self, value: Any) -> Any:
+        try:
+            return require_small(value)
+        except LimitError as error:
+            raise ReadLimitError(str(error), self.token()) from None
+
+    def minus_signs(self) -> bool:
+        negative = False
+        while self.peek() in ("+", "-"):
+            negative ^= self.take().text == "-"
+        return negative
+
+    def listed(self) -> list[Any]:
+        values = [self.expression()]
+        while self.accept(","):
+            values.append(self.expression())
+        return values
+
+    def chain(self) -> list[Link]:
+        links, lhs = [], self.expression()
+        while self.peek() in self.signs:
+            token, rhs = self.take(), self.expression()
+            links.append(Link(lhs, self.signs[token.text], rhs, token))
+            lhs = rhs
+        if not links:
+            raise self.unexpected("a relation such as = or <=")
+        return links
+
+    def conditions(self) -> list[Any]:
+        found = self.condition()
+        while self.accept(",", ";", "and"):
+            self.accept("and")
+            if self.peek():
+                found += self.condition()
+        return found
+
+    def condition(self) -> list[Any]:
+        left, found = self.listed(), []
+        while self.signs.get(self.peek()) in RELATIONS:
+            kind = RELATIONS[self.signs[self.take().text]]
+            right = self._right_of(kind, middle=not found and len(left) == 1 and left[0].is_number)
+            found += [build(kind, lhs, rhs) for lhs in left for rhs in right]
+            left = right
+        if self.accept(self.member):
+            start = self.place
+            for value in left:
+                self.place = start
+                found += self.membership(value)
+        if not found:
+            raise self.unexpected("a condition such as n >= 2 or n in Z")
+        return found
+
+    def _right_of(self, kind: Any, middle: bool) -> list[Any]:
+        """In `0 < p, q < 1` both p and q are meant, but in `0 < p, q > 1` a new condition starts at q."""
+        values, after = [self.expression()], self.place
+        if middle and kind in (sympy.Lt, sympy.Le) and values[0].is_Symbol and self.accept(","):
+            more = self.listed() if self.peek() not in ("", "and") else []
+            if more and all(value.is_Symbol for value in more) and self.signs.get(self.peek()) in ("<", "<="):
+                return values + more
+        self.place = after
+        return values
+
+    def in_number_set(self, value: Any, letter: str, token: Token) -> list[Any]:
+        if letter not in ("Z", "N", "R"):
+            raise ReadError("the sets are Z, N, R and intervals", token)
+        if letter == "R":
+            return [real(value)]
+        return [integer(value)] + [build(sympy.Ge, value, sympy.S.Zero)] * (letter == "N")
+
+    def in_interval(self, value: Any) -> list[Any]:
+        above = sympy.Ge if self.take().text == "[" else sympy.Gt
+        lower = self.expression()
+        whole = self.accept("..")
+        if not whole:
+            self.expect(",")
+        upper = self.expression()
+        if self.peek() not in ("]", ")", "["):
+            raise self.unexpected("the end of the interval")
+        below = sympy.Le if self.take().text == "]" else sympy.Lt
+        ends = [build(kind, value, end) for kind, end in ((above, lower), (below, upper)) if not end.is_infinite]
+        return [integer(value) if whole else real(value), *ends]
+
+    def number(self, text: str, token: Token) -> Any:
+        digits, _, exponent = text.lower().partition("e")
+        if len(digits) > MAX_DIGITS or len(exponent) > 5 or abs(int(exponent or 0)) > MAX_DIGITS:
+            raise ReadLimitError(f"a number is past the limit of {MAX_DIGITS:,} digits", token)
+        whole, _, decimals = digits.partition(".")
+        return sympy.Integer(int(whole + decimals)) * sympy.Integer(10) ** (int(exponent or 0) - len(decimals))
+
+    def named(self, name: str) -> Any:
+        name = plain_name(name)
+        if name in self.bound:
+            return sympy.Symbol(name)
+        if name in self.names.values:
+            return self.names.values[name]
+        return {"e": sympy.E, "pi": sympy.pi}.get(name) or sympy.Symbol(name)
+
+    def called(self, name: str, arguments: Sequence[Any], token: Token) -> Any:
+        meaning = self.names.functions.get(name)
+        try:
+            return opaque(name, *arguments) if meaning is None else self.small(meaning(arguments))
+        except ValueError as error:
+            raise error if isinstance(error, ReadError) else ReadError(str(error), token) from None
+
+    @contextmanager
+    def binding(self, *indices: str) -> Iterator[None]:
+        outer, self.bound = self.bound, [*self.bound, *indices]
+        try:
+            yield
+        finally:
+            self.bound = outer

@@ -1,0 +1,353 @@
+r"""Formulas in LaTeX.
+
+term   := factor (("\cdot" | "/")? factor)*         factor := atom ("^" script | "!")*
+atom   := number | name | bracket | \frac | \binom | \sqrt | function | \min | \max | \sum | \prod | cases
+
+A sum takes the rest of its term. What readers would take in two ways, such as 1/2n, is refused.
+"""
+
+from typing import Any
+
+import sympy
+
+from symeht.reading.cleaning import GAP, ROW, TEXT, argument, cleaned, commands
+from symeht.reading.latex_names import FONTS, OPENERS, NameGrammar, is_letter, starts_name
+from symeht.reading.lexer import latex_tokens
+from symeht.reading.tokens import ReadError, Token, spelled
+from symeht.reading.written import RANGES, UnbasedLog, build, cases, integer, inverse, negated, quotient, symbols_in
+
+SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
+SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
+
+_FUNCTIONS = commands("ln log lg exp")
+_BIG = {r"\sum": "sum", r"\prod": "prod"}
+_EXTREMES = commands("min max sup inf lim limsup liminf int")
+_STARTERS = {*OPENERS, *_FUNCTIONS, *_BIG, *_EXTREMES, *commands("frac binom sqrt infty")}
+_ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in lor quad")}
+_ROUNDED = {r"\lfloor": sympy.floor, r"\lceil": sympy.ceiling}
+
+
+def _is_digit(word: str) -> bool:
+    return len(word) == 1 and word in "0123456789"
+
+
+class LatexGrammar(NameGrammar):
+    signs = SIGNS
+    member = r"\in"
+    _in_bars = False
+    _in_cases = False
+
+    def _starts_factor(self) -> bool:
+        word = self.peek()
+        if word.startswith(TEXT) and self._in_cases:
+            return False
+        return word in _STARTERS or _is_digit(word) or starts_name(word) or (word == "|" and not self._in_bars)
+
+    def term(self) -> Any:
+        factors = [self.factor()]
+        while True:
+            if self.accept(r"\cdot"):
+                factors.append(self._signed_factor())
+            elif self.accept("/"):
+                divisor = self._signed_factor()
+                if self._starts_factor() and not self.token().spaced and self.peek() not in _BIG:
+                    raise ReadError(r"a/bc can be read in two ways: use \frac, brackets or \cdot", self.token())
+                factors = [quotient(factors[0], divisor)] if len(factors) == 1 else [*factors, inverse(divisor)]
+            elif self._starts_factor():
+                if _is_digit(self.peek()) and factors[-1].is_Integer:
+                    raise self.unexpected("an operator between two numbers")
+                token, factor = self.token(), self.factor()
+                if token.text == r"\frac" and factors[-1].is_Integer and factor.is_Rational and factor < 1:
+                    raise ReadError(r"a mixed number can be read in two ways: use + or \cdot", token)
+                factors.append(factor)
+            elif self.peek()[:1] == "\\" and self.peek()[1:].isalpha() and self.peek() not in _ENDS:
+                raise self._unknown()
+            else:
+                return build(sympy.Mul, *factors)
+
+    def _unknown(self) -> ReadError:
+        if self.peek() == r"\dots":
+            return ReadError(r"cannot tell what the dots stand for: use \sum or \prod", self.token())
+        if self.peek()[1:].isalpha() and self.peek()[0] == "\\" and self.peek() not in SIGNS:
+            return ReadError(f"unknown command {self.peek()[:30]}", self.token())
+        return self.unexpected("a number, a name or a bracket")
+
+    def _signed_factor(self) -> Any:
+        return negated(self.factor()) if self.minus_signs() else self.factor()
+
+    def factor(self) -> Any:
+        with self.nested():
+            value, last = self._atom(), ""
+            while self.peek() in ("^", "!"):
+                if self.peek() == last:
+                    raise ReadError(f"{last} comes twice: use brackets", self.token())
+                last = self.take().text
+                if last == "!":
+                    value = build(sympy.factorial, value)
+                else:
+                    value = (
+                        build(sympy.exp, self.script()) if value is sympy.E else build(sympy.Pow, value, self.script())
+                    )
+                self.small(value)
+            return value
+
+    def script(self) -> Any:
+        single, value = _is_digit(self.peek()), self._argument()
+        if single and _is_digit(self.peek()):
+            raise ReadError("only the first digit is raised: put the exponent in braces", self.token())
+        return value
+
+    def _argument(self) -> Any:
+        token = self.token()
+        if _is_digit(token.text):
+            return self.number(self.take().text, token)
+        if is_letter(token.text):
+            return self.named(self.take().text.lstrip("\\"))
+        if token.text != "{" and not token.text[1:].isalpha():
+            raise self.unexpected("an argument in braces")
+        with self.nested():
+            return self._atom()
+
+    def _atom(self) -> Any:
+        token = self.token()
+        word = token.text
+        if _is_digit(word) or (word == "." and _is_digit(self.peek(1))):
+            return self._number()
+        if word == r"\operatorname" and "\\" + spelled(self.tokens[self.place + 2 :][:3]).rstrip("}") in _FUNCTIONS:
+            self.take()
+            return self._function("\\" + spelled(argument(self)))
+        if starts_name(word):
+            return self.name()
+        if word == r"\begin{cases}":
+            return self._cases()
+        if word in ("|", r"\lvert", r"\lVert"):
+            return self._bars()
+        if word in OPENERS:
+            return self._bracket()
+        if word not in _STARTERS:
+            raise self._unknown()
+        self.take()
+        if word == r"\infty":
+            return sympy.oo
+        if word == r"\frac":
+            return quotient(self._argument(), self._argument())
+        if word == r"\binom":
+            return build(sympy.binomial, self._argument(), self._argument())
+        if word == r"\sqrt":
+            degree = self._bracket(coefficient=False) if self.peek() == "[" else sympy.Integer(2)
+            return build(sympy.Pow, self._argument(), inverse(degree))
+        if word in _FUNCTIONS:
+            return self._function(word)
+        if word in (r"\min", r"\max") and self.peek() in ("(", r"\{", "[", "{"):
+            return build(sympy.Min if word == r"\min" else sympy.Max, *self._arguments())
+        return self._over_range(token)
+
+    def _arguments(self) -> list[Any]:
+        with self.nested():
+            closer = OPENERS[self.take().text]
+            values = self._arguments() if closer == "}" and self.peek() in ("(", r"\{") else self.listed()
+            self.expect(closer)
+            return values
+
+    def _number(self) -> Any:
+        token, text = self.token(), ""
+        while True:
+            grouped = all(_is_digit(self.peek(ahead)) for ahead in range(3)) and not _is_digit(self.peek(3))
+            if _is_digit(self.peek()) and text and self.token().spaced and not grouped:
+                break
+            if _is_digit(self.peek()) or (self.peek() == "." and _is_digit(self.peek(1)) and "." not in text):
+                text += self.take().text
+            elif self.peek() == "{,}" and all(map(_is_digit, map(self.peek, (1, 2, 3)))) and text.strip("0"):
+                self.take()
+            else:
+                break
+        return self.number(text, token)
+
+    def _bracket(self, coefficient: bool = True) -> Any:
+        start, opener = self.place, self.take().text
+        outer, self._in_bars = self._in_bars, False
+        value = self.expression()
+        if opener == "{" and self.peek() in (r"\choose", r"\over"):
+            choose = self.take().text == r"\choose"
+            value = build(sympy.binomial, value, self.expression()) if choose else quotient(value, self.expression())
+        elif opener == "{" and value.is_Add and not self._is_argument(start):
+            raise ReadError("braces do not print: use brackets around this sum", self.tokens[start])
+        self.expect(OPENERS[opener])
+        self._in_bars = outer
+        if coefficient and opener == "[" and value.is_Pow and value.base.is_Symbol and self._starts_factor():
+            self.term()  # [w^q] takes a coefficient of what follows
+            return self.opaque_from(start)
+        return build(_ROUNDED[opener], value) if opener in _ROUNDED else value
+
+    def _is_argument(self, start: int) -> bool:
+        """Whether the braces at `start` belong to a command, or hold everything between two brackets."""
+        before = self.tokens[start - 1].text if start else "("
+        if before in ("^", "_", "}", "]") or before in _STARTERS - set(OPENERS):
+            return True
+        if start > 1 and self.tokens[start - 2].text in (r"\frac", r"\binom"):
+            return True
+        ends = ("", "+", "-", ",", *SIGNS, *OPENERS.values())
+        return before in ("+", ",", *SIGNS, *OPENERS) and self.peek(1) in ends
+
+    def _bars(self) -> Any:
+        """An absolute value; of a lone name that nothing declares, it may be the size of a set."""
+        start, opener = self.place, self.take().text
+        outer, self._in_bars = self._in_bars, opener == "|"
+        value = self.expression()
+        self.expect(OPENERS.get(opener, "|"))
+        self._in_bars = outer
+        base = value.base if value.is_Pow else value
+        name = base.name if base.is_Symbol else ""
+        is_set = name[:1].isupper() or name.startswith(("chi", "mathcal"))
+        if opener == r"\lVert" or (is_set and name not in self.names.declared and name not in self.bound):
+            return self.opaque_from(start)
+        return build(sympy.Abs, value)
+
+    def _function(self, word: str) -> Any:
+        base = power = None
+        while self.peek() in ("_", "^"):
+            if self.take().text == "^":
+                power = self._argument()
+            else:
+                base = self._argument()
+        if (base is not None and word != r"\log") or (power is not None and power == -1):
+            raise ReadError(f"cannot read this script of {word}", self.token())
+        if self.peek() in ("(", "[", r"\{"):
+            inside = self._bracket(coefficient=False)
+            exponent = self.peek(2) if self.peek(1) == "{" else self.peek(1)
+            if word != r"\exp" and (self.peek() == "!" or (self.peek() == "^" and not _is_digit(exponent))):
+                raise ReadError(f"this may apply inside or outside {word}: use brackets", self.token())
+        else:
+            braced, inside = self.peek() == "{", self.factor()
+            apart = braced or self.token().spaced or self.peek() in _FUNCTIONS or self.peek() in _BIG
+            if self._starts_factor() and not apart:
+                raise ReadError(f"cannot tell where the argument of {word} ends: use brackets", self.token())
+        value = build({r"\ln": sympy.log, r"\exp": sympy.exp}.get(word, UnbasedLog), inside)
+        if base is not None:
+            value = quotient(build(sympy.log, inside), build(sympy.log, base))
+        return value if power is None else build(sympy.Pow, value, power)
+
+    def _over_range(self, token: Token) -> Any:
+        start, below, upper = self.place - 1, [], None
+        while self.peek() in ("_", "^"):
+            if self.take().text == "^":
+                upper = self.script()
+            else:
+                below = argument(self)
+        kind = (_BIG | {r"\max": "maximum"}).get(token.text)
+        limits = self._limits(below, upper) if kind else None
+        if kind is None or limits is None:  # over a set, a limit or an integral
+            self.term()
+            return self.opaque_from(start)
+        index, lower, upper = limits
+        with self.binding(index.name):
+            return build(RANGES[kind], negated(self.term()) if self.minus_signs() else self.term(), index, lower, upper)
+
+    def _limits(self, below: list[Token], upper: Any) -> tuple[Any, Any, Any] | None:
+        r"""From k=a with an upper limit, a \le k \le b, k \in [a..b] or k \ge a."""
+        words = [token.text for token in below]
+        signs = [place for place, word in enumerate(words) if word in SIGNS or word == r"\in"]
+        if len(signs) not in (1, 2):
+            return None
+        head = LatexGrammar(below[signs[0] + 1 : signs[1]] if len(signs) == 2 else below[: signs[0]])
+        reader = LatexGrammar(below, self.names)
+        reader._depth = self._depth
+        try:
+            index = sympy.Symbol(head.full_name()[2] if starts_name(head.peek()) else "")
+            head.expect("")
+            reader.bound = [*self.bound, index.name]
+            conditions = reader.condition()
+            reader.expect("")
+        except ReadError:
+            if upper is None:
+                return None
+            raise
+        lower = None
+        for condition in conditions:
+            if isinstance(condition, sympy.Contains):
+                if condition != integer(index):
+                    return None
+                continue
+            other = condition.rhs if condition.lhs == index else condition.lhs
+            if index in symbols_in(other) or isinstance(condition, sympy.Ne):
+                return None
+            is_lower = isinstance(condition, sympy.Eq) or condition.gts == index
+            if (lower if is_lower else upper) is not None or (isinstance(condition, sympy.Eq) and upper is None):
+                return None
+            if isinstance(condition, sympy.Lt | sympy.Gt):
+                rounded = build(sympy.floor if is_lower else sympy.ceiling, other)
+                other = build(sympy.Add, rounded, sympy.Integer(1 if is_lower else -1))
+            lower, upper = (other, upper) if is_lower else (lower, other)
+        return None if lower is None else (index, lower, sympy.oo if upper is None else upper)
+
+    def _cases(self) -> Any:
+        self.take()
+        rows, outer = [], self._in_cases
+        self._in_cases = True
+        while not self.accept(r"\end{cases}"):
+            value = self.expression()
+            while self.accept(",", "&", GAP, ROW):
+                pass
+            rows.append((value, self._case()))
+            while self.accept(",", ".", ";", ROW):
+                pass
+        self._in_cases = outer
+        if not rows:
+            raise self.unexpected("a case")
+        return cases(rows)
+
+    def _case(self) -> Any:
+        token = self.token()
+        if token.text.startswith(TEXT):
+            words = self.take().text.removeprefix(TEXT).strip(" .,;")
+            if words in ("otherwise", "else"):
+                return sympy.true
+            keyword, _, rest = words.replace("$", " ").strip().partition(" ")
+            if keyword not in ("if", "for", "when") or (rest and "$" not in words):
+                raise ReadError(f"cannot read the condition '{words[:30]}'", token)
+            if rest:
+                self.tokens[self.place : self.place] = cleaned(latex_tokens(rest.replace(" and ", r" \land "), token))
+        alternatives, together = [], self.condition()
+        while self.peek() in ("and", TEXT + "or", r"\lor") or (self.peek() == "," and self._condition_follows()):
+            if self.take().text not in ("and", ","):
+                alternatives, together = [*alternatives, build(sympy.And, *together)], []
+            together += self.condition()
+        return build(sympy.Or, *alternatives, build(sympy.And, *together))
+
+    def _condition_follows(self) -> bool:
+        return self.peek(1) not in (ROW, r"\end{cases}")
+
+    def membership(self, value: Any) -> list[Any]:
+        token = self.token()
+        if token.text == "[" and self.peek(2) == "]":  # [n] is 1..n
+            return [integer(value), build(sympy.Ge, value, sympy.S.One), build(sympy.Le, value, self._bracket(False))]
+        if token.text in ("[", "(", "]"):
+            return self.in_interval(value)
+        if self.accept(r"\{"):
+            return self._in_listed_set(value)
+        letter = spelled(argument(self)) if self.take().text in FONTS else token.text.lstrip("\\")
+        conditions = self.in_number_set(value, letter, token)
+        if self.accept("_", "^"):
+            script = argument(self)
+            text = spelled(script)
+            if text in ("+", "0"):
+                return [*conditions, build(sympy.Gt if text == "+" else sympy.Ge, value, sympy.S.Zero)]
+            if len(script) < 2 or script[0].text not in (">", r"\ge"):
+                raise ReadError("cannot read this set", token)
+            return [*conditions, build(sympy.Gt if text[0] == ">" else sympy.Ge, value, self._reread(script[1:]))]
+        return conditions
+
+    def _in_listed_set(self, value: Any) -> list[Any]:
+        members = [self.expression()]
+        while self.accept(",") and self.peek() != r"\dots":
+            members.append(self.expression())
+        if not self.accept(r"\dots"):
+            self.expect(r"\}")
+            whole = [integer(value)] * all(member.is_Integer for member in members)
+            return [*whole, build(sympy.Or, *(build(sympy.Eq, value, member) for member in members))]
+        if len(members) > 1 and members != [members[0] + step for step in range(len(members)) if members[0].is_Integer]:
+            raise ReadError("the dots must count up in ones", self.token())
+        self.accept(",")
+        upper = [] if self.peek() == r"\}" else [build(sympy.Le, value, self.expression())]
+        self.expect(r"\}")
+        return [integer(value), build(sympy.Ge, value, members[0]), *upper]

@@ -1,0 +1,170 @@
+"""Names in LaTeX: letters with their fonts, accents and subscripts, and what is opaque."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import sympy
+
+from symeht.reading.cleaning import TEXT, argument, commands
+from symeht.reading.grammar import Grammar, plain_name
+from symeht.reading.lexer import GREEK
+from symeht.reading.tokens import ReadError, Token, spelled
+from symeht.reading.written import build, opaque
+
+LETTERS = commands(" ".join(GREEK.values()) + " ell varphi vartheta varrho")
+FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol bm mathscr")
+ACCENTS = commands("hat bar tilde widehat widetilde overline underline")
+OPENERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
+OPENERS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\begin{cases}": r"\end{cases}"}
+
+_OPERATORS = ("Pr", "Prob", "Var", "Cov", "mathbb_E", "mathbb_P", "mathbf_E", "mathbf_P", "mathcal_O", "mathbb_1")
+_ASYMPTOTIC = ("O", "o", "Theta", "Omega", "omega")
+_MARKS = (r"\cdot", r"\star", r"\prime", "+", "-", "'")
+_EVENT_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mid", ",")
+
+
+def is_letter(word: str) -> bool:
+    return (len(word) == 1 and word.isascii() and word.isalpha()) or word in LETTERS
+
+
+def starts_name(word: str) -> bool:
+    return is_letter(word) or word in FONTS or word in ACCENTS or word == r"\Pr" or word.startswith(TEXT)
+
+
+def _word(tokens: Sequence[Token]) -> str:
+    parts = (token.text for token in tokens if token.text not in FONTS and token.text not in "{}")
+    return "".join(part.removeprefix(TEXT).replace(r"\cdot", "*").lstrip("\\") for part in parts)
+
+
+class NameGrammar(Grammar):
+    @abstractmethod
+    def script(self) -> Any:
+        """The braced expression or single token after ^ or _."""
+
+    def base_name(self) -> str:
+        token = self.take()
+        if token.text in ACCENTS:
+            return f"{token.text[1:]}_{_word(argument(self))}"
+        if token.text in FONTS:
+            self.accept(r"\cdot")  # \operatorname*
+            word = _word(argument(self))
+            upright = token.text in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf")
+            return word if upright and word else f"{token.text[1:]}_{word}"
+        if token.text.startswith(TEXT) and not token.text.removeprefix(TEXT).isalnum():
+            raise ReadError(f"cannot read the words '{token.text.removeprefix(TEXT)[:30]}' inside a formula", token)
+        return _word([token])
+
+    def _marks(self) -> str:
+        r"""Primes, and a superscript that is part of the name: x', p^*, P^{\mathrm{m}}, X^{(t)}."""
+        marks = ""
+        while self.accept("'"):
+            marks += "'"
+        if self.peek() == "^":
+            start = self.place
+            self.take()
+            inside = argument(self)
+            words = [token.text for token in inside]
+            if len(words) == 1 and words[0] in FONTS:
+                words += [token.text for token in argument(self)]
+                inside = self.tokens[start + 1 : self.place]
+            label = bool(words) and (words[0] in FONTS or words[0].startswith(TEXT)) and _word(inside).isalpha()
+            label = label and sum(word in FONTS or word.startswith(TEXT) for word in words) == 1
+            label = label and (len(words) < 3 or words[-1] == "}")
+            if label or (len(words) == 1 and words[0] in _MARKS):
+                return f"{marks}^{_word(inside)}"
+            if len(words) == 3 and words[0] == "(" and words[2] == ")" and words[1].isalnum():
+                return f"{marks}^{_word(inside)}"
+            self.place = start
+        return marks
+
+    def full_name(self) -> tuple[str, list[Token], str]:
+        """The letter, the tokens of its subscript, and the whole name."""
+        base, marks, below = self.base_name(), self._marks(), []
+        if self.accept("_"):
+            font = self.peek() in FONTS
+            below = argument(self) + (argument(self) if font else [])
+            if not below:
+                raise self.unexpected("a subscript")
+            marks += self._marks()
+        return base, below, plain_name(base + f"_{_word(below)}" * bool(below)) + marks
+
+    def name(self) -> Any:
+        token, start = self.token(), self.place
+        base, below, name = self.full_name()
+        names = self.names
+        known = name in self.bound or name in names.values or name in names.declared
+        if self.peek() == "(" and name in names.functions and not known:
+            self.take()
+            arguments = [] if self.peek() == ")" else self.listed()
+            self.expect(")")
+            return self.called(name, arguments, token)
+        if not known and self._is_operator(base, name, token):
+            self.skip_group()
+            return self.opaque_from(start)
+        if name == "H" and not known and self.peek() == "(":
+            self.take()
+            value = self.expression()
+            self.expect(")")
+            return build(sympy.harmonic, value)
+        varies = any(_word([part]) in self.bound for part in below) and not _is_label(below)
+        if below and (varies or not known):
+            plain = name == plain_name(f"{base}_{_word(below)}")
+            if plain and (base == "H" or f"{base}_" in names.functions) and not _is_label(below):
+                index = self._reread(below)
+                return build(sympy.harmonic, index) if base == "H" else self.called(f"{base}_", [index], token)
+            if varies or (len(below) > 1 and not _word(below).isalnum()):
+                return self.opaque_from(start)
+        if "^(" in name and not known:
+            return self.opaque_from(start)
+        if token.text.startswith(TEXT) and not known:
+            raise ReadError(f"cannot read the word '{base[:30]}' inside a formula", token)
+        return self.named(name)
+
+    def _reread(self, tokens: list[Token]) -> Any:
+        saved = self.tokens, self.place
+        self.tokens, self.place = tokens, 0
+        try:
+            value = self.expression()
+            self.expect("")
+            return value
+        finally:
+            self.tokens, self.place = saved
+
+    def _is_operator(self, base: str, name: str, token: Token) -> bool:
+        """Whether this name applies to the bracket that follows, though nothing declares it a function."""
+        opener = self.peek()
+        if opener not in ("(", "[", r"\{"):
+            return False
+        if base in _OPERATORS or base == "E" or (opener == "(" and name in _ASYMPTOTIC):
+            return True
+        if (base == "P" and opener == "[") or (len(base) > 1 and token.text not in LETTERS | ACCENTS):
+            return True
+        start, depth = self.place, 0
+        self.skip_group()
+        inside, self.place = self.tokens[start + 1 : self.place - 1], start
+        for part in inside:  # an event or a list is no factor
+            depth += (part.text in OPENERS) - (part.text in OPENERS.values())
+            if not depth and (part.text in _EVENT_SIGNS or part.text.startswith(TEXT)):
+                return True
+        return len(inside) > 1 and inside[0].text == r"\chi" and base == "pi" != name
+
+    def skip_group(self) -> None:
+        opener, depth = self.take(), 1
+        while depth:
+            if not self.peek():
+                raise ReadError(f"this {opener.text} is never closed", opener)
+            word = self.take().text
+            depth += (word in OPENERS) - (word in OPENERS.values())
+
+    def opaque_from(self, start: int) -> Any:
+        """What was read since `start`, as one opaque quantity that may depend on every index in force."""
+        text = spelled(self.tokens[start : self.place]).replace(TEXT, "")
+        return opaque(text, *map(sympy.Symbol, self.bound))
+
+
+def _is_label(below: Sequence[Token]) -> bool:
+    r"""Whether a subscript is a word, as in s_{\min} or p_{\mathrm{mut}}."""
+    first = below[0].text
+    spelt_out = len(below) > 2 and all(len(part.text) == 1 and part.text.isalpha() for part in below)
+    return first in FONTS or first.startswith(TEXT) or first in (r"\min", r"\max") or (spelt_out and first == "m")
