@@ -134,8 +134,10 @@ class DocumentCheck:
         if sign == "=:":
             left, sign, right = right, ":=", left
         head = head_of(left) if self._paper or sign == ":=" else None
-        if head and sign in ("=", ":=") and (step := self._definition(head, sign, right, token, bool(local or doubt))):
-            return step
+        if head and sign in ("=", ":="):
+            step = self._definition(head, sign, right, token, bool(local or doubt))
+            if step is not None:
+                return step
         link = Link(self._read(left, token), sign.replace(":=", "="), self._read(right, token), token)
         if sign == ":=":
             return step_of(link, Decision(Verdict.ASSUMED, "a definition"))

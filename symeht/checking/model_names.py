@@ -9,9 +9,10 @@ import sympy
 from symeht.algebra.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, n1, n2, p, q, t
 from symeht.errors import InputError
 from symeht.model.algorithm import INITS, TIES, Mutation, choose
+from symeht.proof.values import evaluate
 from symeht.reading.grammar import Meaning, Names
 from symeht.reading.text import read_expression
-from symeht.reading.written import build, cases, substituted, symbols_in
+from symeht.reading.written import build, cases, rewritten, substituted, symbols_in
 from symeht.theory.catalogue import NAMES, formula
 from symeht.theory.domain import conditions_on
 
@@ -56,9 +57,18 @@ class ModelNames:
             # Outside its range a formula is not the model's, so it has no value there.
             limits = [part for part in found.conditions if part.is_Relational and symbols_in(part) & moved]
             value = cases([(found.expr, build(sympy.And, *limits))]) if limits else found.expr
-            return substituted(value, self._given | given)
+            return rewritten(substituted(value, self._given | given), _without_settled_cases)
 
         return meaning
+
+
+def _without_settled_cases(node: Any) -> Any:
+    for value, condition in node.args if isinstance(node, sympy.Piecewise) else ():
+        if symbols_in(condition) or not all(part.is_Rational for part in condition.args):
+            break
+        if evaluate(condition, {}):
+            return value
+    return node
 
 
 def spelled_as_calls(text: str) -> str:

@@ -69,7 +69,11 @@ def decide(lhs: Any, sign: str, rhs: Any, assumptions: Sequence[Any] = (), secon
 
     claim = build(RELATIONS[sign], sympy.S(lhs, strict=True), sympy.S(rhs, strict=True))
     first = Decision(Verdict.UNKNOWN, f"stopped at the time limit of {seconds:g} s")
-    return last_result(lambda: _decisions(claim, assumptions, seconds, first), first, seconds)
+    try:
+        return last_result(lambda: _decisions(claim, assumptions, seconds, first), first, seconds)
+    except (StuckError, RecursionError, MemoryError, ArithmeticError, ValueError, TypeError) as error:
+        # SymPy and FLINT give up on extreme input in many ways, and none of them is a verdict.
+        return Decision(Verdict.UNKNOWN, f"the search was given up ({type(error).__name__})")
 
 
 def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: Decision) -> Iterator[Decision]:

@@ -120,7 +120,7 @@ class Domain:
             return all(map(self.is_integer, node.args)) or -node in self.integers
         if node.is_Pow:
             whole = self.is_integer(node.base) and self.is_integer(node.exp)
-            return whole and (node.exp >= 0 if node.exp.is_Integer else self._plain_sign(node.exp) is not None) == True  # noqa: E712
+            return whole and self._plain_sign(node.exp) is not None
         return isinstance(node, terms.Floor | terms.Factorial)
 
     @cached_property

@@ -79,10 +79,10 @@ the central binomial | binomial(n, k) <= 2^n/sqrt(pi*n/2) | n in Z, k in Z, n >=
 the central binomial | binomial(n, k) >= 2^n/sqrt(2*n) | n in Z, k in Z, n = 2*k, k >= 1
 the central binomial | binomial(n, k) >= 2^n/(n + 1) | n in Z, k in Z, n >= 0, 2*k >= n - 1, 2*k <= n + 1
 the entropy bound | binomial(n, k) <= n^n/(k^k*(n - k)^(n - k)) | n in Z, k in Z, k >= 0, n >= k
-binomials are monotone | binomial(n, k) <= binomial(m, j) | n in Z, k in Z, m in Z, j in Z, n >= 0, m >= n, j >= k, j + k <= m
-binomials are monotone | binomial(n, k) <= binomial(m, j) | n in Z, k in Z, m in Z, j in Z, n >= 0, m >= n, j = k
-binomials are monotone | binomial(n, k) <= binomial(m, j) | n in Z, k in Z, m in Z, j in Z, n >= 0, m = n, 2*j >= n - 1, 2*j <= n + 1
-a ratio of binomials | binomial(n, k) <= binomial(m, j)*(n/m)^k | n in Z, k in Z, m in Z, j in Z, j = k, k >= 0, n >= 0, m >= n, m > 0
+binomials are monotone | binomial(n, k) <= binomial(m, j) | n, k, m, j in Z, 0 <= n <= m, k <= j <= m - k
+binomials are monotone | binomial(n, k) <= binomial(m, j) | n, k, m, j in Z, 0 <= n <= m, j = k
+binomials are monotone | binomial(n, k) <= binomial(m, j) | n, k, m, j in Z, 0 <= n = m, n - 1 <= 2*j <= n + 1
+a ratio of binomials | binomial(n, k) <= binomial(m, j)*(n/m)^k | n, k, m, j in Z, j = k >= 0, m >= n >= 0, m > 0
 n! >= (n/e)^n | factorial(n) >= (n/e)^n | n in Z, n >= 0
 n! >= e*(n/e)^n | factorial(n) >= e*(n/e)^n | n in Z, n >= 1
 n! <= n^n | factorial(n) <= n^n | n in Z, n >= 0

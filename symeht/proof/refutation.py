@@ -65,7 +65,7 @@ class Refuter:
         """Balls cannot show that two irrational sides are equal."""
         if _size(point) > 10_000:
             return False
-        with suppress(StuckError, ArithmeticError):
+        with suppress(StuckError, ArithmeticError, RecursionError):
             evaluate(self._gap, point, 1024, self.max_terms)
             gap = put(
                 as_term(self._gap), {symbol: sympy.Rational(value) for symbol, value in as_fractions(point).items()}
@@ -99,6 +99,11 @@ class Refuter:
     def thorough_points(self) -> Iterator[Point | None]:
         with suppress(StuckError):
             yield self._proposal((negation(Fact(*gap_of(self.claim))),))
+        self.max_terms = 20_000
+        for size in (300, 1500, 15_000):  # as far as long sums can be added up
+            yield from (
+                point | {symbol: fmpq(size)} for point in self._domain.points[:1] for symbol in self._symbols[:3]
+            )
         grid = self._grid()
         for round_ in range(12 if self._symbols else 1):
             self.max_terms = min(1000 * 4**round_, 200_000) if self._symbols else 1_000_000

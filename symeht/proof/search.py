@@ -134,7 +134,7 @@ def _other_moves(goal: Goal) -> Iterator[Move]:
 
 def _each(goal: Goal, *sources: Source) -> Iterator[Move]:
     for source in sources:
-        with suppress(StuckError):
+        with suppress(StuckError, RecursionError):
             yield from source(goal)
 
 
