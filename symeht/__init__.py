@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from symeht.bounding.occupancy import Occupancy, sample_occupancy
     from symeht.bounding.result import Bound, Bounds
     from symeht.bounding.surface import Surface
+    from symeht.checking.api import Proof, ProofStep, check
     from symeht.errors import InputError, LimitError
     from symeht.grades import Grade
     from symeht.model.algorithm import Algorithm
@@ -45,6 +46,8 @@ __all__ = [
     "Mutation",
     "Occupancy",
     "Problem",
+    "Proof",
+    "ProofStep",
     "Quantity",
     "RateFunction",
     "Report",
@@ -55,6 +58,7 @@ __all__ = [
     "Table",
     "Verification",
     "bounds",
+    "check",
     "eht",
     "eht_in_rate",
     "formula",
@@ -71,6 +75,7 @@ _HOMES = {
     "bounding.occupancy": "Occupancy sample_occupancy",
     "bounding.result": "Bound Bounds",
     "bounding.surface": "Surface",
+    "checking.api": "Proof ProofStep check",
     "errors": "InputError LimitError",
     "grades": "Grade",
     "model.algorithm": "Algorithm",
