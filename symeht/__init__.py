@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from symeht.bounding.result import Bound, Bounds
     from symeht.bounding.surface import Surface
     from symeht.checking.api import Proof, ProofStep, check
+    from symeht.checking.drift_theorems import drift_theorem
+    from symeht.checking.typeset import latex
+    from symeht.comparing.api import compare
+    from symeht.comparing.result import Comparison
     from symeht.errors import InputError, LimitError
     from symeht.grades import Grade
     from symeht.model.algorithm import Algorithm
@@ -38,6 +42,7 @@ __all__ = [
     "AverageDriftLemma",
     "Bound",
     "Bounds",
+    "Comparison",
     "Formula",
     "Grade",
     "HittingTime",
@@ -59,9 +64,12 @@ __all__ = [
     "Verification",
     "bounds",
     "check",
+    "compare",
+    "drift_theorem",
     "eht",
     "eht_in_rate",
     "formula",
+    "latex",
     "report",
     "sample_occupancy",
     "simulate",
@@ -76,6 +84,10 @@ _HOMES = {
     "bounding.result": "Bound Bounds",
     "bounding.surface": "Surface",
     "checking.api": "Proof ProofStep check",
+    "checking.drift_theorems": "drift_theorem",
+    "checking.typeset": "latex",
+    "comparing.api": "compare",
+    "comparing.result": "Comparison",
     "errors": "InputError LimitError",
     "grades": "Grade",
     "model.algorithm": "Algorithm",

@@ -67,6 +67,9 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     _print_Integer = _print_Rational
 
+    def _print_Abs(self, value: Any) -> str:
+        return f"max({self._print(value.args[0])}, {self._print(-value.args[0])})"
+
     def _print_Exp1(self, _: Any) -> str:
         return "e"
 

@@ -12,6 +12,7 @@ from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy, 
 from symeht.bounding.reach import PRECISION, Inapplicable, Reach
 from symeht.bounding.result import Bound, Bounds, rounded_outwards
 from symeht.bounding.surface import Surface
+from symeht.checking.inputs import expression_of
 from symeht.errors import InputError, LimitError, choose
 from symeht.exact.times import build_chain
 from symeht.model.algorithm import Algorithm, resized
@@ -38,6 +39,7 @@ METHODS = (
     "takeover",
 )
 _SAMPLED = ("average-drift", "fitted-drift")
+PROVED_METHODS = tuple(method for method in METHODS if method not in (*_SAMPLED, "assumed-drift"))
 _WITHOUT_PAIRING = ("envelope", "trap")  # the others rely on each parent having exactly one child
 _OFFSPRING = 2 * 10**9  # for the simulated time, if no run finishes
 
@@ -154,7 +156,10 @@ def bounds(
         key = next(key for key in {**model, **occupancy.model} if occupancy.model.get(key) != model.get(key))
         raise InputError(f"the occupancy was sampled with {key} = {occupancy.model.get(key)}, not {model.get(key)}")
     shared, size = Methods(landscape, algorithm.mutation), algorithm.population
-    shared.assumed, shared.form = None if assume is None else as_occupancy(assume), (family, degree)
+    shared.assumed, shared.form = (
+        None if assume is None else as_occupancy(assume.expr if isinstance(assume, Surface) else expression_of(assume)),
+        (family, degree),
+    )
     time = quick_time(landscape, algorithm) if methods is None else ""
     exact = None if isinstance(time, str) else time
     simulated = None

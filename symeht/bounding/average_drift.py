@@ -9,17 +9,17 @@ import numpy as np
 from flint import arb
 
 from symeht.algebra import symbols
-from symeht.algebra.balls import ball_function
 from symeht.bounding.lower import over_drift
 from symeht.bounding.occupancy import LEAST_ALIVE, Occupancy
 from symeht.bounding.reach import Inapplicable, Reach
 from symeht.bounding.result import Bound, rounded_outwards
-from symeht.bounding.surface import Floats, Surface
+from symeht.bounding.surface import Floats, Surface, height
 from symeht.errors import InputError
 from symeht.exact.chain import Chain
 from symeht.exact.evolution import highest_average
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm
+from symeht.proof.values import evaluate
 from symeht.theory.theorems import GAMMA_PREMISE, occupancy_premises
 
 _MAX_TERMS = 5_000_000
@@ -45,7 +45,6 @@ def assumed_drift(reach: Reach, algorithm: Algorithm, occupancy: Any) -> Bound:
     generations = _ASSUMED_GENERATIONS if occupancy.has(symbols.t) else 1
     if reach.farthest * size * (reach.farthest + 10 * generations) > _MAX_TERMS:
         raise Inapplicable(f"it is past the limit of {_MAX_TERMS:,} terms")
-    function = ball_function(occupancy)
     values = {symbols.n: space.n, symbols.n1: space.n1, symbols.n2: space.n2, symbols.L: space.L, symbols.lam: size}
     bound, shares = (
         cache(lambda d, gamma: reach.drift_bound(d, gamma, size)),
@@ -55,7 +54,10 @@ def assumed_drift(reach: Reach, algorithm: Algorithm, occupancy: Any) -> Bound:
     def masses(t: int) -> Iterator[tuple[arb, arb]]:
         for d in range(1, reach.farthest + 1):
             for gamma in range(1, size + 1):
-                mass = function({**values, symbols.t: t, symbols.d: d, symbols.gamma: gamma})
+                try:
+                    mass = arb(evaluate(occupancy, {**values, symbols.t: t, symbols.d: d, symbols.gamma: gamma}))
+                except ArithmeticError:
+                    mass = arb("nan")
                 if not mass.is_finite() or mass < 0:
                     raise InputError(
                         f"the assumed occupancy is undefined or negative at d = {d}, gamma = {gamma}, t = {t}"
@@ -124,8 +126,8 @@ def average_drift(reach: Reach, algorithm: Algorithm, samples: Occupancy) -> Bou
 
 def fitted_drift(reach: Reach, algorithm: Algorithm, samples: Occupancy, surface: Surface) -> Bound:
     size, distances = algorithm.population, range(1, reach.farthest + 1)
-    function, table = ball_function(surface.expr), _drift_table(reach, size)
-    heights = np.array([max(0.0, float(function({symbols.d: d, symbols.lam: size}))) for d in distances])
+    table = _drift_table(reach, size)
+    heights = np.array([max(0.0, height(surface, d, size)) for d in distances])
     drifts = np.array([table[d, 1:] @ np.array(_gamma_shares(reach, size, d), float) for d in distances])
     if not 0 < heights.sum() < math.inf:
         raise Inapplicable(f"the fitted surface has no weight at lambda = {size}")

@@ -1,14 +1,13 @@
 """The sampled envelopes of π_t over (d, λ)."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from symeht.algebra.balls import ball_function
-from symeht.algebra.symbols import d, lam
 from symeht.bounding.occupancy import Occupancy
-from symeht.bounding.surface import Surface
+from symeht.bounding.surface import Surface, height
 from symeht.plotting import panels
 
 
@@ -18,14 +17,13 @@ def draw_envelopes(path: Path, samples: Mapping[str, tuple[Occupancy, Surface | 
             for side, colour in ("upper", "#08519c"), ("lower", "#e6550d"):
                 points = occupancy.envelope(side)
                 distances, sizes = np.array(list(points)).reshape(-1, 2).T
-                heights = [float(height) for height in points.values()]
+                heights = [float(each) for each in points.values()]
                 axis.scatter(distances, np.log10(sizes), heights, s=3, color=colour, label=f"{side} envelope")
             if surface:
                 grid = np.meshgrid(
                     np.unique(distances), np.unique(np.geomspace(*surface.populations, 20).round().astype(int))
                 )
-                function = ball_function(surface.expr)
-                fitted = np.vectorize(lambda x, y, function=function: float(function({d: int(x), lam: int(y)})))(*grid)
+                fitted = np.vectorize(partial(height, surface))(*grid)
                 axis.plot_wireframe(
                     grid[0], np.log10(grid[1]), fitted, color="0.5", linewidth=0.3, label="fitted surface"
                 )

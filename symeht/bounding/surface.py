@@ -12,12 +12,12 @@ from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
 from scipy.optimize import least_squares, minimize, nnls
 
-from symeht.algebra.balls import ball_function
 from symeht.algebra.numbers import decimal, ends, to_fmpq
 from symeht.algebra.symbols import d, lam
 from symeht.algebra.syntax import to_text
 from symeht.errors import InputError, choose, require_integer
 from symeht.grades import Grade
+from symeht.proof.values import evaluate
 from symeht.tex.printer import to_latex
 
 FAMILIES = ("gaussian", "polynomial")
@@ -75,7 +75,7 @@ def fit_surface(points: Mapping[tuple[int, int], Fraction], side: str, family: s
     if not points:
         raise InputError("too few runs outlived the first generation for a fit")
     distances, sizes = np.array(list(points), float).T
-    heights, sign = np.array([float(height) for height in points.values()]), 1 if side == "upper" else -1
+    heights, sign = np.array([float(each) for each in points.values()]), 1 if side == "upper" else -1
     degree = require_integer(
         "the degree", {"gaussian": 1, "polynomial": 5}[family] if degree is None else degree, 0, 10
     )
@@ -145,9 +145,12 @@ def _gaussian(distances: Floats, sizes: Floats, heights: Floats, sign: int, degr
 
 
 def _values(expr: Any, points: Mapping[tuple[int, int], Fraction]) -> list[arb]:
-    function = ball_function(expr)
     with ctx.workprec(192):
-        return [function({d: distance, lam: size}) for distance, size in points]
+        return [arb(evaluate(expr, {d: distance, lam: size}, 192)) for distance, size in points]
+
+
+def height(surface: Surface, distance: int, size: int) -> float:
+    return float(evaluate(surface.expr, {d: int(distance), lam: int(size)}))
 
 
 def _cleared(expr: Any, points: Mapping[tuple[int, int], Fraction], sign: int) -> Any:

@@ -8,9 +8,12 @@ import typer
 
 from symeht.cli.check import check
 from symeht.cli.commands import app
+from symeht.cli.compare import compare, drift, latex
 from symeht.errors import InputError
 
-app.command(context_settings={"ignore_unknown_options": True})(check)  # a claim may start with a minus sign
+for command in check, compare, latex:
+    app.command(context_settings={"ignore_unknown_options": True})(command)  # a formula may start with a minus sign
+app.command()(drift)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -97,16 +97,7 @@ def formula(
     style: Format = "text",
 ) -> None:
     """Derive a formula. What is not given a value stays symbolic."""
-    values: dict[str, object] = {**model.dimensions()}
-    if model.population is not None:
-        values["lambda"] = model.population
-    for symbol, value in assignments("--at", ",".join(at or []).split(",")).items():
-        if symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
-            raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
-        if symbol in values:
-            raise InputError(f"{symbol} is given twice")
-        values[symbol] = value
-    result = symeht.formula(name, model.operator(), None, ties=model.ties, init=model.init, **values)
+    result = model.formula(name, assignments("--at", ",".join(at or []).split(",")))
     if environment and style != "json":
         print(result.theorem(environment, width, names=assignments("--name", name_as)))
     elif style == "latex":

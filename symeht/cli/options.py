@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+import symeht
 from symeht.cli.counts import read_counts
 from symeht.errors import InputError
 from symeht.model.algorithm import Algorithm
@@ -20,6 +21,7 @@ from symeht.model.space import Space
 if TYPE_CHECKING:
     from symeht.model.landscape import Landscape
     from symeht.model.table import Table
+    from symeht.theory.statement import Formula
 
 _LONGEST_LIST = 10_000
 
@@ -166,6 +168,30 @@ class Model:
         from symeht.model.landscape import Problem
 
         return Problem(self.fitness, space)
+
+    def values(self) -> dict[str, Any]:
+        """What a user's formula can call the model's numbers."""
+        landscape, mutation = self.landscape(), self.operator()
+        space = landscape if isinstance(landscape, Space) else landscape.space
+        found = {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L, "lambda": self.population or 1}
+        found |= {"mu": self.mu or found["lambda"]} | ({"q": self.q} if self.q else {})
+        return found | ({"p": mutation.rate.at(space.n)} if mutation.rate else {})
+
+    def formula(self, name: str, at: dict[str, str], defaults: bool = False) -> "Formula":
+        """With `defaults`, nothing of the model stays symbolic."""
+        values: dict[str, Any] = (
+            {key: self.values()[key] for key in ("n1", "n2", "L", "lambda")} if defaults else {**self.dimensions()}
+        )
+        if self.mu is not None:
+            raise InputError("the formulas are about the (lambda+lambda) algorithm: leave out --mu")
+        if self.population is not None:
+            values["lambda"] = self.population
+        for symbol in at:
+            if symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
+                raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
+            if symbol in values:
+                raise InputError(f"{symbol} is given twice")
+        return symeht.formula(name, self.operator(), None, ties=self.ties, init=self.init, **values, **at)
 
     @functools.cached_property
     def _table(self) -> "Table | None":

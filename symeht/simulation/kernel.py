@@ -204,7 +204,7 @@ def _duel(plan: Plan, moves: Moves, pool: Pointer, words: int, parent_cost: int,
 def _list_mutations(
     plan: Plan, pool: Pointer, events: Pointer, words: int, parents: int, counter: int, by_distance: bool
 ) -> tuple[int, int]:
-    """An event is a child and the last field that its next mutation may choose. Returns their number and the counter."""
+    """An event is a child and the last field that a mutation may choose. Returns their number and the counter."""
     total = 0
     for member in range(plan.settings.children):
         random, counter = _draw(counter)

@@ -112,13 +112,15 @@ def require_free_name(rate: Rate) -> None:
         raise InputError("p is the rate itself: call the factor something else, as in c/n")
 
 
+def rate_expression(rate: Rate) -> Any:
+    require_free_name(rate)
+    return sympy.Rational(rate.factor) * (sympy.Symbol(rate.symbol) if rate.symbol else 1) / (n if rate.over_n else 1)
+
+
 def with_rate(general: Formula, rate: Rate) -> Formula:
     """Define p as the given rate."""
-    require_free_name(rate)
-    if rate.symbol == "p":
+    if (value := rate_expression(rate)) == p:
         return general
-    value = sympy.Rational(rate.factor) * (sympy.Symbol(rate.symbol) if rate.symbol else 1)
-    value /= n if rate.over_n else 1
     others = [definition for definition in general._definitions if definition not in SPACE_NAMES]
     return replace(
         general,

@@ -105,8 +105,8 @@ def as_occupancy(given: Any) -> Any:
     expr = getattr(given, "expr", given)
     if not isinstance(expr, sympy.Expr):
         raise InputError("an occupancy must be a formula in d, gamma and lambda")
-    expr = expr.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in expr.free_symbols})
-    expr = expr.xreplace({number: sympy.Rational(str(number)) for number in expr.atoms(sympy.Float)})
+    changes = {symbol: sympy.Symbol(symbol.name) for symbol in expr.free_symbols if symbol != sympy.Symbol(symbol.name)}
+    expr = expr.xreplace(changes | {number: sympy.Rational(str(number)) for number in expr.atoms(sympy.Float)})
     if strangers := expr.free_symbols - {d, gamma, lam, n, n1, n2, L, t}:
         raise InputError(
             f"an occupancy may use d, gamma, lambda, t, n, n1, n2 and L, but not {min(map(str, strangers))}"

@@ -1,0 +1,174 @@
+"""`compare`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+
+from symeht.algebra.numbers import to_fmpq
+from symeht.bounding.result import Bound
+from symeht.checking.inputs import assumptions_of, expression_of, tidied
+from symeht.comparing.growth import growth
+from symeht.comparing.line import Line
+from symeht.comparing.order import order, with_equations_used
+from symeht.comparing.result import Comparison, Label, Row
+from symeht.comparing.table import NUMBERS, interval_of, tabulated
+from symeht.errors import InputError, LimitError, require_integer
+from symeht.proof.clock import at_most, check_time
+from symeht.proof.decision import SECONDS
+from symeht.proof.wording import show
+from symeht.reading.written import integer, symbols_in
+from symeht.tex.printer import to_latex
+from symeht.tex.text import escape
+from symeht.theory.statement import Formula
+
+MAX_BOUNDS = 6
+MAX_POINTS = 10_000
+MAX_SECONDS = 3600
+
+
+class Varying(NamedTuple):
+    """A function of the swept value, with a name. It returns a formula and its symbols' values, or a number."""
+
+    label: Label
+    at: Callable[[Any], tuple[Any, Mapping[str, Any]]]
+
+
+def compare(
+    *bounds: Any,
+    assume: Any = (),
+    limit: str | None = None,
+    over: Mapping[str, Iterable[int]] | None = None,
+    timeout: float = SECONDS,
+) -> Comparison:
+    """Order two or more bounds.
+
+    Formulas (text, LaTeX, SymPy or a `Formula`) are compared under `assume`; with `limit="n"`, also as n grows.
+    The results of `eht` and `bounds` are compared as numbers. With `over={"n": range(2, 50)}` all are compared
+    at those points, and a bound may be a function of n that returns such a result.
+
+    >>> compare("n^2", "10*n + 24", assume="n in Z, n >= 1").crossings
+    (13,)
+    """
+    if not 2 <= len(bounds) <= MAX_BOUNDS:
+        raise InputError(f"compare takes 2 to {MAX_BOUNDS} bounds")
+    if not 0 < timeout <= MAX_SECONDS:
+        raise InputError(f"the timeout must be positive, and at most {MAX_SECONDS:,} seconds")
+    labels = tuple(_label(bound, place) for place, bound in enumerate(bounds))
+    if over is not None or any(isinstance(bound, (*NUMBERS, Varying)) for bound in bounds):
+        if limit or assumptions_of(assume):
+            raise InputError("assumptions and limits are for formulas alone, not for values over a range")
+        pairs = _by_values(bounds, labels, over)
+    else:
+        pairs = _symbolically(bounds, labels, assume, limit, timeout)
+    return replace(pairs[0], labels=labels, others=tuple(pairs[1:]))
+
+
+def _is_function(bound: Any) -> bool:
+    return callable(bound) and not isinstance(bound, sympy.Basic)
+
+
+def _label(bound: Any, place: int) -> Label:
+    if isinstance(bound, Varying):
+        return bound.label
+    if isinstance(bound, (*NUMBERS, Formula)) or _is_function(bound):
+        name = getattr(bound, "title", None) or getattr(bound, "method", None) or getattr(bound, "__name__", "<")
+        name = f"E[T] of {bound.algorithm}" if hasattr(bound, "algorithm") else name
+        name = f"bound {place + 1}" if name.startswith("<") else name
+        return Label(name, escape(name))
+    return formula_label(expression_of(bound))
+
+
+def formula_label(expr: Any) -> Label:
+    return Label(show(expr), f"${to_latex(tidied(expr))}$")
+
+
+def _by_values(
+    bounds: tuple[Any, ...], labels: tuple[Label, ...], over: Mapping[str, Iterable[int]] | None
+) -> list[Comparison]:
+    if over is not None and len(over) != 1:
+        raise InputError("give the values of one symbol to go over")
+    symbol, given = next(iter(over.items())) if over else (None, [0])
+    points = [require_integer("a point", point, -(10**18), 10**18) for point in islice(given, MAX_POINTS + 1)]
+    if not 0 < len(points) <= MAX_POINTS:
+        raise (LimitError if points else InputError)(f"give 1 to {MAX_POINTS:,} points")
+    rows, plain_bounds = [], False
+    for point in sorted(set(points)):
+        own = {symbol: point} if symbol else {}
+        operands = [
+            bound.at(point) if isinstance(bound, Varying) else (bound(point) if _is_function(bound) else bound, own)
+            for bound in bounds
+        ]
+        plain_bounds |= sum(isinstance(operand, Bound) for operand, _ in operands) > 1
+        rows.append(Row(point, tuple(interval_of(*operand) for operand in operands)))
+    notes = (
+        "this orders the bounds, not the algorithms: only exact times or disjoint brackets do that",
+    ) * plain_bounds
+    pairs = []
+    for pair in combinations(range(len(bounds)), 2):
+        columns = [
+            Row(row.at, row.values if pair == (0, 1) else tuple(row.values[each] for each in pair)) for row in rows
+        ]
+        pairs.append(
+            Comparison(
+                labels=tuple(labels[each] for each in pair),
+                symbol=symbol,
+                notes=notes,
+                _swept=True,
+                **tabulated(columns),
+            )
+        )
+    return pairs
+
+
+def _symbolically(
+    bounds: tuple[Any, ...], labels: tuple[Label, ...], assume: Any, limit: str | None, seconds: float
+) -> list[Comparison]:
+    symbol, conditions = None if limit is None else expression_of(limit), assumptions_of(assume, *bounds)
+    if symbol is not None and not symbol.is_Symbol:
+        raise InputError("a limit is taken as one symbol grows, such as n")
+    if symbol is not None and not any(
+        symbol in symbols_in(each) and not isinstance(each, sympy.Eq) for each in conditions
+    ):
+        conditions += [integer(symbol), symbol >= 2]
+    stated = tuple(map(show, conditions))
+    exprs, conditions = with_equations_used(list(map(expression_of, bounds)), conditions, symbol)
+    conditions = [each for each in conditions if not (isinstance(each, sympy.Contains) and each.args[0].is_Integer)]
+    pairs = []
+    for first, second in combinations(range(len(bounds)), 2):
+        found = order(exprs[first], exprs[second], conditions, seconds)
+        if symbol is not None:
+            found |= {"limit_symbol": symbol.name, **growth(exprs[first], exprs[second], symbol, conditions, seconds)}
+        pairs.append(Comparison(labels=(labels[first], labels[second]), assumptions=stated, **found))
+    if len(symbols := frozenset().union(*map(symbols_in, exprs))) == 1:
+        related = [each for each in conditions if symbols_in(each) == symbols]
+        line = Line(exprs[0], exprs[1], *symbols, related, seconds)
+        pairs[0] = replace(pairs[0], symbol=line.symbol.name, rows=_sampled(exprs, line, pairs[0].crossings))
+    return pairs
+
+
+def _sampled(exprs: list[Any], line: Line, crossings: tuple[Any, ...]) -> tuple[Row, ...]:
+    """Values for the table and the plot, from the start of the domain to well past the crossings."""
+    places = [
+        float(Fraction(each[0] if isinstance(each, tuple) else each))
+        for each in crossings
+        if not isinstance(each, int) or abs(each) < 1e300
+    ]
+    low = float(line.low) if line.low is not None else min([-1.0, *(2 * place for place in places)])
+    high = float(line.high) if line.high is not None else low + (2 * (max(places) - low) + 2 if places else 100)
+    spread = np.geomspace(low, high, 80) if 0 < 200 * low < high else np.linspace(low, high, 81)
+    rows = []
+    with at_most(2):
+        for at in sorted({round(each) if line.whole else float(f"{each:.4g}") for each in [*spread.tolist(), *places]}):
+            check_time()
+            with suppress(InputError):
+                if line.sign(to_fmpq(Fraction(str(at)))) is not None:
+                    rows.append(
+                        Row(at, tuple(interval_of(expr, {line.symbol.name: Fraction(str(at))}) for expr in exprs))
+                    )
+    return tuple(rows)

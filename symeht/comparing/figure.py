@@ -1,0 +1,35 @@
+"""Bounds against their one symbol."""
+
+import math
+from pathlib import Path
+
+from flint import fmpq
+
+from symeht.comparing.result import Comparison, middle
+from symeht.plotting import panels
+
+
+def draw(path: Path, comparison: Comparison) -> None:
+    places = [float(row.at) for row in comparison.rows]
+    with panels(path, 1, height=3.0) as (axis,):
+        for column, label in enumerate(comparison.labels):
+            values = [row.values[column] for row in comparison.rows]
+            text = label.text[:60].replace("$", r"\$")
+            (line,) = axis.plot(
+                places, list(map(middle, values)), label=f" {text}", marker="." * (len(places) < 40) or None
+            )
+            if any(math.isnan(middle(value)) for value in values):
+                low, high = (
+                    [middle((end, end)) if isinstance(end, fmpq) else math.nan for end in ends]
+                    for ends in zip(*values, strict=True)
+                )
+                axis.fill_between(places, low, high, color=line.get_color(), alpha=0.25)
+        for crossing in comparison.crossings[:10]:
+            if isinstance(crossing, tuple):
+                top, _, bottom = crossing[0].partition("/")
+                crossing = float(top) / float(bottom or 1)
+            axis.axvline(crossing, color="0.6", linewidth=0.5)
+        heights = [height for row in comparison.rows for value in row.values if math.isfinite(height := middle(value))]
+        for name, numbers in ("xscale", places), ("yscale", heights):
+            axis.set(**{name: "log" if numbers and 0 < 50 * min(numbers) < max(numbers) else "linear"})
+        axis.set_xlabel(comparison.symbol)

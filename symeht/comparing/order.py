@@ -1,0 +1,119 @@
+"""Which of two formulas is smaller, and where."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from symeht.algebra.numbers import decimal
+from symeht.checking.inputs import tidied
+from symeht.comparing.line import RELATION, Line, Stretch
+from symeht.comparing.result import Region
+from symeht.proof.clock import last_result
+from symeht.proof.decision import Decision, Verdict, decide, point_text
+from symeht.proof.terms import StuckError, as_term, as_written
+from symeht.reading.written import substituted, symbols_in
+
+_DIGITS = 15
+
+
+def with_equations_used(exprs: list[Any], conditions: list[Any], keep: Any) -> tuple[list[Any], list[Any]]:
+    """Use each assumption such as lambda = n to remove a symbol other than `keep`."""
+    for condition in (each for each in conditions if isinstance(each, sympy.Eq)):
+        for symbol, value in (condition.args, condition.args[::-1]):
+            if symbol.is_Symbol and symbol != keep and symbol not in symbols_in(value):
+                rest = [substituted(other, {symbol: value}) for other in conditions if other is not condition]
+                return with_equations_used([substituted(expr, {symbol: value}) for expr in exprs], rest, keep)
+    return exprs, conditions
+
+
+def order(first: Any, second: Any, conditions: list[Any], seconds: float) -> dict[str, Any]:
+    """The fields of a `Comparison` that say how the two are ordered."""
+
+    def ask(sign: str) -> Decision:
+        return decide(first, sign, second, conditions, seconds)
+
+    failures = []
+    for weak, strict in ("<=", "<"), (">=", ">"):
+        failures.append(decision := ask(weak))
+        if decision.verdict == Verdict.PROVED:
+            for sign in "=", strict:
+                if (sharper := ask(sign)).verdict == Verdict.PROVED:
+                    return {"relation": sign, "notes": _by(sharper)}
+            return {"relation": weak, "notes": _by(decision)}
+    if any(failure.verdict != Verdict.REFUTED for failure in failures):
+        reasons = (f"{sign}: {_outcome(failure)}" for sign, failure in zip(("<=", ">="), failures, strict=True))
+        return {"relation": "unknown", "notes": tuple(reasons)}
+    symbols = symbols_in(first) | symbols_in(second)
+    related = [condition for condition in conditions if symbols_in(condition) & symbols]
+    notes = tuple(
+        f"{word} at {point_text(each.counterexample or {})}"
+        for word, each in zip(("larger", "smaller"), failures, strict=True)
+    )
+    if len(symbols.union(*map(symbols_in, related))) == 1:
+        return {"relation": "crosses", "notes": notes, **_crossings(Line(first, second, *symbols, related, seconds))}
+    return {"relation": "crosses", "notes": notes, "condition": _condition(first, second, conditions, seconds)}
+
+
+def _by(decision: Decision) -> tuple[str, ...]:
+    return (f"by {'; '.join(decision.rules)}",)
+
+
+def _outcome(decision: Decision) -> str:
+    return f"false at {point_text(decision.counterexample)}" if decision.counterexample else decision.reason
+
+
+def _crossings(line: Line) -> dict[str, Any]:
+    stretches = line.stretches()
+    signed = [stretch for stretch in stretches if stretch.sign]
+    complete = len({stretch.sign for stretch in signed}) == 2 and line.is_complete(stretches)
+    crossings = [_crossing(line, left, right, stretches) for left, right in pairwise(signed) if left.sign != right.sign]
+
+    def end(value: Any, rounding: Any) -> Any:
+        return int(value.p) if line.whole else decimal(value, _DIGITS, rounding) if value.q > 10**6 else str(value)
+
+    regions = [
+        Region(
+            None if stretch is stretches[0] else end(stretch.first, "up"),
+            None if stretch is stretches[-1] else end(stretch.last, "down"),
+            RELATION[stretch.sign],
+        )
+        for stretch in stretches
+    ]
+    return {"symbol": line.symbol.name, "crossings": tuple(crossings), "complete": complete, "regions": tuple(regions)}
+
+
+def _crossing(line: Line, left: Stretch, right: Stretch, stretches: list[Stretch]) -> Any:
+    if line.whole:
+        return int(right.first.p)
+    ties = [each for each in stretches if left.last < each.first <= each.last < right.first]
+    if (
+        len(ties) == 1
+        and ties[0].first == ties[0].last
+        and right.first - left.last < 1e-9 * (1 + float(abs(left.last)))
+    ):
+        return str(ties[0].first), str(ties[0].first)
+    return decimal(left.last, _DIGITS, "down"), decimal(right.first, _DIGITS, "up")
+
+
+def _condition(first: Any, second: Any, conditions: Sequence[Any], seconds: float) -> Any:
+    """An expression with the sign of first - second: its factors, less those that the checker finds of one sign."""
+
+    def proved(lhs: Any, sign: str, rhs: Any) -> bool:
+        return decide(lhs, sign, rhs, conditions, seconds / 4).verdict == Verdict.PROVED
+
+    with suppress(StuckError, sympy.PolynomialError):
+        gap = as_term(first) - as_term(second)
+        if (factored := last_result(lambda: iter([sympy.factor(sympy.together(gap))]), None, seconds)) is None:
+            return None
+        kept = sympy.S.One
+        for factor in sympy.Mul.make_args(factored):
+            if proved(as_written(factor), "<", 0):
+                kept = -kept
+            elif not proved(as_written(factor), ">", 0):
+                kept *= factor.base ** abs(factor.exp) if factor.is_Pow and factor.exp.is_Integer else factor
+        if proved(first, "=", sympy.Add(second, as_written(factored), evaluate=False)):
+            return tidied(as_written(kept))
+    return None
