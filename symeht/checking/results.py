@@ -45,9 +45,9 @@ class ProofStep:
             lines += ["by " + "; ".join(self.rules)] + ["using " + ", ".join(self.facts)] * bool(self.facts)
         elif self.counterexample is not None:
             sides = [value.replace("~", "about ") for value in self.values or ()]
-            place = [f"at {point_text(self.counterexample)}"] * bool(self.counterexample)
+            where = [f"at {point_text(self.counterexample)}"] * bool(self.counterexample)
             values = [f"the left side is {sides[0]}, the right side is {sides[1]}"] if sides else []
-            lines.append(": ".join(place + values))
+            lines.append(": ".join(where + values))
         if self.reason:
             lines.append(
                 self.reason + f"; it held at {self.points:,} point{'s' * (self.points > 1)}" * bool(self.points)

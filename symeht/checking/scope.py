@@ -172,7 +172,8 @@ class Scope:
         head = head_of(cleaned(macros.expand(latex_tokens(text, start))))
         word = re.fullmatch(r"\s*([A-Za-z]\w*)\s*(?:\(([\w\s,]+)\))?\s*", text)
         if head is None and word:
-            return Head(plain_name(word[1]), word[2] and tuple(plain_name(name.strip()) for name in word[2].split(",")))
+            parameters = tuple(plain_name(name.strip()) for name in word[2].split(",")) if word[2] else None
+            return Head(plain_name(word[1]), parameters)
         if head is None:
             raise ReadError("expected a name, such as P_0 or f(k)", start)
         return head

@@ -35,9 +35,20 @@ _SAME = {
     **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm"), r"\dots"),
     **dict.fromkeys(commands("coloneq triangleq defeq"), r"\coloneqq"),
     **dict.fromkeys(commands("land wedge"), "and"),
-    r"\neq": r"\ne", r"\lt": "<", r"\gt": ">", r"\vert": "|", r"\qquad": GAP, r"\cr": ROW, "*": r"\cdot",
-    r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]", r"\varepsilon": r"\epsilon",
-    r"\begin{dcases}": r"\begin{cases}", r"\end{dcases}": r"\end{cases}",
+    r"\neq": r"\ne",
+    r"\lt": "<",
+    r"\gt": ">",
+    r"\vert": "|",
+    r"\qquad": GAP,
+    r"\cr": ROW,
+    "*": r"\cdot",
+    r"\lbrace": r"\{",
+    r"\rbrace": r"\}",
+    r"\lbrack": "[",
+    r"\rbrack": "]",
+    r"\varepsilon": r"\epsilon",
+    r"\begin{dcases}": r"\begin{cases}",
+    r"\end{dcases}": r"\end{cases}",
 }
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\eqqcolon", ("<", "="): r"\le", (">", "="): r"\ge", (".", "."): ".."}
 _PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots"}

@@ -11,7 +11,8 @@ from typing import Any
 import sympy
 
 from symeht.reading.cleaning import GAP, ROW, TEXT, argument, cleaned, commands
-from symeht.reading.latex_names import FONTS, OPENERS, NameGrammar, is_letter, starts_name
+from symeht.reading.latex_names import OPENERS, is_letter, starts_name
+from symeht.reading.latex_sets import SetGrammar
 from symeht.reading.lexer import latex_tokens
 from symeht.reading.tokens import ReadError, Token, spelled
 from symeht.reading.written import RANGES, UnbasedLog, build, cases, integer, inverse, negated, quotient, symbols_in
@@ -31,7 +32,7 @@ def _is_digit(word: str) -> bool:
     return len(word) == 1 and word in "0123456789"
 
 
-class LatexGrammar(NameGrammar):
+class LatexGrammar(SetGrammar):
     signs = SIGNS
     member = r"\in"
     _in_bars = False
@@ -316,38 +317,3 @@ class LatexGrammar(NameGrammar):
 
     def _condition_follows(self) -> bool:
         return self.peek(1) not in (ROW, r"\end{cases}")
-
-    def membership(self, value: Any) -> list[Any]:
-        token = self.token()
-        if token.text == "[" and self.peek(2) == "]":  # [n] is 1..n
-            return [integer(value), build(sympy.Ge, value, sympy.S.One), build(sympy.Le, value, self._bracket(False))]
-        if token.text in ("[", "(", "]"):
-            return self.in_interval(value)
-        if self.accept(r"\{"):
-            return self._in_listed_set(value)
-        letter = spelled(argument(self)) if self.take().text in FONTS else token.text.lstrip("\\")
-        conditions = self.in_number_set(value, letter, token)
-        if self.accept("_", "^"):
-            script = argument(self)
-            text = spelled(script)
-            if text in ("+", "0"):
-                return [*conditions, build(sympy.Gt if text == "+" else sympy.Ge, value, sympy.S.Zero)]
-            if len(script) < 2 or script[0].text not in (">", r"\ge"):
-                raise ReadError("cannot read this set", token)
-            return [*conditions, build(sympy.Gt if text[0] == ">" else sympy.Ge, value, self._reread(script[1:]))]
-        return conditions
-
-    def _in_listed_set(self, value: Any) -> list[Any]:
-        members = [self.expression()]
-        while self.accept(",") and self.peek() != r"\dots":
-            members.append(self.expression())
-        if not self.accept(r"\dots"):
-            self.expect(r"\}")
-            whole = [integer(value)] * all(member.is_Integer for member in members)
-            return [*whole, build(sympy.Or, *(build(sympy.Eq, value, member) for member in members))]
-        if len(members) > 1 and members != [members[0] + step for step in range(len(members)) if members[0].is_Integer]:
-            raise ReadError("the dots must count up in ones", self.token())
-        self.accept(",")
-        upper = [] if self.peek() == r"\}" else [build(sympy.Le, value, self.expression())]
-        self.expect(r"\}")
-        return [integer(value), build(sympy.Ge, value, members[0]), *upper]
