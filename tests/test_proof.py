@@ -59,7 +59,7 @@ def test_reference_claims(row):
 
 @pytest.mark.parametrize(("truth", "claim", "assume"), ROWS)
 def test_claims_from_the_literature(truth, claim, assume):
-    verdict = check(claim, assume, timeout=0.3 if truth == "open" else 20).verdict
+    verdict = check(claim, assume, timeout=0.3 if truth == "open" else 15).verdict
     assert verdict in {"true": ["proved"], "false": ["refuted"], "open": ["proved", "unknown"]}[truth]
 
 
@@ -88,7 +88,7 @@ def test_perturbed_claims_that_are_still_proved_survive_a_grid():
     for truth, claim, assume in ROWS:
         if truth == "true" and claim.count("sum") < 2 and not re.search("prod|oo|max\\(0", claim):
             claim, assume = perturbed(rng, claim, assume)
-            verdicts.append(check(claim, assume, timeout=0.4).verdict.value)
+            verdicts.append(check(claim, assume, timeout=0.5).verdict.value)
             if verdicts[-1] == "proved":
                 survives_a_grid(claim, assume)
     assert {"proved", "refuted"} <= set(verdicts)

@@ -22,7 +22,7 @@ class ProofStep:
     facts: tuple[str, ...] = ()
     counterexample: dict[str, Fraction] | None = field(default=None, hash=False)
     values: tuple[str, str] | None = None  # of the two sides at the counterexample; ~ marks a rounded one
-    points: int = 0  # at which it was evaluated and held
+    points: int = 0  # at which no counterexample was found
 
     def to_json(self) -> dict[str, Any]:
         point = self.counterexample
@@ -49,9 +49,7 @@ class ProofStep:
             values = [f"the left side is {sides[0]}, the right side is {sides[1]}"] if sides else []
             lines.append(": ".join(where + values))
         if self.reason:
-            lines.append(
-                self.reason + f"; it held at {self.points:,} point{'s' * (self.points > 1)}" * bool(self.points)
-            )
+            lines.append(self.reason + f"; {self.points:,} point{'s' * (self.points > 1)} tried" * bool(self.points))
         return "\n  ".join(lines)
 
     def __bool__(self) -> NoReturn:

@@ -93,7 +93,6 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
             return
     domain, search = _domain(claim, related), Search()
     refuter = Refuter(claim, related, domain)
-    thorough = refuter.thorough_points()
 
     def refutations(by: Refuter, points: Iterator[Point | None], share: float) -> Iterator[Decision]:
         found = None
@@ -110,7 +109,7 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
     def proofs(share: float) -> Iterator[Decision]:
         steps = None
         with at_most(share * seconds), suppress(StuckError, RecursionError):
-            steps = None if refuter.undefined else _proof(claim, related, search)
+            steps = None if refuter.undefined else _proof(claim, related, Search())
         if steps is not None:
             yield _proved(steps, related)
 
@@ -126,9 +125,11 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
 
     for stage in (
         refutations(refuter, refuter.quick_points(), 0.1),
-        proofs(0.6),
+        proofs(0.1),
         by_closed_forms(),
-        refutations(refuter, thorough, 0.25),
+        refutations(refuter, refuter.thorough_points(), 0.1),
+        proofs(0.45),
+        refutations(refuter, refuter.thorough_points(), 0.15),
     ):
         decision = stopped
         for decision in stage:

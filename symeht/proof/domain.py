@@ -201,7 +201,7 @@ class Domain:
             and self.holds(node * (1 if 1 in seen else -1), ">")
         ):
             return True
-        if node.is_Mul and sign != "=" and self._holds_by_factors(node, sign):
+        if node.as_coeff_Mul()[1].is_Mul and sign != "=" and self._holds_by_factors(node, sign):
             return True
         problem = Problem((*self.facts, self.tightened(negation(Fact(node, sign)))), self.is_integer)
         if problem.solve(seconds)[0]:
