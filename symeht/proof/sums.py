@@ -114,8 +114,9 @@ def _splittings(inner: Domain, term: Any, index: Any) -> Iterator[list[Any]]:
     bottom = normal.factored(type(ratio)(ratio.bottom))
     groups = normal.collected(ratio.top, places)
     yield [monomial * weight / bottom for monomial, weight in groups.items()] or [sympy.S.Zero]
-    groups = normal.collected(ratio.top, [*places, normal.atoms.index(index)])
-    yield [monomial * weight / bottom for monomial, weight in groups.items()] or [sympy.S.Zero]
+    if not places:
+        groups = normal.collected(ratio.top, [normal.atoms.index(index)])
+        yield [monomial * weight / bottom for monomial, weight in groups.items()] or [sympy.S.Zero]
     steady, varying = simplified(inner, term).as_independent(index, as_Add=False)
     if terms.is_algebra(varying) and len(symbols_in(varying)) <= 3:
         fractions = sympy.apart(varying, index)
