@@ -14,6 +14,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from symeht.proof import terms
+from symeht.proof.clock import check_time
 
 Value = Any  # an fmpq or an arb
 PRECISIONS = (128, 1024, 16_384)
@@ -240,6 +241,7 @@ def _ranged(node: Any, term: _Code, _: _Code, lower: _Code, upper: _Code) -> _Co
         if budget[0] < 0:
             raise TooLongError
         for index in range(first, last + 1):
+            check_time()
             inner[node.index] = fmpq(index)
             total = term(inner) if index == first else _tidy(combine(total, term(inner)))
         return total
