@@ -40,7 +40,7 @@ def ordered_terms(expr: Any) -> list[Any]:
             bool(term.free_symbols & _SERIES_VARIABLES),
             is_negative_term(term),
             term.has(OverRange),
-            term.is_Number,
+            term.is_Number or (isinstance(term, sympy.log) and len(expr.args) == 2),  # 1 + ln n
             _places(term, _TERM_ORDER),
             sympy.default_sort_key(term),
         )

@@ -18,7 +18,8 @@ def to_text(expr: Any) -> str:
     >>> to_text(sympy.Piecewise((n - k**2, sympy.Eq(k, 1)), (0, True)))
     '(n - k^2)*binomial(0, k - 1)'
     """
-    return str(_Printer().doprint(expr.replace(sympy.Piecewise, _without_cases))).replace("**", "^")
+    expr = expr.replace(sympy.Piecewise, _without_cases).xreplace({1 / sympy.E: 1 / sympy.Symbol("e")})
+    return str(_Printer().doprint(expr)).replace("**", "^")
 
 
 def _indicator(condition: Any) -> Any:

@@ -1,25 +1,24 @@
 """`check`: from a claim or a .tex file to a verdict on each step."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from symeht.checking.from_sympy import built_in_conditions, conditions_of, links_of
+from symeht.checking.from_sympy import links_of
+from symeht.checking.inputs import assumptions_of
 from symeht.checking.results import Proof, ProofStep
 from symeht.checking.steps import judge, step_of
 from symeht.errors import InputError, LimitError
-from symeht.proof.decision import SECONDS
+from symeht.proof.decision import SECONDS, require_timeout
 from symeht.reading.claims import ClaimGrammar, claim_tokens
 from symeht.reading.documents import Item, items
 from symeht.reading.lexer import latex_tokens
 from symeht.reading.macros import Macros, file_tokens
-from symeht.reading.text import formula_tokens, is_latex, read_assumptions
-from symeht.reading.tokens import ReadError, Token
+from symeht.reading.text import formula_tokens, is_latex
+from symeht.reading.tokens import Token
 
 __all__ = ["Proof", "ProofStep", "check"]
 
-MAX_SECONDS = 3600
 MAX_LINKS = 200
 
 
@@ -34,19 +33,8 @@ def check(claim: Any, assume: Any = (), *, timeout: float = SECONDS) -> Proof:
     >>> check("H(n) <= 10", "n in Z, n >= 1").steps[0].counterexample
     {'n': Fraction(12367, 1)}
     """
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError("the timeout must be a positive number of seconds")
-    if timeout > MAX_SECONDS:
-        raise LimitError(f"the timeout is past the limit of {MAX_SECONDS:,} seconds")
-    assumptions = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
-    conditions = built_in_conditions(claim, *assumptions)
-    for assumption in assumptions:
-        try:
-            conditions += read_assumptions(assumption) if isinstance(assumption, str) else conditions_of(assumption)
-        except ReadError as error:
-            raise (LimitError if isinstance(error, LimitError) else InputError)(
-                f"in the assumptions, {error}"
-            ) from None
+    require_timeout(timeout)
+    conditions = assumptions_of(assume, claim)
     if isinstance(claim, os.PathLike) or (isinstance(claim, str) and claim.lower().endswith(".tex")):
         return _check_file(Path(claim), conditions, timeout)
     if isinstance(claim, str) and is_latex(claim):

@@ -1,139 +1,27 @@
-"""The standard drift theorems, with their hypotheses sent to the checker."""
+"""Applying a drift theorem: its hypotheses go to the checker, and what is left open becomes a premise."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import sympy
 
-from symeht.algebra.ranges import FiniteSum
 from symeht.algebra.symbols import d, n, x
+from symeht.checking.drift_rules import THEOREMS, Hypothesis, Setting, of_model
 from symeht.checking.inputs import assumptions_of, expression_of, tidied
 from symeht.errors import InputError, choose
 from symeht.grades import Grade
 from symeht.model.mutation import Mutation, as_mutation
-from symeht.proof.clock import last_result
-from symeht.proof.decision import SECONDS, Verdict, decide, point_text
-from symeht.proof.terms import StuckError, as_term, as_written
+from symeht.proof.decision import ROUTINE, SECONDS, Verdict, decide, point_text, require_timeout
 from symeht.proof.wording import show
-from symeht.reading.written import RELATIONS, build, integer, negated, quotient, substituted, symbols_in
+from symeht.reading.text import read_assumptions
+from symeht.reading.written import RELATIONS, build, integer, symbols_in
+from symeht.tex.display import listed
 from symeht.tex.printer import to_latex
 from symeht.tex.text import escape
-from symeht.theory.catalogue import rate_expression
 from symeht.theory.closed_times import MEAN_TIME
 from symeht.theory.statement import Formula, Step
 
-THEOREMS = ("additive", "additive-lower", "multiplicative", "variable", "fitness-levels")
-
-
-class _Hypothesis(NamedTuple):
-    lhs: Any
-    sign: str
-    rhs: Any
-    within: tuple[Any, ...]
-
-
-@dataclass
-class _Setting:
-    potential: Any
-    drift: Any
-    start: Any
-    assumptions: tuple[Any, ...]
-    seconds: float
-
-    def g(self, state: Any) -> Any:
-        return substituted(self.potential, {d: sympy.S(state, strict=True)})
-
-    def always(self, lhs: Any, sign: str, rhs: Any) -> _Hypothesis:
-        return _Hypothesis(lhs, sign, rhs, ())
-
-    def in_every_state(self, lhs: Any, sign: str, rhs: Any) -> _Hypothesis:
-        return _Hypothesis(lhs, sign, rhs, (integer(d), d >= 1, d <= n))
-
-    def of_potential(self) -> Iterator[_Hypothesis]:
-        yield self.always(self.g(0), "=", 0)
-        yield self.in_every_state(self.potential, ">=", self.g(1))
-        yield self.always(self.g(1), ">", 0)
-
-
-def _times(*factors: Any) -> Any:
-    return build(sympy.Mul, *factors)
-
-
-def _additive(setting: _Setting, rate: Any, sign: str) -> tuple[Any, list[_Hypothesis]]:
-    hypotheses = [
-        *setting.of_potential(),
-        setting.always(rate, ">", 0),
-        setting.in_every_state(setting.drift, sign, rate),
-    ]
-    return quotient(setting.g(setting.start), rate), hypotheses
-
-
-def _multiplicative(setting: _Setting, rate: Any) -> tuple[Any, list[_Hypothesis]]:
-    drifts = setting.in_every_state(setting.drift, ">=", _times(rate, setting.potential))
-    logarithm = build(sympy.log, tidied(quotient(setting.g(setting.start), setting.g(1))))
-    return quotient(1 + logarithm, rate), [*setting.of_potential(), setting.always(rate, ">", 0), drifts]
-
-
-def _variable(setting: _Setting, rate: Any) -> tuple[Any, list[_Hypothesis]]:
-    def h(value: Any) -> Any:
-        return substituted(rate, {x: value})
-
-    least, most = setting.g(1), setting.g(n)
-    potentials = (build(sympy.Ge, x, least), build(sympy.Le, x, most))
-    try:
-        rising = _Hypothesis(as_written(as_term(rate).diff(x)), ">=", 0, potentials)
-    except StuckError:
-        other = sympy.Symbol("x'")
-        rising = _Hypothesis(h(other), ">=", rate, (*potentials, other >= x, build(sympy.Le, other, most)))
-    hypotheses = [
-        *setting.of_potential(),
-        setting.in_every_state(setting.potential, "<=", most),
-        _Hypothesis(rate, ">", 0, potentials),
-        rising,
-        setting.in_every_state(setting.drift, ">=", h(setting.potential)),
-    ]
-    if (primitive := _primitive(setting, quotient(sympy.S.One, rate), potentials)) is not None:
-        integral = substituted(primitive, {x: setting.g(setting.start)}) - substituted(primitive, {x: least})
-        return quotient(least, h(least)) + integral, hypotheses
-    if setting.potential != d:
-        raise InputError("no integral of 1/h could be verified: with the potential d, a sum is used instead")
-    return build(FiniteSum, quotient(sympy.S.One, h(d)), d, sympy.S.One, setting.start), hypotheses
-
-
-def _primitive(setting: _Setting, integrand: Any, within: tuple[Any, ...]) -> Any:
-    """SymPy proposes an integral; the checker must find it defined, and its derivative right."""
-    try:
-        proposed = last_result(
-            lambda: iter([sympy.integrate(as_term(integrand), x, conds="none")]), None, setting.seconds
-        )
-        if proposed is None:
-            return None
-        claims = [(as_written(as_term(proposed).diff(x)), integrand), (proposed, proposed)]
-    except (StuckError, ValueError, TypeError, NotImplementedError):
-        return None
-    verdicts = (decide(lhs, "=", rhs, (*setting.assumptions, *within), setting.seconds).verdict for lhs, rhs in claims)
-    return proposed if all(verdict == Verdict.PROVED for verdict in verdicts) else None
-
-
-def _fitness_levels(setting: _Setting, rate: Any) -> tuple[Any, list[_Hypothesis]]:
-    if setting.potential != d:
-        raise InputError("fitness levels take no potential")
-    hypotheses = [setting.in_every_state(rate, ">", 0), setting.in_every_state(setting.drift, ">=", rate)]
-    return build(FiniteSum, quotient(sympy.S.One, rate), d, sympy.S.One, setting.start), hypotheses
-
-
-def _of_model(setting: _Setting, mutation: Mutation, levels: bool) -> Iterator[_Hypothesis]:
-    """On OneMax no step is lost, so the drift is at least that from flipping one wrong bit and no other."""
-    chance, gain = d / n, build(sympy.Add, setting.potential, negated(setting.g(d - 1)))
-    if mutation.rate:
-        rate = rate_expression(mutation.rate)
-        chance = d * rate * (1 - rate) ** (n - 1)
-        yield from (setting.always(rate, ">", 0), setting.always(rate, "<=", 1))
-    elif mutation.number > 2:
-        raise InputError("the drift can be checked against one-bit and bitwise mutation")
-    yield setting.in_every_state(gain, ">=", 0)
-    yield setting.in_every_state(chance if levels else _times(chance, gain), ">=", setting.drift)
+_SIGNS = {"<=": r"\le", ">=": r"\ge"}
 
 
 def drift_theorem(
@@ -161,81 +49,100 @@ def drift_theorem(
     >>> drift_theorem("fitness-levels", "d/n", mutation="one-bit", conclude="n*H(n)").grade == "proved"
     True
     """
-    theorem = choose("drift theorem", theorem, THEOREMS)
-    given = [drift, potential, start, *[each for each in (bound, conclude) if each is not None]]
+    theorem = choose("drift theorem", theorem, tuple(THEOREMS))
+    levels, lower = theorem == "fitness-levels", theorem == "additive-lower"
+    given = [each for each in (drift, potential, start, bound, conclude) if each is not None]
     assumptions = tuple(dict.fromkeys([integer(n), n >= 1, *assumptions_of(assume, *given)]))
-    setting = _Setting(expression_of(potential), expression_of(drift), expression_of(start), assumptions, timeout)
-    if bound is None and theorem != "fitness-levels":
+    exprs = expression_of(potential), expression_of(drift), expression_of(start)
+    setting = Setting(*exprs, assumptions, require_timeout(timeout))
+    if bound is None and not levels:
         raise InputError(f"the {theorem} theorem needs a bound: {'h, in x' if theorem == 'variable' else 'delta'}")
     rate = setting.drift if bound is None else expression_of(bound)
     _require_roles(theorem, setting, rate)
-    lower = theorem == "additive-lower"
-    if theorem.startswith("additive"):
-        time, hypotheses = _additive(setting, rate, "<=" if lower else ">=")
-    else:
-        time, hypotheses = {"multiplicative": _multiplicative, "variable": _variable}.get(theorem, _fitness_levels)(
-            setting, rate
-        )
+
+    time, hypotheses = THEOREMS[theorem](setting, rate)
     hypotheses += [setting.always(setting.start, ">=", 1), setting.always(setting.start, "<=", n)]
     hypotheses += [setting.always(build(sympy.floor, setting.start), "=", setting.start)]
-    subject = "any process whose " + ("chance of improving" if theorem == "fitness-levels" else "drift")
-    subject += f" is at {'most' if lower else 'least'} {show(setting.drift)}"
-    if mutation is not None:
-        if lower:
-            raise InputError("only a lower bound on the drift can be checked against an operator")
-        hypotheses += _of_model(setting, as_mutation(mutation), theorem == "fitness-levels")
+    measure = f"{'chance of improving' if levels else 'drift'} is at {'most' if lower else 'least'}"
+    given_drift = [Step(f"In state $d$ the {measure} ${_latex(setting.drift)}$.")]
+    if mutation is None:
+        subject = f"any process whose {measure} {show(setting.drift)}"
+    elif lower:
+        raise InputError("only a lower bound on the drift can be checked against an operator")
+    else:
         subject = f"the (1+1) algorithm on OneMax with {as_mutation(mutation)} mutation"
-    if conclude is not None:
-        hypotheses.append(setting.always(time, ">=" if lower else "<=", expression_of(conclude)))
+        operator_steps, operator_premises = _checked(setting, of_model(setting, as_mutation(mutation), levels))
+        given_drift[:0] = [Step("No step is lost, so it is enough to count flips of one wrong bit."), *operator_steps]
     steps, premises = _checked(setting, hypotheses)
-    relation = r"\ge" if lower else r"\le"
-    opening = Step(
-        f"The state is $d$, from ${to_latex(tidied(setting.start))}$ down to $0$; its potential is ${to_latex(tidied(setting.potential))}$."
-    )
+
+    sign, name = ">=" if lower else "<=", theorem.removesuffix("-lower").replace("-", " ")
+    method = "fitness-level method" if levels else f"{name} drift theorem"
+    steps.append(Step(f"The {method} gives", MEAN_TIME, tidied(time), _SIGNS[sign]))
+    if conclude is not None:
+        simpler, open_steps = _checked(setting, [setting.always(time, sign, expression_of(conclude))])
+        time, steps, premises = expression_of(conclude), steps + simpler, premises + open_steps
+    premises = (() if mutation is None else operator_premises) + premises
+    opening = f"The state $d$ runs from ${_latex(setting.start)}$ down to $0$"
+    opening += "." if levels else f", and its potential is ${_latex(setting.potential)}$."
     return Formula(
-        title=f"{theorem.removesuffix('-lower').replace('-', ' ')}: {subject}",
+        title=f"{name}{' drift' * (not levels)}: {subject}",
         conditions=tuple(each for each in assumptions if not each.has(sympy.S.Reals)),
-        derivation=(opening, *steps, Step(f"The {_NAMES[theorem]} gives", MEAN_TIME, tidied(time), relation)),
+        derivation=(Step(opening), *given_drift, *steps),
         grade=Grade.CONDITIONAL if premises else Grade.PROVED,
         premises=premises,
         _lhs=MEAN_TIME,
-        _relation=relation,
-        _body=tidied(time if conclude is None else expression_of(conclude)),
+        _relation=_SIGNS[sign],
+        _body=tidied(time),
     )
 
 
-_NAMES = {name: f"{name.removesuffix('-lower')} drift theorem" for name in THEOREMS} | {
-    "fitness-levels": "fitness-level method"
-}
-
-
-def _require_roles(theorem: str, setting: _Setting, rate: Any) -> None:
+def _require_roles(theorem: str, setting: Setting, rate: Any) -> None:
     """The state d and the potential x are the theorem's own variables: no assumption may narrow them."""
-    outside = [setting.start, *setting.assumptions]
-    if any(symbols_in(each) & {d, x} for each in outside) or x in symbols_in(setting.potential) | symbols_in(
-        setting.drift
-    ):
+    if any(symbols_in(each) & {d, x} for each in (setting.start, *setting.assumptions)):
         raise InputError("d is the state and x the argument of h: neither can be in the start or the assumptions")
+    if x in symbols_in(setting.potential) | symbols_in(setting.drift):
+        raise InputError("write the drift and the potential in the state d: x is the argument of h")
     own = {"variable": {x}, "fitness-levels": {d}}.get(theorem, set())
     if stranger := symbols_in(rate) & {d, x} - own:
         raise InputError(f"the bound of the {theorem} theorem cannot depend on {min(map(str, stranger))}")
 
 
-def _checked(setting: _Setting, hypotheses: list[_Hypothesis]) -> tuple[list[Step], tuple[str, ...]]:
+def _checked(setting: Setting, hypotheses: Iterable[Hypothesis]) -> tuple[list[Step], tuple[str, ...]]:
+    """The steps that a reader would want to see, and the hypotheses left open."""
     steps, premises = [], []
-    for lhs, sign, rhs, within in dict.fromkeys(hypotheses):
+    for lhs, sign, rhs, within, purpose in dict.fromkeys(hypotheses):
         lhs, rhs = sympy.S(lhs, strict=True), sympy.S(rhs, strict=True)
         decision = decide(lhs, sign, rhs, (*setting.assumptions, *within), setting.seconds)
         claim = show(build(RELATIONS[sign], lhs, rhs))
         if decision.verdict == Verdict.REFUTED:
             place = f" at {point_text(decision.counterexample)}" if decision.counterexample else ""
-            raise InputError(f"the hypothesis {claim} is false{place}")
+            meaning = f"that {purpose} fails: " if purpose else ""
+            raise InputError(f"the hypothesis {meaning}{claim} is false{place}")
         ranges = [condition for condition in within if condition.is_Relational]
+        rules = [_rule_latex(rule) for rule in decision.rules if rule not in ROUTINE]
         if decision.verdict != Verdict.PROVED:
             premises.append(claim + f" for {', '.join(map(show, ranges))}" * bool(ranges))
-        elif set(decision.rules) <= {"normal form", "polynomial arithmetic", "evaluation"} and not within:
+            rules = ["a premise"]
+        elif _is_obvious(tidied(lhs), tidied(rhs)) or not (rules or within):
             continue
-        reason = "By " + escape("; ".join(decision.rules)) if decision.verdict == Verdict.PROVED else "By a premise"
-        where = f", for ${', '.join(to_latex(tidied(each)) for each in ranges)}$" * bool(ranges)
-        steps.append(Step(f"{reason}{where},", tidied(lhs), tidied(rhs), {"<=": r"\le", ">=": r"\ge"}.get(sign, sign)))
+        where = f"${_latex(ranges[0].rhs)} \\le {ranges[0].lhs} \\le {_latex(ranges[1].rhs)}$" if ranges else ""
+        sentence = ", ".join([f"by {listed(rules)}"] * bool(rules) + [f"for {where}"] * bool(where))
+        sentence += f", {purpose}, because" if purpose else ","
+        steps.append(Step(f"{sentence[0].upper()}{sentence[1:]}", tidied(lhs), tidied(rhs), _SIGNS.get(sign, sign)))
     return steps, tuple(premises)
+
+
+def _is_obvious(lhs: Any, rhs: Any) -> bool:
+    return bool(lhs.is_Atom and rhs.is_Atom) or (lhs - rhs).is_Rational
+
+
+def _latex(expr: Any) -> str:
+    return to_latex(tidied(expr))
+
+
+def _rule_latex(rule: str) -> str:
+    """A rule is named in words, or by its inequality."""
+    try:
+        return f"${_latex(read_assumptions(rule)[0])}$"
+    except InputError:
+        return escape(rule)

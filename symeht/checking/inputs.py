@@ -7,10 +7,11 @@ from typing import Any
 import sympy
 
 from symeht.checking.from_sympy import built_in_conditions, conditions_of, plain
-from symeht.errors import InputError
+from symeht.errors import InputError, LimitError
 from symeht.model.rate import read_number
 from symeht.proof.terms import power
 from symeht.reading.text import read_assumptions, read_expression
+from symeht.reading.tokens import ReadError
 from symeht.reading.written import build, is_opaque, rewritten
 from symeht.theory.statement import Formula
 
@@ -37,7 +38,11 @@ def assumptions_of(assume: Any, *formulas: Any) -> list[Any]:
     given = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
     conditions = built_in_conditions(*given, *(each for each in formulas if isinstance(each, sympy.Basic)))
     for each in given:
-        conditions += read_assumptions(each) if isinstance(each, str) else conditions_of(each)
+        try:
+            conditions += read_assumptions(each) if isinstance(each, str) else conditions_of(each)
+        except ReadError as error:
+            kind = LimitError if isinstance(error, LimitError) else InputError
+            raise kind(f"in the assumptions, {error}") from None
     conditions += [condition for each in formulas if isinstance(each, Formula) for condition in each.conditions]
     return list(dict.fromkeys(conditions))
 

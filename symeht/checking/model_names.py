@@ -7,8 +7,9 @@ from typing import Any
 import sympy
 
 from symeht.algebra.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, n1, n2, p, q, t
-from symeht.errors import InputError
-from symeht.model.algorithm import INITS, TIES, Mutation, choose
+from symeht.errors import InputError, choose
+from symeht.model.algorithm import INITS, TIES
+from symeht.model.mutation import Mutation
 from symeht.proof.values import evaluate
 from symeht.reading.grammar import Meaning, Names
 from symeht.reading.text import read_expression

@@ -59,7 +59,8 @@ def compare(
         result = replace(result, notes=(*result.notes, f"it is no {side} bound{place}"))
     show(result, style)
     undecided = (each.ratio_limit is None if limit else each.relation == "unknown" for each in (result, *result.others))
-    return 1 if violation is not None else 3 if any(undecided) else 0
+    unsettled = side and result.relation not in {"lower": ("<", "<=", "="), "upper": (">", ">=", "=")}[side]
+    return 1 if violation is not None else 3 if unsettled or any(undecided) else 0
 
 
 def _with_operator(text: str, model: Model) -> tuple[str, Model]:
@@ -69,7 +70,7 @@ def _with_operator(text: str, model: Model) -> tuple[str, Model]:
     kind = symeht.Mutation(operator, counts={1: 1} if operator == "custom" else None).name
     options = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
     unused: dict[str, Any] = {option: None for option, owner in options.items() if owner != kind}
-    return name, replace(model, mutation=operator, **unused)
+    return name, replace(model, mutation=kind, **unused)
 
 
 def _named_formula(text: str, model: Model) -> Any:

@@ -22,7 +22,7 @@ def read_counts(text: str) -> dict[int, str] | CountRule:
 
 
 def _rule(text: str) -> CountRule:
-    """The weight of each k from 1 to n. One that is not rational is rounded to 20 digits, which defines the operator."""
+    """The weight of each k from 1 to n. An irrational one is rounded to 20 digits, which defines the operator."""
     import sympy
     from flint import fmpq
 

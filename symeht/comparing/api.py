@@ -20,16 +20,16 @@ from symeht.comparing.result import Comparison, Label, Row
 from symeht.comparing.table import NUMBERS, interval_of, tabulated
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.proof.clock import at_most, check_time
-from symeht.proof.decision import SECONDS
+from symeht.proof.decision import SECONDS, require_timeout
 from symeht.proof.wording import show
-from symeht.reading.written import integer, symbols_in
+from symeht.reading.written import build, integer, symbols_in
 from symeht.tex.printer import to_latex
 from symeht.tex.text import escape
 from symeht.theory.statement import Formula
 
 MAX_BOUNDS = 6
 MAX_POINTS = 10_000
-MAX_SECONDS = 3600
+_NOT_A_RANKING = "this orders the bounds, not the algorithms: only exact times or disjoint brackets do that"
 
 
 class Varying(NamedTuple):
@@ -57,8 +57,7 @@ def compare(
     """
     if not 2 <= len(bounds) <= MAX_BOUNDS:
         raise InputError(f"compare takes 2 to {MAX_BOUNDS} bounds")
-    if not 0 < timeout <= MAX_SECONDS:
-        raise InputError(f"the timeout must be positive, and at most {MAX_SECONDS:,} seconds")
+    require_timeout(timeout)
     labels = tuple(_label(bound, place) for place, bound in enumerate(bounds))
     if over is not None or any(isinstance(bound, (*NUMBERS, Varying)) for bound in bounds):
         if limit or assumptions_of(assume):
@@ -97,32 +96,23 @@ def _by_values(
     points = [require_integer("a point", point, -(10**18), 10**18) for point in islice(given, MAX_POINTS + 1)]
     if not 0 < len(points) <= MAX_POINTS:
         raise (LimitError if points else InputError)(f"give 1 to {MAX_POINTS:,} points")
-    rows, plain_bounds = [], False
+    rows, rounded = [], set[int]()
     for point in sorted(set(points)):
         own = {symbol: point} if symbol else {}
         operands = [
             bound.at(point) if isinstance(bound, Varying) else (bound(point) if _is_function(bound) else bound, own)
             for bound in bounds
         ]
-        plain_bounds |= sum(isinstance(operand, Bound) for operand, _ in operands) > 1
+        rounded |= {place for place, (operand, _) in enumerate(operands) if isinstance(operand, Bound)}
         rows.append(Row(point, tuple(interval_of(*operand) for operand in operands)))
-    notes = (
-        "this orders the bounds, not the algorithms: only exact times or disjoint brackets do that",
-    ) * plain_bounds
     pairs = []
     for pair in combinations(range(len(bounds)), 2):
-        columns = [
-            Row(row.at, row.values if pair == (0, 1) else tuple(row.values[each] for each in pair)) for row in rows
-        ]
-        pairs.append(
-            Comparison(
-                labels=tuple(labels[each] for each in pair),
-                symbol=symbol,
-                notes=notes,
-                _swept=True,
-                **tabulated(columns),
-            )
-        )
+        # The first pair keeps every column, for the table and the plot.
+        columns = rows if pair == (0, 1) else [Row(at, (values[pair[0]], values[pair[1]])) for at, values in rows]
+        found = tabulated(columns, len(rounded & {*pair}))
+        notes = (_NOT_A_RANKING,) * (rounded >= {*pair})
+        own_labels = labels[pair[0]], labels[pair[1]]
+        pairs.append(Comparison(labels=own_labels, symbol=symbol, notes=notes, _swept=True, **found))
     return pairs
 
 
@@ -147,7 +137,7 @@ def _symbolically(
         pairs.append(Comparison(labels=(labels[first], labels[second]), assumptions=stated, **found))
     if len(symbols := frozenset().union(*map(symbols_in, exprs))) == 1:
         related = [each for each in conditions if symbols_in(each) == symbols]
-        line = Line(exprs[0], exprs[1], *symbols, related, seconds)
+        line = Line(build(sympy.Add, *exprs[1:]), exprs[0], related, seconds)
         pairs[0] = replace(pairs[0], symbol=line.symbol.name, rows=_sampled(exprs, line, pairs[0].crossings))
     return pairs
 

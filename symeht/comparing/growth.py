@@ -13,9 +13,8 @@ import sympy
 from symeht.algebra.ranges import FiniteSum
 from symeht.checking.inputs import tidied
 from symeht.proof.clock import last_result
-from symeht.proof.decision import Verdict, decide
-from symeht.proof.decision import _domain as domain_for
-from symeht.proof.recheck import _value as number_at
+from symeht.proof.decision import Verdict, decide, domain_for
+from symeht.proof.recheck import as_float, number_at
 from symeht.proof.sums import with_sums_closed
 from symeht.proof.terms import StuckError, as_term, as_written
 from symeht.reading.written import quotient, rewritten, substituted, symbols_in
@@ -69,7 +68,9 @@ class _Sides:
         allowed = [
             point for point in points if all(number_at(each, point | {symbol: Fraction(_FAR[0])}) for each in far)
         ]
-        self._points = list({tuple(point[other] for other in others): point for point in allowed}.values())[:8]
+        distinct = {tuple(point[other] for other in others): point for point in allowed}
+        # Simple values, since convergence can be as slow as a parameter is extreme.
+        self._points = [distinct[values] for values in sorted(distinct, key=_height)[:4]]
         self._proxies = {other: sympy.Dummy(other.name, **self._signs(other)) for other in others}
         self._proxies[symbol] = self._n = sympy.Dummy(symbol.name, positive=True)
 
@@ -104,11 +105,23 @@ class _Sides:
                 return functools.reduce(
                     lambda a, b: a if (self._proposed(a / b) >= 1) == isinstance(node, sympy.Max) else b, node.args
                 )
-            if isinstance(node, sympy.binomial | sympy.factorial):
-                return sympy.expand_func(node.func(*node.args)).rewrite(sympy.gamma)
+            if isinstance(node, sympy.factorial):
+                return self._stirling(value)
+            if isinstance(node, sympy.binomial):
+                if (bottom := node.args[1]).is_Integer:
+                    return sympy.expand_func(sympy.binomial(value, bottom))
+                if self._n not in bottom.free_symbols:
+                    return (value - (bottom - 1) / 2) ** bottom / sympy.factorial(bottom)
+                return self._stirling(value) / (self._stirling(bottom) * self._stirling(sympy.expand(value - bottom)))
             return node.func(*node.args)
 
         return rewritten(substituted(expr, self._proxies), change)
+
+    def _stirling(self, value: Any) -> Any:
+        if self._n not in value.free_symbols:
+            return sympy.factorial(value)
+        logarithm = value * (sympy.expand_log(sympy.log(value), force=True) - 1) + 1 / (12 * value)
+        return sympy.sqrt(2 * sympy.pi * value) * sympy.exp(logarithm)
 
     @staticmethod
     def _smooth_sum(term: Any, index: Any, lower: Any, upper: Any) -> Any:
@@ -156,7 +169,7 @@ class _Sides:
             smooth, n, term = self._smooth(expr), self._n, sympy.S.One
             for base in n**n, sympy.exp(n), n, sympy.log(n), sympy.log(sympy.log(n)):
                 scale = sympy.expand_log(sympy.log(base), force=True)
-                exponent = self._proposed(sympy.log((smooth / term) ** 2) / (2 * scale))
+                exponent = self._proposed(sympy.expand_log(sympy.log((smooth / term) ** 2)) / (2 * scale))
                 term *= sympy.exp(exponent) ** n if base == sympy.exp(n) else base**exponent
             term = self._plain(self._proposed(smooth / term) * term)
             if self._is_approached(quotient(expr, term), sympy.S.One):
@@ -167,18 +180,15 @@ class _Sides:
         arguments = _NEAR if any(hasattr(node, "keyword") for node in sympy.preorder_traversal(ratio)) else _FAR
         with suppress(*_FAILURES), mpmath.workdps(40 + 4 * len(str(arguments[-1]))):
             for point in self._points:
-                values = [
-                    mpmath.mpf(1) * _real(number_at(ratio, point | {self._symbol: Fraction(each)}))
-                    for each in arguments
-                ]
-                if not _tends(values, limit if limit in (sympy.oo, -sympy.oo) else _real(number_at(limit, point))):
+                values = [as_float(number_at(ratio, point | {self._symbol: Fraction(each)})) for each in arguments]
+                if not _tends(values, limit if limit in (sympy.oo, -sympy.oo) else as_float(number_at(limit, point))):
                     return False
             return bool(self._points)
         return False
 
 
-def _real(value: Any) -> Any:
-    return mpmath.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else mpmath.mpf(value)
+def _height(values: Sequence[Fraction]) -> int:
+    return sum(abs(value.numerator) + value.denominator for value in values)
 
 
 def _tends(values: Sequence[Any], limit: Any) -> bool:

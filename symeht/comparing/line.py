@@ -14,7 +14,7 @@ from symeht.proof.decision import Verdict, decide
 from symeht.proof.sampling import linear_in
 from symeht.proof.terms import StuckError, as_term, gap_of
 from symeht.proof.values import evaluate, sign_at
-from symeht.reading.written import build, integer, negated
+from symeht.reading.written import build, integer, negated, symbols_in
 
 _DENSE = 300
 _WIDTH_BITS = 60
@@ -32,17 +32,20 @@ class Stretch(NamedTuple):
 
 
 class Line:
-    def __init__(self, first: Any, second: Any, symbol: Any, conditions: Sequence[Any], seconds: float) -> None:
-        self._sides, self.symbol, self._conditions, self._seconds = (first, second), symbol, conditions, seconds
+    """The sign of first - second, which have one symbol between them, where the conditions on it hold."""
+
+    def __init__(self, first: Any, second: Any, conditions: Sequence[Any], seconds: float) -> None:
+        self._sides, self._conditions, self._seconds = (first, second), conditions, seconds
         self._gap = build(sympy.Add, first, negated(second))
-        self.whole = integer(symbol) in conditions
-        lows, highs = [], []
+        (self.symbol,) = symbols_in(self._gap)
+        self.whole = integer(self.symbol) in conditions
+        lows: list[fmpq] = []
+        highs: list[fmpq] = []
         for condition in (each for each in conditions if each.is_Relational and each.rel_op not in ("==", "!=")):
             with suppress(StuckError, ArithmeticError):
-                slope, rest = linear_in(gap_of(condition)[0], symbol) or (None, None)
-                if slope is not None and slope.is_Rational and slope != 0:
-                    edge = evaluate(-rest / slope, {})
-                    (lows if slope > 0 else highs).append(edge if isinstance(edge, fmpq) else ends(edge)[slope < 0])
+                if (linear := linear_in(gap_of(condition)[0], self.symbol)) and linear[0].is_Rational and linear[0]:
+                    edge, rising = evaluate(-linear[1] / linear[0], {}), bool(linear[0] > 0)
+                    (lows if rising else highs).append(edge if isinstance(edge, fmpq) else ends(edge)[not rising])
         self.low, self.high = max(lows, default=None), min(highs, default=None)
 
     def sign(self, point: fmpq) -> int | None:
@@ -70,7 +73,8 @@ class Line:
         ]
         yield from (edge + way * offset for offset in offsets for edge, way in anchors)
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> tuple[list[Stretch], bool]:
+        """From the left, as far as each change of sign could be located; and whether that is all that were seen."""
         signs: dict[fmpq, int | None] = {}
         with at_most(self._seconds):
             for probe in self._probes():
@@ -82,7 +86,12 @@ class Line:
             for left, right in changes[:_MOST_CROSSINGS]:
                 self._bisect(left, right, known, 4)
         groups = (list(group) for _, group in groupby(sorted(known), lambda pair: pair[1]))
-        return [Stretch(group[0][0], group[-1][0], group[0][1]) for group in groups]
+        found = [Stretch(group[0][0], group[-1][0], group[0][1]) for group in groups]
+        vague = (
+            place for place in range(1, len(found)) if self.whole and found[place].first - found[place - 1].last > 1
+        )
+        kept = found[: min(next(vague, len(found)), _MOST_CROSSINGS + 1)]
+        return kept, len(kept) == len(found)
 
     def _bisect(
         self, left: tuple[fmpq, int], right: tuple[fmpq, int], known: list[tuple[fmpq, int]], depth: int
@@ -102,19 +111,19 @@ class Line:
 
     def is_complete(self, stretches: list[Stretch]) -> bool:
         """Whether each stretch keeps its sign throughout, out to the domain's ends, with one crossing between two."""
-        proved = False
         with at_most(3 * self._seconds):
-            if self.whole:
-                proved = all(right.first - left.last == 1 for left, right in pairwise(stretches))
-            else:
-                signed = [stretch for stretch in stretches if stretch.sign]
-                touches = any(stretch.first != stretch.last for stretch in stretches if not stretch.sign)
-                proved = not touches and all(self._is_monotone(a.last, b.first) for a, b in pairwise(signed))
-            verdicts, proved = proved, False
-            proved = verdicts and all(
+            return self._leaves_no_gap(stretches) and all(
                 self._keeps_sign(stretch, stretch is stretches[0], stretch is stretches[-1]) for stretch in stretches
             )
-        return proved
+        return False
+
+    def _leaves_no_gap(self, stretches: list[Stretch]) -> bool:
+        if self.whole:
+            return all(right.first - left.last == 1 for left, right in pairwise(stretches))
+        if any(stretch.first != stretch.last for stretch in stretches if not stretch.sign):
+            return False
+        signed = [stretch for stretch in stretches if stretch.sign]
+        return all(self._is_monotone(left.last, right.first) for left, right in pairwise(signed))
 
     def _keeps_sign(self, stretch: Stretch, first: bool, last: bool) -> bool:
         """The checker takes the open ends, from some way out; balls cover what is left."""

@@ -53,7 +53,7 @@ def order(first: Any, second: Any, conditions: list[Any], seconds: float) -> dic
         for word, each in zip(("larger", "smaller"), failures, strict=True)
     )
     if len(symbols.union(*map(symbols_in, related))) == 1:
-        return {"relation": "crosses", "notes": notes, **_crossings(Line(first, second, *symbols, related, seconds))}
+        return {"relation": "crosses", "notes": notes, **_crossings(Line(first, second, related, seconds))}
     return {"relation": "crosses", "notes": notes, "condition": _condition(first, second, conditions, seconds)}
 
 
@@ -66,34 +66,40 @@ def _outcome(decision: Decision) -> str:
 
 
 def _crossings(line: Line) -> dict[str, Any]:
-    stretches = line.stretches()
+    stretches, all_seen = line.stretches()
     signed = [stretch for stretch in stretches if stretch.sign]
-    complete = len({stretch.sign for stretch in signed}) == 2 and line.is_complete(stretches)
+    complete = all_seen and len({stretch.sign for stretch in signed}) == 2 and line.is_complete(stretches)
     crossings = [_crossing(line, left, right, stretches) for left, right in pairwise(signed) if left.sign != right.sign]
 
-    def end(value: Any, rounding: Any) -> Any:
-        return int(value.p) if line.whole else decimal(value, _DIGITS, rounding) if value.q > 10**6 else str(value)
+    def end(value: Any, neighbour: Stretch | None, rounding: Any) -> Any:
+        if neighbour is None:
+            return None
+        if line.whole:
+            return int(value.p)
+        if _is_tie_beside(neighbour, value):
+            return str(neighbour.first)
+        return decimal(value, _DIGITS, rounding) if value.q > 10**6 else str(value)
 
-    regions = [
-        Region(
-            None if stretch is stretches[0] else end(stretch.first, "up"),
-            None if stretch is stretches[-1] else end(stretch.last, "down"),
-            RELATION[stretch.sign],
-        )
-        for stretch in stretches
-    ]
+    regions = []
+    for before, stretch, after in zip([None, *stretches[:-1]], stretches, [*stretches[1:], None], strict=True):
+        first = end(stretch.first, before, "up")
+        last = end(stretch.last, after or (None if all_seen else stretch), "down")
+        if stretch.first == stretch.last and stretch.first in (line.low, line.high):
+            first = last = first if last is None else last
+        regions.append(Region(first, last, RELATION[stretch.sign]))
     return {"symbol": line.symbol.name, "crossings": tuple(crossings), "complete": complete, "regions": tuple(regions)}
+
+
+def _is_tie_beside(stretch: Stretch, point: Any) -> bool:
+    near = abs(stretch.first - point) * 10**9 < 1 + abs(point)
+    return bool(not stretch.sign and stretch.first == stretch.last and near)
 
 
 def _crossing(line: Line, left: Stretch, right: Stretch, stretches: list[Stretch]) -> Any:
     if line.whole:
         return int(right.first.p)
     ties = [each for each in stretches if left.last < each.first <= each.last < right.first]
-    if (
-        len(ties) == 1
-        and ties[0].first == ties[0].last
-        and right.first - left.last < 1e-9 * (1 + float(abs(left.last)))
-    ):
+    if len(ties) == 1 and _is_tie_beside(ties[0], left.last) and _is_tie_beside(ties[0], right.first):
         return str(ties[0].first), str(ties[0].first)
     return decimal(left.last, _DIGITS, "down"), decimal(right.first, _DIGITS, "up")
 

@@ -25,7 +25,10 @@ _TABLE_ROWS = 14
 
 
 class Region(NamedTuple):
-    """From `first` to `last`, where None is the end of the domain, the first bound has this relation to the second."""
+    """From `first` to `last`, where None is the end of the domain, the first bound has this relation to the second.
+
+    Integers are included. The ends of a real symbol's region are strings, and are excluded unless they are equal.
+    """
 
     first: Any
     last: Any
@@ -171,15 +174,8 @@ class Comparison:
         lines[0] += "  [unknown]" if self.relation == "unknown" else f"  [{Grade.PROVED}]"
         lines += [f"for {', '.join(self.assumptions)}"] * bool(self.assumptions) + [*self.notes]
         lines += [self._crossings_text()] if self.crossings else []
-        for start, end, relation in self.regions[:_TABLE_ROWS] * (len(self.regions) > 1):
-            span = (
-                f"at {start}"
-                if start == end
-                else f"up to {end}"
-                if start is None
-                else f"from {start}" + f" to {end}" * (end is not None)
-            )
-            lines.append(f"  {relation} {span}")
+        if len(self.regions) > 1:
+            lines += [f"  {region.relation} {_span(region)}" for region in self.regions[:_TABLE_ROWS]]
         if self._swept and not self.symbol:
             lines.append(
                 " against ".join(" to ".join(dict.fromkeys(_ends(value, 8))) for value in self.rows[0].values[:2])
@@ -197,8 +193,19 @@ class Comparison:
             return [f"as {self.limit_symbol} grows, no limit of the ratio could be confirmed"]
         growth = f", so the first is {self.asymptotic} of the second" if self.asymptotic else ""
         terms = " and ".join("unknown" if term is None else to_text(term) for term in self.leading)
+        terms *= any(term is not None for term in self.leading)
         line = f"as {self.limit_symbol} grows, the ratio tends to {to_text(self.ratio_limit)}{growth}"
         return [f"{line}  [{Grade.EMPIRICAL}: checked numerically]", *[f"leading terms: {terms}"] * bool(terms)]
+
+
+def _span(region: Region) -> str:
+    first, last, _ = region
+    if first == last:
+        return f"at {first}"
+    whole = isinstance(first, int) or isinstance(last, int)
+    if first is None or last is None:
+        return f"{'up to' if whole else 'below'} {last}" if first is None else f"{'from' if whole else 'above'} {first}"
+    return f"from {first} to {last}" if whole else f"between {first} and {last}"
 
 
 def middle(value: Interval) -> float:

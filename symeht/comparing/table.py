@@ -20,6 +20,7 @@ from symeht.reading.written import symbols_in
 from symeht.theory.quantity import Quantity
 
 NUMBERS = (Quantity, Bound, Bounds)
+_BLUR = fmpq(1, 10**7)
 
 
 def _exact(text: str) -> Any:
@@ -67,16 +68,22 @@ def relation_of(first: Interval, second: Interval) -> str:
     return "=" if len({_key(end) for end in (*first, *second)}) == 1 else "unknown"
 
 
-def tabulated(rows: Sequence[Row]) -> dict[str, Any]:
-    """The fields of a `Comparison` of the first two columns."""
-    relations = [relation_of(*row.values[:2]) for row in rows]
+def _blurred(relation: str, values: Sequence[Interval], rounded: int) -> str:
+    """A `Bound` is rounded outwards, so a difference in its last digits may be no difference at all."""
+    first, second = values[0][0], values[1][0]
+    if not (rounded and isinstance(first, fmpq) and isinstance(second, fmpq)) or abs(first - second) > _BLUR * first:
+        return relation
+    return relation + "=" if rounded == 1 and relation in ("<", ">") else "unknown"
+
+
+def tabulated(rows: Sequence[Row], rounded: int) -> dict[str, Any]:
+    """The fields of a `Comparison` of the first two columns, of which `rounded` hold a `Bound`."""
+    relations = [_blurred(relation_of(*row.values[:2]), row.values, rounded) for row in rows]
     seen = set(relations)
-    if {"<", ">"} <= seen:
-        overall = "crosses"
-    else:
-        overall = "unknown" if "unknown" in seen else "".join(sign for sign in "<>=" if sign in seen)
+    signs = "".join(sign for sign in "<>=" if sign in "".join(seen))
+    overall = "crosses" if {"<", ">"} <= seen else "unknown" if "unknown" in seen or "<>" in signs else signs
     stretches = [list(group) for _, group in groupby(zip(rows, relations, strict=True), lambda pair: pair[1])]
-    signed = [stretch[0] for stretch in stretches if stretch[0][1] in "<>"]
+    signed = [stretch[0] for stretch in stretches if stretch[0][1] in ("<", ">")]
     return {
         "relation": overall,
         "crossings": tuple(row.at for (_, before), (row, after) in pairwise(signed) if before != after),

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 import sympy
 
+from symeht.errors import InputError, LimitError
 from symeht.proof import terms
 from symeht.proof.algebra import case
 from symeht.proof.clock import at_most, last_result
@@ -25,6 +26,8 @@ from symeht.proof.wording import show, sides_at
 from symeht.reading.written import RELATIONS, build, symbols_in
 
 SECONDS = 10.0
+MAX_SECONDS = 3600
+ROUTINE = ("normal form", "polynomial arithmetic", "evaluation")  # named only if no other rule was needed
 _MAX_ALTERNATIVES = 16
 
 
@@ -50,6 +53,14 @@ class Decision:
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a decision is not true or false: compare its verdict")
+
+
+def require_timeout(seconds: object) -> float:
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
+        raise InputError("the timeout must be a positive number of seconds")
+    if seconds > MAX_SECONDS:
+        raise LimitError(f"the timeout is past the limit of {MAX_SECONDS:,} seconds")
+    return seconds
 
 
 def point_text(point: dict[str, Fraction]) -> str:
@@ -83,7 +94,7 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
     others = [condition for condition in conditions if condition not in related]
     trivial = build(sympy.Eq, sympy.S.Zero, sympy.S.Zero)
     for group in (others, related):
-        domain = _domain(trivial, group)
+        domain = domain_for(trivial, group)
         witness = Refuter(trivial, group, domain)
         if not any(witness.admits(point) for point in witness.quick_points() if point is not None):
             empty = domain.is_empty or sympy.false in group
@@ -91,7 +102,7 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
                 Verdict.UNKNOWN, f"{'nothing' if empty else 'no point was found that'} satisfies the assumptions"
             )
             return
-    domain, search = _domain(claim, related), Search()
+    domain, search = domain_for(claim, related), Search()
     refuter = Refuter(claim, related, domain)
 
     def refutations(by: Refuter, points: Iterator[Point | None], share: float) -> Iterator[Decision]:
@@ -158,7 +169,7 @@ def _related(claim: Any, conditions: list[Any]) -> list[Any]:
     return [condition for condition in conditions if not symbols.isdisjoint(symbols_in(condition))]
 
 
-def _domain(claim: Any, conditions: Sequence[Any]) -> Domain:
+def domain_for(claim: Any, conditions: Sequence[Any]) -> Domain:
     """Contains every point that satisfies the conditions."""
     symbols = symbols_in(claim).union(*map(symbols_in, conditions))
     integers, facts = set(), []
@@ -185,7 +196,7 @@ def _proof(claim: Any, conditions: list[Any], search: Search) -> Steps | None:
     alternatives = list(islice(product(*choices), _MAX_ALTERNATIVES + 1))
     steps: Steps = ()
     for chosen in alternatives if len(alternatives) <= _MAX_ALTERNATIVES else [()]:
-        domain = _domain(claim, [*conditions, *(part for choice in chosen for part in sympy.And.make_args(choice))])
+        domain = domain_for(claim, [*conditions, *(part for choice in chosen for part in sympy.And.make_args(choice))])
         if domain.is_empty:
             continue
         if not _is_defined(claim, domain, search):
@@ -212,8 +223,7 @@ def _converges(domain: Domain, series: Any) -> bool:
 
 def _proved(steps: Steps, conditions: list[Any]) -> Decision:
     rules = [rule for move in steps for rule in move.rules]
-    routine = ("normal form", "polynomial arithmetic", "evaluation")
-    rules = [rule for rule in rules if rule not in routine] or rules or ["normal form"]
+    rules = [rule for rule in rules if rule not in ROUTINE] or rules or ["normal form"]
     instances = [move.fact for move in steps if move.fact]
     facts = [f"{show(as_written(part))} {sign} {show(as_written(bound))}" for part, sign, bound in instances]
     return Decision(

@@ -72,8 +72,8 @@ def _estimates(domain: Domain, node: Any, upper: bool, whole: Any) -> Iterator[E
                 found.inside(node.func(found.value, other), False) for found in _estimates(domain, arg, upper, whole)
             )
     elif isinstance(node, terms.Ranged) and node.upper is not sympy.oo:
-        for value, needs, rule in range_bounds(domain, node, upper):
-            yield Estimate(value, False, needs, rule, (node, "<=" if upper else ">=", value))
+        for value, goals, rule in range_bounds(domain, node, upper):
+            yield Estimate(value, False, goals, rule, (node, "<=" if upper else ">=", value))
         index, inner = domain.over(node.lower, node.upper)
         term = node.at(index)
         for found in _estimates(inner, term, upper, term):

@@ -130,7 +130,8 @@ def _weights(inner: Domain, term: Any, kernel: Any, index: Any) -> list[Any] | N
         return None
     if quotient.top.degrees()[place] > _MAX_WEIGHT or not is_defined(inner, weight):
         return None
-    values, weights = [put(weight, {index: at}) for at in range(quotient.top.degrees()[place] + 1)], []
+    values = [put(weight, {index: at}) for at in range(quotient.top.degrees()[place] + 1)]
+    weights: list[Any] = []
     while values:  # Newton's forward differences
         weights.append(values[0] / sympy.factorial(len(weights)))
         values = [after - before for before, after in zip(values, values[1:], strict=False)]  # noqa: RUF007

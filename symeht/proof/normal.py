@@ -127,7 +127,7 @@ class Normal:
             return self._exponential(self._ratio(exponent) * self._logarithm(base))
         plain = self._plain(base)
         if exponent.is_Rational and not exponent.is_Integer and abs(exponent.p) <= _MAX_EXPONENT:
-            return self._ratio(base) ** (exponent.p // exponent.q) * self._root(plain, to_fmpq(exponent % 1))
+            return self._ratio(base) ** int(exponent.p // exponent.q) * self._root(plain, to_fmpq(exponent % 1))
         pieces = [piece.as_coeff_Mul() for piece in sympy.Add.make_args(self._plain(exponent))]
         whole = all(count.is_Integer and abs(count) <= _MAX_SHIFT and domain.is_integer(rest) for count, rest in pieces)
         if whole and domain.holds(base, "!="):

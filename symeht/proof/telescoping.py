@@ -77,7 +77,7 @@ def _certificate(domain: Domain, term: Any, index: Any) -> Any:
     below = below.subs(index, index - 1)
     check_time()
     unknowns = sympy.symbols(f"c:{sympy.degree(carried, index) + 3}", cls=sympy.Dummy)
-    guess = sum(unknown * index**place for place, unknown in enumerate(unknowns))
+    guess = sympy.Add(*(unknown * index**place for place, unknown in enumerate(unknowns)))
     residue = sympy.Poly(above * guess.subs(index, index + 1) - below * guess - carried, index)
     for solution in sympy.linsolve(residue.coeffs(), unknowns):
         guess = guess.xreplace(dict(zip(unknowns, solution, strict=True))).xreplace(dict.fromkeys(unknowns, 0))

@@ -109,7 +109,7 @@ def _factorial(value: Value) -> Value:
     count = _count(value)
     if count < 0:
         raise UndefinedError("the factorial of a negative number")
-    return fmpq(fmpz.fac_ui(count)) if count * count.bit_length() <= _room() else arb(count + 1).gamma()
+    return fmpq(fmpz.fac_ui(fmpz(count))) if count * count.bit_length() <= _room() else arb(count + 1).gamma()
 
 
 def _binomial(top: Value, bottom: Value) -> Value:

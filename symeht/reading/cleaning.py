@@ -61,7 +61,8 @@ def argument(cursor: Cursor) -> list[Token]:
         raise cursor.unexpected("an argument")
     if cursor.take().text != "{":
         return [opener]
-    inside, depth = [], 1
+    inside: list[Token] = []
+    depth = 1
     while cursor.peek():
         token = cursor.take()
         depth += (token.text == "{") - (token.text == "}")

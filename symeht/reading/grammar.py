@@ -111,7 +111,8 @@ class Grammar(Cursor, ABC):
         return found
 
     def condition(self) -> list[Any]:
-        left, found = self.listed(), []
+        left = self.listed()
+        found: list[Any] = []
         while self.signs.get(self.peek()) in RELATIONS:
             kind = RELATIONS[self.signs[self.take().text]]
             right = self._right_of(kind, middle=not found and len(left) == 1 and left[0].is_number)

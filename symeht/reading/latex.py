@@ -308,7 +308,8 @@ class LatexGrammar(SetGrammar):
                 raise ReadError(f"cannot read the condition '{words[:30]}'", token)
             if rest:
                 self.tokens[self.place : self.place] = cleaned(latex_tokens(rest.replace(" and ", r" \land "), token))
-        alternatives, together = [], self.condition()
+        alternatives: list[Any] = []
+        together = self.condition()
         while self.peek() in ("and", TEXT + "or", r"\lor") or (self.peek() == "," and self._condition_follows()):
             if self.take().text not in ("and", ","):
                 alternatives, together = [*alternatives, build(sympy.And, *together)], []

@@ -20,7 +20,7 @@ _CONDITIONALS = "if ifx ifnum ifdim ifodd ifcase ifdefined ifmmode iftrue iffals
 
 class _Macro(NamedTuple):
     body: list[Token]
-    count: int = 0
+    arity: int = 0
     default: list[Token] | None = None
 
 
@@ -91,12 +91,12 @@ class Macros:
         elif word in (r"\def", r"\gdef"):
             self._def(token)
         elif word == r"\let":
-            name = self._argument(token)
+            name = spelled(self._argument(token))
             self._accept("=")
             other = self._argument(token)
             # The marker keeps the old meaning of a built-in command, should that be redefined afterwards.
             frozen = [part._replace(text=_FROZEN + part.text) for part in other]
-            self._macros[spelled(name)] = self._macros.get(spelled(other), _Macro(frozen))
+            self._macros[name] = self._macros.get(spelled(other), _Macro(frozen))
         elif word == r"\DeclareMathOperator":
             self._accept("*")
             name, text = spelled(self._argument(token)), self._argument(token)
@@ -168,7 +168,7 @@ class Macros:
         if macro.default is not None:
             given = self._optional(token)
             arguments.append([_moved(part, token) for part in macro.default] if given is None else given)
-        while len(arguments) < macro.count:
+        while len(arguments) < macro.arity:
             arguments.append(self._argument(token))
         produced: list[Token] = []
         parts = iter(macro.body)

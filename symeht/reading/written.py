@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 
-from symeht.algebra.ranges import FiniteSum, OverRange
+from symeht.algebra.ranges import FiniteMax, FiniteSum, OverRange
 from symeht.errors import LimitError
 
 MAX_NODES = 50_000  # once every name is replaced by its definition
@@ -30,14 +30,6 @@ class FiniteProduct(OverRange):
     def written_out(self) -> Any:
         indices = self.indices()
         return self if indices is None else sympy.Mul(*(self.term.subs(self.index, index) for index in indices))
-
-
-class FiniteMax(OverRange):
-    """The largest term over the integers between two limits; 0 if there are none."""
-
-    keyword = "maximum"
-    combine = staticmethod(max)
-    combine_all = sympy.Max
 
 
 class UnbasedLog(sympy.Function):  # type: ignore[misc]

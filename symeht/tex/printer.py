@@ -63,7 +63,7 @@ def top_and_bottom(product: Any) -> tuple[list[Any], list[Any]]:
         if factor.is_Rational:
             top += [sympy.Integer(factor.p)] * (factor.p != 1)
             bottom += [sympy.Integer(factor.q)] * (factor.q != 1)
-        elif factor.is_Pow and exponent.is_Rational and exponent < 0:
+        elif (factor.is_Pow and exponent.is_Rational and exponent < 0) or factor == 1 / sympy.E:
             bottom.append(base if exponent == -1 else sympy.Pow(base, -exponent, evaluate=False))
         else:
             top.append(factor)
@@ -150,6 +150,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return r"\ln " + self._print(argument) if _is_plain(argument) else r"\ln" + fenced(self._print(argument))
 
     def _print_ExpBase(self, power: Any) -> str:
+        if power.exp == -1:
+            return split_product(power)[0]
         exponent = self._print(power.exp)
         return r"\exp" + fenced(exponent) if any(command in exponent for command in _TALL) else f"e^{{{exponent}}}"
 
