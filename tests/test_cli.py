@@ -83,3 +83,16 @@ def test_simulate(cli):
 def test_bad_input_gets_one_line_and_status_2(cli, arguments, cause):
     status, out, err = cli(arguments)
     assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
+
+
+def test_an_operator_from_a_formula_or_from_pairs(cli):
+    by_formula, by_pairs = (cli("eht --n1 3 --format json --counts", text).json for text in ("1/k^2", "1:36,2:9,3:4"))
+    assert by_formula["value"] == by_pairs["value"] != cli("eht --n1 3 --format json").json["value"]
+    assert cli("eht --n1 3 --counts 1/(k-2)").status == cli("eht --n1 3 --counts m").status == 2
+
+
+def test_an_assumed_occupancy_gives_a_conditional_bound(cli):
+    words = "bounds --n1 6 --format json --method assumed-drift --assume-occupancy"
+    (bound,) = cli(words, "1/6").json["bounds"]
+    # E[d] = 3, and the drift d/6 averages 7/12 over d = 1..6.
+    assert bound["grade"] == "conditional" and float(bound["approx"]) == pytest.approx(3 / (7 / 12))

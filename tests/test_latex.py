@@ -64,3 +64,9 @@ def test_bad_names_are_refused(names):
 def test_the_command_typesets_a_lemma(cli):
     text = cli("formula count --environment proposition --name n1=m --name", r"L=\ell").out
     assert text.startswith(r"\begin{proposition}") and r"\binom{m}{d - j}" in text and r"$\ell$ ways" in text
+
+
+def test_a_users_formula_with_a_named_part(cli):
+    text = cli("latex (1-1/n)^(n-1)*(-k+n)/n --where s=(1-1/n)^(n-1) --name", r"k=\ell").out
+    assert r"\frac{s (n - \ell)}{n}" in text and r"s = \left( 1 - \frac{1}{n} \right)^{n - 1}" in text
+    assert cli("latex n+1 --where s=k").status == cli("latex n+1 --where n=n").status == 2

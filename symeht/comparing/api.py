@@ -144,11 +144,8 @@ def _symbolically(
 
 def _sampled(exprs: list[Any], line: Line, crossings: tuple[Any, ...]) -> tuple[Row, ...]:
     """Values for the table and the plot, from the start of the domain to well past the crossings."""
-    places = [
-        float(Fraction(each[0] if isinstance(each, tuple) else each))
-        for each in crossings
-        if not isinstance(each, int) or abs(each) < 1e300
-    ]
+    exact = (Fraction(each[0] if isinstance(each, tuple) else each) for each in crossings)
+    places = [float(place) for place in exact if abs(place) < 1e150]
     low = float(line.low) if line.low is not None else min([-1.0, *(2 * place for place in places)])
     high = float(line.high) if line.high is not None else low + (2 * (max(places) - low) + 2 if places else 100)
     spread = np.geomspace(low, high, 80) if 0 < 200 * low < high else np.linspace(low, high, 81)

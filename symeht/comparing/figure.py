@@ -1,6 +1,7 @@
 """Bounds against their one symbol."""
 
 import math
+from fractions import Fraction
 from pathlib import Path
 
 from flint import fmpq
@@ -25,10 +26,8 @@ def draw(path: Path, comparison: Comparison) -> None:
                 )
                 axis.fill_between(places, low, high, color=line.get_color(), alpha=0.25)
         for crossing in comparison.crossings[:10]:
-            if isinstance(crossing, tuple):
-                top, _, bottom = crossing[0].partition("/")
-                crossing = float(top) / float(bottom or 1)
-            axis.axvline(crossing, color="0.6", linewidth=0.5)
+            if places[0] <= (place := Fraction(crossing[0] if isinstance(crossing, tuple) else crossing)) <= places[-1]:
+                axis.axvline(float(place), color="0.6", linewidth=0.5)
         heights = [height for row in comparison.rows for value in row.values if math.isfinite(height := middle(value))]
         for name, numbers in ("xscale", places), ("yscale", heights):
             axis.set(**{name: "log" if numbers and 0 < 50 * min(numbers) < max(numbers) else "linear"})

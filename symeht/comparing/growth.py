@@ -20,7 +20,7 @@ from symeht.proof.terms import StuckError, as_term, as_written
 from symeht.reading.written import quotient, rewritten, substituted, symbols_in
 
 # Neither all even nor all odd, so that an oscillation shows.
-_FAR = [10**10 + 1, 10**40, 10**160 + 3, 10**640 + 10]
+_FAR = [10**6 + 1, 10**20, 10**80 + 3, 10**320 + 10]
 _NEAR = [31, 300, 3001, 30_002]  # where a sum has to be added up
 _FAILURES = (
     ArithmeticError,
@@ -39,7 +39,7 @@ def growth(first: Any, second: Any, symbol: Any, conditions: list[Any], seconds:
     import z3  # noqa: F401  (once, rather than in every child process)
 
     none: dict[str, Any] = {}
-    return last_result(lambda: _findings(first, second, symbol, conditions, seconds), none, 3 * seconds)
+    return last_result(lambda: _findings(first, second, symbol, conditions, seconds), none, 2 * seconds)
 
 
 def _findings(first: Any, second: Any, symbol: Any, conditions: list[Any], seconds: float) -> Iterator[dict[str, Any]]:
@@ -164,24 +164,35 @@ class _Sides:
         return False
 
     def leading(self, expr: Any) -> Any:
-        """c · exp(a n ln n + b n) · n^α (ln n)^β (ln ln n)^γ, one exponent after another."""
         with suppress(*_FAILURES):
-            smooth, n, term = self._smooth(expr), self._n, sympy.S.One
-            for base in n**n, sympy.exp(n), n, sympy.log(n), sympy.log(sympy.log(n)):
-                scale = sympy.expand_log(sympy.log(base), force=True)
-                exponent = self._proposed(sympy.expand_log(sympy.log((smooth / term) ** 2)) / (2 * scale))
-                term *= sympy.exp(exponent) ** n if base == sympy.exp(n) else base**exponent
-            term = self._plain(self._proposed(smooth / term) * term)
+            term = sympy.Mul(*map(self._dominant, sympy.Mul.make_args(self._smooth(expr))))
+            term = self._plain(sympy.expand_power_base(sympy.expand_log(term)))
             if self._is_approached(quotient(expr, term), sympy.S.One):
                 return tidied(term)
         return None
 
+    def _dominant(self, smooth: Any) -> Any:
+        """A sum's largest term, or else c · exp(a n ln n + b n) · n^α (ln n)^β (ln ln n)^γ."""
+        n, term = self._n, sympy.S.One
+        if not any(part.has(n) for part in smooth.atoms(sympy.Add)):
+            return smooth
+        if smooth.is_Add:
+            largest = functools.reduce(lambda a, b: a if self._proposed(b / a) == 0 else b, smooth.args)
+            if (share := self._proposed(smooth / largest)).is_finite and share != 0:
+                return share * sympy.Mul(*map(self._dominant, sympy.Mul.make_args(largest)))
+        for base in n**n, sympy.exp(n), n, sympy.log(n), sympy.log(sympy.log(n)):
+            scale = sympy.expand_log(sympy.log(base), force=True)
+            exponent = self._proposed(sympy.expand_log(sympy.log((smooth / term) ** 2)) / (2 * scale))
+            term *= sympy.exp(exponent) ** n if base == sympy.exp(n) else base**exponent
+        return self._proposed(smooth / term) * term
+
     def _is_approached(self, ratio: Any, limit: Any) -> bool:
         arguments = _NEAR if any(hasattr(node, "keyword") for node in sympy.preorder_traversal(ratio)) else _FAR
-        with suppress(*_FAILURES), mpmath.workdps(40 + 4 * len(str(arguments[-1]))):
+        with suppress(*_FAILURES), mpmath.workdps(40 + 3 * len(str(arguments[-1]))):
             for point in self._points:
                 values = [as_float(number_at(ratio, point | {self._symbol: Fraction(each)})) for each in arguments]
-                if not _tends(values, limit if limit in (sympy.oo, -sympy.oo) else as_float(number_at(limit, point))):
+                target = limit if limit in (sympy.oo, -sympy.oo) else as_float(number_at(limit, point))
+                if not _tends(arguments, values, target):
                     return False
             return bool(self._points)
         return False
@@ -191,14 +202,16 @@ def _height(values: Sequence[Fraction]) -> int:
     return sum(abs(value.numerator) + value.denominator for value in values)
 
 
-def _tends(values: Sequence[Any], limit: Any) -> bool:
+def _tends(arguments: Sequence[int], values: Sequence[Any], limit: Any) -> bool:
     """The distance to the limit must keep falling, and by about as much as 1/ln ln n does at the least."""
     if limit in (sympy.oo, -sympy.oo):
-        return all(value * int(sympy.sign(limit)) > 0 for value in values[1:]) and _tends(
-            [1 / value for value in values], 0
-        )
+        right_side = all(value * int(sympy.sign(limit)) > 0 for value in values[1:])
+        return right_side and _tends(arguments, [1 / value for value in values], 0)
     errors = [abs(value - limit) for value in values]
     if max(errors[1:]) <= abs(limit) * mpmath.mpf(10) ** -30:
         return True
     falling = all(later <= earlier for earlier, later in pairwise(errors[1:])) and errors[-1] <= 0.75 * max(errors)
-    return falling and (not limit or (errors[-1] < 0.2 * abs(limit) and errors[-1] <= 0.9 * errors[-2]))
+    # An error of c / ln n can still be large at the last argument, but extrapolation removes it.
+    before, last = map(mpmath.log, arguments[-2:])
+    left = min(errors[-1], abs(errors[-1] * last - errors[-2] * before) / (last - before))
+    return falling and (not limit or (left < 0.2 * abs(limit) and errors[-1] <= 0.9 * errors[-2]))

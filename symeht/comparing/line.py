@@ -53,7 +53,7 @@ class Line:
         check_time()
         try:
             if all(evaluate(condition, {self.symbol: point}) for condition in self._conditions):
-                return sign_at(self._gap, {self.symbol: point}, (128, 2048), 20_000)
+                return sign_at(self._gap, {self.symbol: point}, (128, 2048, 8192), 20_000)
         except ArithmeticError:
             pass
         return None
@@ -68,9 +68,8 @@ class Line:
         if low is not None and high is not None:
             yield from (low + (high - low) * step / _DENSE for step in range(_DENSE + 1))
         offsets = [unit * step for step in range(_DENSE)] + [fmpq(1, 2**power) for power in range(5, 100, 2)]
-        offsets += [unit * (_DENSE * 9**step // 8**step) for step in range(200)] + [
-            fmpq(10) ** power for power in range(12, 400, 2)
-        ]
+        offsets += [unit * (_DENSE * 9**step // 8**step) for step in range(200)]
+        offsets += [fmpq(10) ** power for power in (*range(12, 400, 2), 500, 750, 1000)]
         yield from (edge + way * offset for offset in offsets for edge, way in anchors)
 
     def stretches(self) -> tuple[list[Stretch], bool]:

@@ -43,17 +43,18 @@ def order(first: Any, second: Any, conditions: list[Any], seconds: float) -> dic
                 if (sharper := ask(sign)).verdict == Verdict.PROVED:
                     return {"relation": sign, "notes": _by(sharper)}
             return {"relation": weak, "notes": _by(decision)}
-    if any(failure.verdict != Verdict.REFUTED for failure in failures):
-        reasons = (f"{sign}: {_outcome(failure)}" for sign, failure in zip(("<=", ">="), failures, strict=True))
-        return {"relation": "unknown", "notes": tuple(reasons)}
     symbols = symbols_in(first) | symbols_in(second)
     related = [condition for condition in conditions if symbols_in(condition) & symbols]
-    notes = tuple(
-        f"{word} at {point_text(each.counterexample or {})}"
-        for word, each in zip(("larger", "smaller"), failures, strict=True)
-    )
-    if len(symbols.union(*map(symbols_in, related))) == 1:
-        return {"relation": "crosses", "notes": notes, **_crossings(Line(first, second, related, seconds))}
+    refuted = [failure.counterexample or {} for failure in failures if failure.verdict == Verdict.REFUTED]
+    if refuted and len(symbols.union(*map(symbols_in, related))) == 1:
+        # Its probes reach farther than the checker's, so it may find the second order by itself.
+        found = _crossings(Line(first, second, related, seconds))
+        if found["crossings"] or len(refuted) == 2:
+            return {"relation": "crosses", **found}
+    if len(refuted) < 2:
+        reasons = (f"{sign}: {_outcome(failure)}" for sign, failure in zip(("<=", ">="), failures, strict=True))
+        return {"relation": "unknown", "notes": tuple(reasons)}
+    notes = f"larger at {point_text(refuted[0])}", f"smaller at {point_text(refuted[1])}"
     return {"relation": "crosses", "notes": notes, "condition": _condition(first, second, conditions, seconds)}
 
 

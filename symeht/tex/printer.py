@@ -112,6 +112,11 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             return str(fmpz(number.p))
         return "-" * bool(number.p < 0) + rf"\frac{{{fmpz(abs(number.p))}}}{{{fmpz(number.q)}}}"
 
+    def _print_NumberSymbol(self, constant: Any) -> str:
+        return str(sympy.latex(constant))
+
+    _print_Infinity = _print_NegativeInfinity = _print_ImaginaryUnit = _print_NumberSymbol
+
     def _print_Add(self, total: Any, order: Any = None) -> str:
         text = ""
         for term in ordered_terms(total):
@@ -169,6 +174,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return f"\\{extreme.func.__name__.lower()}" + fenced(arguments, r"\{", r"\}")
 
     _print_Max = _print_Min
+
+    def _print_Abs(self, value: Any) -> str:
+        return fenced(self._print(value.args[0]), r"\lvert", r"\rvert")
 
     def _print_floor(self, floor: Any) -> str:
         return fenced(self._print(sympy.together(floor.args[0])), r"\lfloor", r"\rfloor")
