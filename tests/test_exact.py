@@ -8,6 +8,7 @@ from strategies import models
 from support import algorithm_in, fraction, reference, space_in
 
 from symeht import Algorithm, LimitError, Mutation, Space, Table, eht, formula
+from symeht.exact.laws import ClassLaw
 
 
 @settings(max_examples=250)
@@ -78,3 +79,12 @@ def test_reference_times(row):
 def test_hopeless_chains_are_refused_before_they_are_built(space, algorithm, advice):
     with pytest.raises(LimitError, match=advice):
         eht(space, algorithm)
+
+
+@pytest.mark.parametrize("rate", ["1/n", "1/2", "99/100"])
+def test_the_enclosed_law_holds_the_exact_one_tightly(rate):
+    space, mutation = Space(30, 6, 3), Mutation(4, rate=rate)
+    for parent in (0, 0), (1, 6), (17, 2), (30, 6):
+        exact, enclosed = (ClassLaw(space, mutation, balls).classes(*parent) for balls in (False, True))
+        assert exact.keys() == enclosed.keys()
+        assert all(ball.contains(exact[child]) and ball.rel_accuracy_bits() > 40 for child, ball in enclosed.items())

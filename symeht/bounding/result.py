@@ -140,6 +140,7 @@ class Bounds:
 
     def _repr_latex_(self) -> str:
         rows = [rf"& {bound.latex()} && \text{{{bound.method}, {bound.grade}}}" for bound in self.bounds]
+        rows += [rf"& {time.latex()} && \text{{{time.grade}}}" for time in [self.exact or self.simulated] if time]
         return r"$\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}$"
 
     def __repr__(self) -> str:

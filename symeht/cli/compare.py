@@ -81,8 +81,8 @@ def _named_formula(text: str, model: Model) -> Any:
 def _varying(text: str, model: Model, swept: str | None) -> "Varying":
     from symeht.bounding.api import PROVED_METHODS
     from symeht.checking.inputs import expression_of
-    from symeht.comparing.api import Varying, formula_label
-    from symeht.comparing.result import Label
+    from symeht.comparing.api import Varying
+    from symeht.comparing.result import Label, formula_label
     from symeht.tex.text import escape
     from symeht.theory.hitting_time import quick_time
 

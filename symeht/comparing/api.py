@@ -12,18 +12,17 @@ import sympy
 
 from symeht.algebra.numbers import to_fmpq
 from symeht.bounding.result import Bound
-from symeht.checking.inputs import assumptions_of, expression_of, tidied
+from symeht.checking.inputs import assumptions_of, expression_of
 from symeht.comparing.growth import growth
 from symeht.comparing.line import Line
 from symeht.comparing.order import order, with_equations_used
-from symeht.comparing.result import Comparison, Label, Row
+from symeht.comparing.result import Comparison, Label, Row, formula_label
 from symeht.comparing.table import NUMBERS, interval_of, tabulated
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.proof.clock import at_most, check_time
 from symeht.proof.decision import SECONDS, require_timeout
 from symeht.proof.wording import show
 from symeht.reading.written import build, integer, symbols_in
-from symeht.tex.printer import to_latex
 from symeht.tex.text import escape
 from symeht.theory.statement import Formula
 
@@ -81,10 +80,6 @@ def _label(bound: Any, place: int) -> Label:
         name = f"bound {place + 1}" if name.startswith("<") else name
         return Label(name, escape(name))
     return formula_label(expression_of(bound))
-
-
-def formula_label(expr: Any) -> Label:
-    return Label(show(expr), f"${to_latex(tidied(expr))}$")
 
 
 def _by_values(

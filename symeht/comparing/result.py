@@ -11,8 +11,10 @@ from flint import fmpq
 
 from symeht.algebra.numbers import decimal
 from symeht.algebra.syntax import to_text
+from symeht.checking.inputs import tidied
 from symeht.errors import InputError, choose
 from symeht.grades import Grade
+from symeht.proof.wording import show
 from symeht.tex.blocks import table
 from symeht.tex.printer import decimal_latex, to_latex
 from symeht.tex.text import escape
@@ -43,6 +45,10 @@ class Row(NamedTuple):
 class Label(NamedTuple):
     text: str
     latex: str
+
+
+def formula_label(expr: Any) -> Label:
+    return Label(show(expr), f"${to_latex(tidied(expr))}$")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -129,7 +135,7 @@ class Comparison:
             row for place, row in enumerate(self.rows) if not place % step or row is self.rows[-1] or row.at in marked
         ]
         cells = [[str(row.at)] * bool(self.symbol) + [_cell(value) for value in row.values] for row in shown]
-        head = [_symbol_latex(self.symbol)] if self.symbol else []
+        head = [formula_label(sympy.Symbol(self.symbol)).latex] if self.symbol else []
         head += [label.latex for label in self.labels]
         return "\n\n".join([table("r" * len(head), head, cells), *findings])
 
@@ -224,7 +230,3 @@ def _cell(value: Interval) -> str:
         return f"${decimal_latex(decimal(value[0], 6))}$"
     low, high = map(decimal_latex, _ends(value, 4))
     return f"${low}$" if low == high else f"$[{low}, {high}]$"
-
-
-def _symbol_latex(name: str) -> str:
-    return f"${to_latex(sympy.Symbol(name))}$"

@@ -1,8 +1,8 @@
 """The law of a child's class (d1, d2), as integer weights over one denominator."""
 
-from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import comb, lcm
 from typing import Any
 
@@ -41,12 +41,11 @@ class ClassLaw:
 
     def classes(self, d1: int, d2: int, distance: int | None = None) -> dict[Class, Any]:
         """`distance` is what the operator sees, if that is not d1 + d2."""
-        law: dict[Class, Any] = defaultdict(int)
+        law: dict[Class, Any] = {}
         for edges, operations in self._products(d1, d2, d1 + d2 if distance is None else distance):
-            operation_terms = self._terms(operations)
-            for e1, edge_weight in self._terms(edges):
-                for e2, operation_weight in operation_terms:
-                    law[e1, e2] += edge_weight * operation_weight
+            for (e1, edge_weight), (e2, operation_weight) in product(self._terms(edges), self._terms(operations)):
+                weight = edge_weight * operation_weight
+                law[e1, e2] = law[e1, e2] + weight if (e1, e2) in law else weight
         return law
 
     def distances(self, d1: int, d2: int) -> list[Any]:
@@ -103,22 +102,33 @@ class ClassLaw:
         right = positions - wrong
         if isinstance(self._strength, Fraction):
             hit, total = self._strength.as_integer_ratio()
-            spoilt = self._power(others * (total - hit), others * hit, right)
-            return self._power(hit, total * others - hit, wrong) * spoilt
+            repaired, spoilt = (hit, total * others - hit), (others * (total - hit), others * hit)
+            if self.in_balls:
+                return _enclosed_product(*repaired, wrong, *spoilt, right)
+            return fmpz_poly(list(repaired)) ** wrong * fmpz_poly(list(spoilt)) ** right
         return sum(
             (fmpz_poly([1, others - 1]) ** chosen).left_shift(wrong + count - 2 * chosen)
             * (comb(wrong, chosen) * comb(right, count - chosen) * others ** (count - chosen))
             for chosen in range(max(0, count - right), min(count, wrong) + 1)
         )
 
-    def _power(self, constant: int, slope: int, exponent: int) -> Any:
-        if not self.in_balls:
-            return fmpz_poly([constant, slope]) ** exponent
-        ratio, terms = arb(slope) / constant, [arb(constant) ** exponent]
-        for degree in range(exponent):  # far quicker than squaring polynomials whose terms differ so much in size
-            terms.append(terms[-1] * ratio * (exponent - degree) / (degree + 1))
-        return arb_poly(terms)
-
     def _terms(self, polynomial: Any) -> list[tuple[int, Any]]:
         terms = enumerate(polynomial.coeffs())
         return list(terms) if self.in_balls else [(degree, weight) for degree, weight in terms if weight]
+
+
+def _enclosed_product(a: int, b: int, w: int, c: int, d: int, r: int) -> arb_poly:
+    """(a + bz)^w (c + dz)^r for positive a, b, c, d. Multiplying is slow, as the terms differ so much in size.
+
+    The coefficients obey a three-term recurrence, which subtracts nothing below `turn`, nor downwards above it.
+    """
+
+    def from_one_end(a: int, b: int, c: int, d: int, count: int) -> list[arb]:
+        terms = [arb(), arb(a) ** w * arb(c) ** r]
+        for k in range(count - 1):
+            total = terms[-1] * (b * c * (w - k) + a * d * (r - k)) + terms[-2] * (b * d * (w + r - k + 1))
+            terms.append(total / (a * c * (k + 1)))
+        return terms[1 : count + 1]
+
+    turn = (b * c * w + a * d * r) // (b * c + a * d) + 1
+    return arb_poly(from_one_end(a, b, c, d, turn) + from_one_end(b, a, d, c, w + r + 1 - turn)[::-1])

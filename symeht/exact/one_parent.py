@@ -27,6 +27,8 @@ class OneParentGeneration:
     def successors(self, parents: Population) -> dict[Population, Any]:
         (parent,), costs, count = parents, self._members.costs, self._children
         law, admitted = self._members.children(parent), bisect_right(costs, costs[parent])
+        if count == 1 and self._ties == "offspring":  # the usual case, in a third of the time
+            return self._plain_successors(parent, law, admitted)
         outcomes: dict[Population, Any] = {}
         no_better, stays = self._members.law.denominator, None
         for cost, level in groupby(sorted(kind for kind in law if kind < admitted), costs.__getitem__):
@@ -51,6 +53,13 @@ class OneParentGeneration:
         if isinstance(stays, arb) or stays:
             outcomes[parents] = outcomes.get(parents, 0) + stays
         return outcomes
+
+    def _plain_successors(self, parent: int, law: dict[int, Any], admitted: int) -> dict[Population, Any]:
+        costs = self._members.costs
+        moves = {kind: weight for kind, weight in law.items() if kind < admitted and kind != parent}
+        stays = self.denominator - sum(moves.values())
+        outcomes: dict[Population, Any] = {(kind,): weight for kind, weight in moves.items() if costs[kind]}
+        return outcomes | {(parent,): stays} if isinstance(stays, arb) or stays else outcomes
 
 
 class LeadingGeneration:

@@ -95,7 +95,9 @@ class HittingTime(Quantity):
         return text + rf", \quad \Pr[T < \infty] {self.hit_probability._relation_latex()}" * bool(self.trap)
 
     def _repr_latex_(self) -> str:
-        return rf"${self.latex()} \quad \text{{({self.grade})}}$"
+        parts = [(r"\mathbb{E}[T]", self), *[(r"\Pr[T < \infty]", self.hit_probability)] * bool(self.trap)]
+        shown = (rf"{name} {value._relation_latex()} \quad \text{{({value.grade})}}" for name, value in parts)
+        return "$" + r", \quad ".join(shown) + "$"
 
     def __repr__(self) -> str:
         lines = [f"E[T] = {super().__repr__()}"]
