@@ -10,6 +10,8 @@ import shlex
 import pytest
 from support import ROOT
 
+import symeht
+
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 PAGES = [
@@ -42,3 +44,8 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_api_page_names_everything_public():
+    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    assert [name for name in symeht.__all__ if not re.search(rf"`{name}\b", page)] == []
