@@ -1,16 +1,22 @@
 """Documents, the readers and the command."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
-from support import SHARED, needs_shared
+import sympy
+from flint import arb, fmpq
+from support import SHARED, needs_shared, reference
 
 import symeht
 from symeht import InputError, check
+from symeht.proof.values import evaluate
 from symeht.reading.text import read_expression
 from symeht.tex.printer import to_latex
 
 PAPER = Path(__file__).parent / "proofs" / "onemax.tex"
+PASSAGES = [line.split(" | ", 1) for line in PAPER.with_name("passages.txt").read_text("utf-8").splitlines()[1:]]
 
 
 def verdicts(proof):
@@ -72,3 +78,51 @@ def test_bad_input_is_refused(cli, text):
     with pytest.raises(InputError):
         check(text)
     assert cli("check", text).status == 2
+
+
+@pytest.mark.parametrize(("wanted", "passage"), PASSAGES)
+def test_the_words_around_a_display(tmp_path, wanted, passage):
+    (tmp_path / "a.tex").write_text(passage.replace("¶", "\n"))
+    steps = check(tmp_path / "a.tex").steps
+    claims = [step for step in steps if not step.reason.startswith(("a hypothesis in the text", "it counts"))]
+    assert [step.verdict.value if step.claim else "unreadable" for step in claims] == wanted.split()
+
+
+def test_a_proof_from_the_text_lists_what_it_took_from_there(tmp_path):
+    (tmp_path / "a.tex").write_text("Let $x > 2$.\nThen \\[ x^2 > 2x \\ge x + x. \\]")
+    assert [(step.line, step.claim) for step in check(tmp_path / "a.tex").premises] == [(1, "x > 2")]
+
+
+def meaning(text):
+    """The reference's SymPy notation, as the links of a chain. It is the tests' own data, so it may be evaluated."""
+    names = {name: sympy.Symbol(name.rstrip("_")) for name in ("gamma_", "I_", "N", "pi_t", "s_min")}
+    names |= {name: sympy.Symbol(name.replace("_", "")) for name in ("n_1", "n_2", "c_1", "s_0")}
+    whole = sympy.sympify(text, names | {"lam": sympy.Symbol("lambda"), "And": lambda *links: links})
+    return whole if isinstance(whole, tuple) else (whole,)
+
+
+@pytest.mark.parametrize("row", reference("latex.json"))
+def test_reference_latex(row):
+    if row["means"] == "REFUSE":
+        with pytest.raises(InputError, match="OM"):
+            read_expression(row["latex"])
+        return
+    if "Expect" in row["means"]:
+        (step,) = check(row["latex"]).steps
+        assert step.verdict == "assumed" and "E" in step.reason
+        return
+    links = meaning(row["means"])
+    if links[0].is_Relational:
+        steps = check(row["latex"], timeout=0.1).steps
+        read = [re.split(r" ([<>]?=) ", step.claim) for step in steps]
+        assert [sign for _, sign, _ in read] == [link.rel_op.replace("==", "=") for link in links]
+        pairs = [
+            pair for sides, link in zip(read, links, strict=True) for pair in zip(sides[::2], link.args, strict=True)
+        ]
+    else:
+        pairs = [(row["latex"], links[0])]
+    rng = random.Random(0)
+    for text, wanted in pairs * 12:
+        point = {symbol: rng.randint(2, 5) for symbol in sorted(wanted.free_symbols, key=str)}
+        got = arb(evaluate(read_expression(text), {symbol: fmpq(value) for symbol, value in point.items()}))
+        assert float(got) == pytest.approx(float(wanted.subs(point).doit()), rel=1e-12)

@@ -59,7 +59,7 @@ def test_large_plateaus_match_the_chain_on_classes(monkeypatch, mutation):
 def test_small_tables_are_rational_and_large_ones_enclosed():
     chance = random.Random(1)
     small, large = (
-        Table(space, [chance.random() for _ in range(space.size)]) for space in (Space(2, 2, 2), Space(4, 4, 2))
+        Table(space, [chance.random() for _ in range(space.size)]) for space in (Space(2, 2, 2), Space(5, 4, 2))
     )
     assert (eht(small, Algorithm(4)).grade, eht(large, Algorithm(4)).grade) == ("exact", "enclosed")
     simulated = simulate(large, Algorithm(4), runs=150, max_generations=10**9)

@@ -3,23 +3,27 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import sympy
 
+from symeht.checking.hypotheses import Hypotheses, always_applied, hypotheses_in, read_conditions, subjects_of
 from symeht.checking.results import Proof, ProofStep
 from symeht.checking.scope import Head, Origin, Scope, head_of
 from symeht.checking.steps import judge, opaque_in, step_of
-from symeht.checking.unstated import judge_in_paper
+from symeht.checking.unstated import Context, Hypothesis, judge_in_paper
 from symeht.errors import InputError, LimitError
 from symeht.proof.decision import Decision, Verdict, point_text
 from symeht.proof.wording import show
 from symeht.reading.displays import Statement, statements
-from symeht.reading.documents import Item
-from symeht.reading.grammar import Link, plain_name
-from symeht.reading.latex import SIGNS, LatexGrammar
+from symeht.reading.documents import COMPARISONS, Item
+from symeht.reading.grammar import Link, Names
+from symeht.reading.latex import LatexGrammar
+from symeht.reading.latex_names import SIGNS
 from symeht.reading.lexer import DIRECTIVE
 from symeht.reading.macros import PROBLEM, Macros
+from symeht.reading.prose import Mention, Setting, remark_setting, settings
 from symeht.reading.tokens import ReadError, Token
 from symeht.reading.written import quotient, substituted, symbols_in
 
@@ -33,6 +37,16 @@ def unreadable(error: ReadError) -> ProofStep:
     )
 
 
+class _Place(NamedTuple):
+    """What is known where a statement stands, besides the scope."""
+
+    local: list[Any]  # its own conditions
+    text: Hypotheses
+    doubt: str  # why a counterexample would not count
+    words: str  # the text's, which may restrict its symbols
+    supposed: bool
+
+
 class DocumentCheck:
     """With `paper` false the tokens are one claim, whose names are all symbols and whose ranges are all given."""
 
@@ -41,7 +55,10 @@ class DocumentCheck:
         self._scope = Scope([*conditions])
         self._outer: Scope | None = None
         self._functions: list[str] = []
-        self._in_prose: set[str] = set()
+        self._equated: set[str] = set()
+        self._steered = False
+        self._listed: set[Hypothesis] = set()
+        self._applied: frozenset[str] = frozenset()
         self._last_side: list[Token] = []
 
     def run(self, found: Sequence[Item]) -> Proof:
@@ -50,7 +67,9 @@ class DocumentCheck:
             with suppress(ReadError):
                 parsed[place] = statements(item.tokens) if item.kind == "display" else []
             if item.kind == "inline" and any(token.text == "=" for token in item.tokens):
-                self._in_prose |= _names_in(item.tokens)
+                self._equated |= {symbol.name for symbol in subjects_of(Mention(item.tokens, "aside"), Names())}
+        self._steered = any(item.kind == "directive" for item in found)
+        around = settings(found) if self._paper else {}
         every = [statement for display in parsed.values() for statement in display]
         if sum(len(statement.signs) for statement in every) > MAX_STEPS:
             raise LimitError(f"the document is past the limit of {MAX_STEPS:,} steps")
@@ -60,14 +79,15 @@ class DocumentCheck:
             try:
                 if item.kind == "display":
                     for statement in parsed.get(place) or statements(item.tokens):
-                        steps += self._statement(statement)
+                        steps += self._statement(statement, around.get(id(item), Setting()))
                 else:
                     self._note(item)
             except ReadError as error:
                 steps.append(unreadable(error))
         if not steps:
             raise InputError("found no relation to check: only displayed formulas are read")
-        return Proof(tuple(steps), sum(item.kind == "inline" for item in found))
+        inline = (item for item in found if item.kind == "inline")
+        return Proof(tuple(steps), sum(any(token.text in COMPARISONS for token in item.tokens) for item in inline))
 
     def _note(self, item: Item) -> None:
         if item.kind == "problem":
@@ -91,65 +111,87 @@ class DocumentCheck:
     def _read(self, tokens: Sequence[Token], sign: Token, bound: Sequence[str] = ()) -> Any:
         if not tokens:
             raise ReadError("a side of this relation is missing", sign)
-        grammar = LatexGrammar(tokens, self._scope.names(self._functions))
+        grammar = LatexGrammar(tokens, replace(self._scope.names(self._functions), applied=self._applied))
         with grammar.binding(*bound):
             value = grammar.expression()
         grammar.expect("")
         return value
 
-    def _statement(self, statement: Statement) -> Iterator[ProofStep]:
+    def _statement(self, statement: Statement, setting: Setting) -> Iterator[ProofStep]:
         sides = [statement.sides[0] or self._last_side, *statement.sides[1:]]  # a chain may go on after some words
         self._last_side = sides[-1]
+        names = self._scope.names(self._functions)
+        remarks = [remark_setting(remark) for remark in statement.remarks]
+        text = hypotheses_in([each for part in (setting, *remarks) for each in part.mentions], names)
+        self._scope.in_text = {symbol.name for each in text.given for symbol in symbols_in(each.condition)}
+        self._applied = always_applied(sides) - self._scope.in_text if self._paper else frozenset()
         local, doubt, problems = [], "it is part of an implication" * statement.hypothetical, set()
         for tokens in statement.conditions:
             try:
-                grammar = LatexGrammar(tokens, self._scope.names(self._functions))
-                conditions = grammar.conditions()
-                grammar.expect("")
-                if any(map(opaque_in, conditions)):
-                    raise ReadError("a condition is about something opaque", tokens[0])
+                conditions = read_conditions(tokens, names)
             except ReadError as error:
                 doubt = f"its condition at column {error.token.column} could not be read"
                 continue
             local += conditions
             if tokens in statement.unannounced:
-                note = Decision(Verdict.ASSUMED, "read as a condition of the formula before it")
-                yield replace(
-                    step_of(Link(sympy.true, "", sympy.true, tokens[0]), note), claim=", ".join(map(show, conditions))
-                )
+                yield _premise(conditions, tokens[0], "read as a condition of the formula before it")
         doubt = "a directive before it could not be read" if self._scope.broken else doubt
-        for place, sign in enumerate(statement.signs or sides[0][:1]):
+        words = next((part.doubt for part in (*remarks, setting) if part.doubt), "")
+        words = words or setting.lead * (not self._steered)
+        place = _Place(local, text, doubt, words, setting.supposed)
+        for at, sign in enumerate(statement.signs or sides[0][:1]):
             try:
                 if not statement.signs:
                     self._read(sides[0], sign)
                     continue
-                yield self._link(sides[place], sign, sides[place + 1], local, doubt)
+                yield from self._link(sides[at], sign, sides[at + 1], place)
             except ReadError as error:
                 if (error.token, error.problem) not in problems:  # a side belongs to two links
                     problems.add((error.token, error.problem))
                     yield unreadable(error)
 
-    def _link(self, left: list[Token], token: Token, right: list[Token], local: list[Any], doubt: str) -> ProofStep:
+    def _link(self, left: list[Token], token: Token, right: list[Token], place: _Place) -> list[ProofStep]:
         sign, scope = SIGNS[token.text], self._scope
         if sign == "=:":
             left, sign, right = right, ":=", left
         head = head_of(left) if self._paper or sign == ":=" else None
         if head and sign in ("=", ":="):
-            step = self._definition(head, sign, right, token, bool(local or doubt))
+            step = self._definition(head, sign, right, token, bool(place.local or place.doubt))
             if step is not None:
-                return step
+                return [step]
         link = Link(self._read(left, token), sign.replace(":=", "="), self._read(right, token), token)
         if sign == ":=":
-            return step_of(link, Decision(Verdict.ASSUMED, "a definition"))
+            return [step_of(link, Decision(Verdict.ASSUMED, "a definition"))]
+        conditions = [*scope.conditions, *place.local]
         if not self._paper:
-            return step_of(link, _doubted(judge(link, [*scope.conditions, *local], self._seconds), doubt))
+            return [step_of(link, _doubted(judge(link, conditions, self._seconds), place.doubt))]
         for side, other in ((link.lhs, link.rhs), (link.rhs, link.lhs)):
-            alone = side.is_Symbol and not any(side in symbols_in(part) for part in (other, *scope.conditions, *local))
+            alone = side.is_Symbol and not any(side in symbols_in(part) for part in (other, *conditions))
             if alone and (side is link.lhs or sign == "="):
-                return step_of(link, Decision(Verdict.ASSUMED, f"a premise about {side}, which has no formula"))
-        link = self._with_rate(link)
-        decision = judge_in_paper(link, scope.conditions, local, scope.loose, self._in_prose, self._seconds)
-        if head and sign == "=" and decision.verdict == Verdict.REFUTED:
+                return [step_of(link, Decision(Verdict.ASSUMED, f"a premise about {side}, which has no formula"))]
+        if place.supposed:
+            return [step_of(link, Decision(Verdict.ASSUMED, "the text supposes it"))]
+        return self._claim(self._with_rate(link), head if sign == "=" else None, place)
+
+    def _claim(self, link: Link, head: Head | None, place: _Place) -> list[ProofStep]:
+        scope, text, doubt = self._scope, place.text, place.doubt
+        context = Context(
+            stated=scope.conditions,
+            local=place.local,
+            given=text.given,
+            possible=text.possible,
+            quantified=text.quantified,
+            loose=scope.loose,
+            equated=self._equated,
+            steered=self._steered,
+        )
+        decision, hypotheses = judge_in_paper(link, context, self._seconds)
+        free = symbols_in(link.lhs) | symbols_in(link.rhs)
+        if free and place.words:
+            doubt = doubt or f'the text says "{place.words}"'
+        for symbol in sorted(free & text.restricted.keys(), key=str):
+            doubt = doubt or f"line {text.restricted[symbol].line} restricts {symbol} in a way that is not read"
+        if head and decision.verdict == Verdict.REFUTED:
             origin = scope.origin_of(head)
             if origin and not origin.explicit:
                 doubt = f"line {origin.line} defines {head.name} otherwise: write := to define it anew"
@@ -157,7 +199,17 @@ class DocumentCheck:
             elif link.lhs.is_Symbol and link.lhs.name == head.name and link.lhs not in symbols_in(link.rhs):
                 doubt = f"if this sets {head.name}, write := or use `% symeht: let`"
                 scope.loose.add(head.name)
-        return step_of(link, _doubted(decision, doubt))
+        fresh = [each for each in hypotheses if each not in self._listed]
+        self._listed.update(fresh)
+        premises = [
+            _premise(
+                [each.condition for each in group],
+                token,
+                "it counts something, and has no stated type" if token is link.token else "a hypothesis in the text",
+            )
+            for token, group in groupby(fresh, lambda each: each.token)
+        ]
+        return [*premises, step_of(link, _doubted(decision, doubt))]
 
     def _definition(self, head: Head, sign: str, right: list[Token], token: Token, partial: bool) -> ProofStep | None:
         scope = self._scope
@@ -198,10 +250,11 @@ def _doubted(decision: Decision, doubt: str) -> Decision:
     return Decision(Verdict.UNKNOWN, f"it fails{place}, but {doubt}")
 
 
-def _names_in(tokens: Sequence[Token]) -> set[str]:
-    words = [token.text.lstrip("\\") for token in tokens if token.text not in "{}"]
-    indexed = {plain_name(f"{word}_{words[at + 2]}") for at, word in enumerate(words[:-2]) if words[at + 1] == "_"}
-    return {*words, *indexed}
+def _premise(conditions: Sequence[Any], token: Token, reason: str) -> ProofStep:
+    claim = ", ".join(map(show, conditions))
+    return ProofStep(
+        verdict=Verdict.ASSUMED, claim=claim, file=token.file, line=token.line, column=token.column, reason=reason
+    )
 
 
 def _defined_function(statement: Statement) -> str | None:

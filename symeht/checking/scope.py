@@ -76,6 +76,7 @@ class Scope:
     functions: dict[str, Meaning | None] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
     loose: set[str] = field(default_factory=set)  # declared, but a display may have narrowed them since
+    in_text: set[str] = field(default_factory=set)  # symbols to which the text gives a range here
     model: Any = None
     broken: bool = False  # a directive could not be read, so what is in force is not known
 
@@ -106,7 +107,7 @@ class Scope:
             self.functions.pop(name, None)
         else:
             # A function of symbols with no stated range could not be held to anything.
-            vague = {symbol.name for symbol in symbols_in(body)} - set(parameters) - self.declared
+            vague = {symbol.name for symbol in symbols_in(body)} - set(parameters) - self.declared - self.in_text
             self.functions[name] = None if origin and vague else _function(name, parameters, body)
             self.values.pop(name, None)
         self.origins.pop(name, None)

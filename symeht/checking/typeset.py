@@ -22,10 +22,7 @@ def latex(
     \[
     \frac{s (n - k)}{n}
     \]
-    where
-    \[
-    s = \left( 1 - \frac{1}{n} \right)^{n - 1}
-    \]
+    where $s = \left( 1 - \frac{1}{n} \right)^{n - 1}$.
     """
     expr, definitions = tidied(expression_of(formula)), []
     for name, part in (where or {}).items():

@@ -1,6 +1,6 @@
 """Deciding one relation under assumptions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -90,10 +90,10 @@ def decide(lhs: Any, sign: str, rhs: Any, assumptions: Sequence[Any] = (), secon
 def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: Decision) -> Iterator[Decision]:
     """Better and better answers; the last one in time counts."""
     conditions = [part for assumption in assumptions for part in sympy.And.make_args(assumption)]
-    related = _related(claim, conditions)
-    others = [condition for condition in conditions if condition not in related]
+    bearing = related(symbols_in(claim), conditions)
+    others = [condition for condition in conditions if condition not in bearing]
     trivial = build(sympy.Eq, sympy.S.Zero, sympy.S.Zero)
-    for group in (others, related):
+    for group in (others, bearing):
         domain = domain_for(trivial, group)
         witness = Refuter(trivial, group, domain)
         if not any(witness.admits(point) for point in witness.quick_points() if point is not None):
@@ -102,8 +102,8 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
                 Verdict.UNKNOWN, f"{'nothing' if empty else 'no point was found that'} satisfies the assumptions"
             )
             return
-    domain, search = domain_for(claim, related), Search()
-    refuter = Refuter(claim, related, domain)
+    domain, search = domain_for(claim, bearing), Search()
+    refuter = Refuter(claim, bearing, domain)
 
     def refutations(by: Refuter, points: Iterator[Point | None], share: float) -> Iterator[Decision]:
         found = None
@@ -120,9 +120,9 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
     def proofs(share: float) -> Iterator[Decision]:
         steps = None
         with at_most(share * seconds), suppress(StuckError, RecursionError):
-            steps = None if refuter.undefined else _proof(claim, related, Search())
+            steps = None if refuter.undefined else _proof(claim, bearing, Search())
         if steps is not None:
-            yield _proved(steps, related)
+            yield _proved(steps, bearing)
 
     def by_closed_forms() -> Iterator[Decision]:
         """A long sum, or a series, can only be evaluated through its closed form."""
@@ -131,7 +131,7 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
                 claim, domain, search
             ):
                 sides = [as_written(with_sums_closed(domain, as_term(side))[0]) for side in claim.args]
-                closed = Refuter(build(claim.func, *sides), related, domain)
+                closed = Refuter(build(claim.func, *sides), bearing, domain)
                 yield from refutations(closed, closed.quick_points(), 0.1)
 
     for stage in (
@@ -160,9 +160,9 @@ def _why_not(claim: Any, domain: Domain, refuter: Refuter, search: Search) -> st
     return "could not show that both sides are defined everywhere"
 
 
-def _related(claim: Any, conditions: list[Any]) -> list[Any]:
-    """The conditions that can bear on the claim's symbols."""
-    symbols, size = set(symbols_in(claim)), -1
+def related(free: Iterable[Any], conditions: Sequence[Any]) -> list[Any]:
+    """The conditions that can bear on these symbols."""
+    symbols, size = set(free), -1
     while size < len(symbols):
         size = len(symbols)
         symbols.update(*(symbols_in(part) for part in conditions if not symbols.isdisjoint(symbols_in(part))))

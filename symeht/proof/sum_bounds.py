@@ -74,7 +74,9 @@ def _integrals(domain: Domain, node: Any, term: Any, index: Any, upper: bool) ->
     steady, varying = term.as_independent(index, as_Add=False)
     if varying == sympy.log(index):
         antiderivative = index * varying - index
-    elif varying.is_Pow and varying.exp.is_Rational and varying.exp != -1 and (varying.base - index).diff(index) == 0:
+    elif varying.is_Pow and index not in symbols_in(varying.base - index) | symbols_in(varying.exp):
+        if not domain.holds(varying.exp + 1, "!="):
+            return
         antiderivative = varying * varying.base / (varying.exp + 1)
     elif varying == 1 / (index * sympy.log(index)):
         antiderivative = sympy.log(sympy.log(index))

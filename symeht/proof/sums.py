@@ -108,6 +108,10 @@ def _finite(domain: Domain, node: Any) -> Closed | None:
 def _splittings(inner: Domain, term: Any, index: Any) -> Iterator[list[Any]]:
     """Ways to write the term as a sum of simpler ones."""
     yield list(sympy.Add.make_args(sympy.expand_mul(term, deep=False)))
+    for binomial in parts_of_kind(term, terms.Choose):
+        top, bottom = (entry + 1 for entry in binomial.args)
+        if {binomial, 1 / bottom} <= set(sympy.Mul.make_args(term)) and inner.holds(top, ">"):
+            yield [term * bottom / binomial * terms.Choose(top, bottom) / top]  # absorption
     normal = Normal(inner, [term, index])
     ratio = normal.ratios[0]
     places = [place for place, atom in enumerate(normal.atoms) if index in symbols_in(atom) and atom != index]

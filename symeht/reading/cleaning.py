@@ -20,12 +20,17 @@ _SIZES = commands("left right middle mleft mright") | {
 _SPACES = commands(", ; : ! > thinspace enspace medspace thickspace negthinspace") | {"\\ ", "~"}
 _IGNORED = commands(
     "nonumber notag displaystyle textstyle scriptstyle limits nolimits allowbreak displaybreak qedhere qed "
-    "xspace hfill nobreak protect relax mathstrut strut"
+    "xspace hfill nobreak protect relax mathstrut strut par nopagebreak allowdisplaybreaks noindent centering "
+    "small footnotesize scriptsize normalsize IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
-_IGNORED_WITH_ARGUMENT = commands("label tag hspace vspace phantom hphantom vphantom color noalign")
-_WRAPPERS = commands("ensuremath mathrel mathbin mathop mathord smash lefteqn mathclap substack shoveleft shoveright")
+_IGNORED_WITH_ARGUMENT = commands("label tag footnote mspace hspace vspace phantom hphantom vphantom color noalign")
+_WRAPPERS = commands("ensuremath mathrel mathbin mathop mathord smash lefteqn mathclap shoveleft shoveright")
+_SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "cal")}
+_NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
+_UPRIGHT = commands("mathrm operatorname mathit")
+_TAKE_ARGUMENTS = commands("frac binom sqrt")
 _TEXTS = commands("text textrm textnormal textup textit textsc textsf textbf mbox hbox intertext shortintertext emph")
-_BLOCKS = ("aligned", "split", "gathered", "alignedat", "multlined")
+_BLOCKS = ("aligned", "split", "gathered", "alignedat", "multlined", "array", "IEEEeqnarraybox")
 _SAME = {
     **dict.fromkeys(commands("leq leqslant leqq"), r"\le"),
     **dict.fromkeys(commands("geq geqslant geqq"), r"\ge"),
@@ -36,8 +41,10 @@ _SAME = {
     **dict.fromkeys(commands("coloneq triangleq defeq"), r"\coloneqq"),
     **dict.fromkeys(commands("land wedge"), "and"),
     r"\neq": r"\ne",
-    r"\lt": "<",
-    r"\gt": ">",
+    **dict.fromkeys(commands("lt ngeq"), "<"),
+    **dict.fromkeys(commands("gt nleq"), ">"),
+    r"\mp": r"\pm",
+    r"\div": "/",
     r"\vert": "|",
     r"\qquad": GAP,
     r"\cr": ROW,
@@ -51,7 +58,7 @@ _SAME = {
     r"\end{dcases}": r"\end{cases}",
 }
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\eqqcolon", ("<", "="): r"\le", (">", "="): r"\ge", (".", "."): ".."}
-_PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots"}
+_PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots", (r"\not", r"\le"): ">", (r"\not", r"\ge"): "<"}
 
 
 def argument(cursor: Cursor) -> list[Token]:
@@ -73,64 +80,127 @@ def argument(cursor: Cursor) -> list[Token]:
 
 
 def cleaned(tokens: Sequence[Token]) -> list[Token]:
+    """In the result, `spaced` means a space that shows in print."""
     cursor, spaced = Cursor(tokens), False
     out: list[Token] = []
-
-    def push_back(inside: list[Token]) -> None:
-        cursor.tokens[cursor.place : cursor.place] = inside
-
     while cursor.peek():
         token = cursor.take()
         word = _SAME.get(token.text, token.text)
+        before = out[-1].text if out else ""
         if word.startswith(PROBLEM):
             raise ReadError(word.removeprefix(PROBLEM), token)
         if word in _SPACES:
             spaced = True
-        elif word in _SIZES:
-            cursor.accept(".")
-            if cursor.peek() in ("|", r"\vert") and word.endswith(("left", "l", "right", "r")):
-                push_back([cursor.take()._replace(text=r"\lvert" if word.endswith(("left", "l")) else r"\rvert")])
-        elif word in _IGNORED_WITH_ARGUMENT:
-            cursor.accept("*")
-            argument(cursor)
-        elif word in (r"\stackrel", r"\overset", r"\underset", r"\textcolor"):
-            argument(cursor)
-            push_back(argument(cursor))
-        elif word in (r"\underbrace", r"\overbrace", r"\boxed"):
-            inside = argument(cursor)
-            if word != r"\boxed" and cursor.accept("_", "^"):
-                argument(cursor)
-            push_back(inside)
-        elif word in _WRAPPERS:
-            inside = argument(cursor)
-            script = bool(out) and out[-1].text in ("^", "_")
-            push_back([token._replace(text="{"), *inside, token._replace(text="}")] if script else inside)
-        elif word in _TEXTS:
-            words = "".join(" " * part.spaced + part.text for part in argument(cursor)).strip()
-            if word.endswith("intertext"):
-                out.append(token._replace(text=ROW))
-            elif words:
-                out.append(token._replace(text=words if words in (".", ",", "and") else TEXT + words))
-        elif word.startswith((r"\begin{", r"\end{")) and word[word.index("{") + 1 : -1] in _BLOCKS:
-            if word.startswith(r"\begin") and cursor.peek() == "[" and cursor.peek(1) in ("t", "b", "c"):
-                cursor.place += 3 * (cursor.peek(2) == "]")
-            if word == r"\begin{alignedat}":
-                argument(cursor)
-        elif word == "{" and cursor.peek() == "}" and not (out and out[-1].text[0] in "^_}\\"):
+        elif (plainer := _plainer(cursor, token._replace(text=word), before)) is not None:
+            cursor.tokens[cursor.place : cursor.place] = plainer
+        elif word == "{" and cursor.peek() == "}" and before not in (*_TAKE_ARGUMENTS, "}"):
             cursor.take()
-        elif word == "{" and cursor.peek(1) == "}" and cursor.peek() in "=<>+-," and not (out and out[-1].text in "^_"):
-            inner = cursor.take()
-            out.append(inner._replace(text=inner.text.replace(",", "{,}"), spaced=False))
-            cursor.take()
-        elif out and (out[-1].text, word) in _PAIRS:
-            out[-1] = out[-1]._replace(text=_PAIRS[out[-1].text, word])
+            del out[len(out) - (before in ("^", "_")) :]
+        elif (before, word) in _PAIRS:
+            out[-1] = out[-1]._replace(text=_PAIRS[before, word])
         elif word not in _IGNORED:
             if word == ROW:
                 _skip_row_spacing(cursor)
-            # `spaced` now means a space that shows in print.
             out.append(token._replace(text=word, spaced=spaced))
             spaced = False
     return out
+
+
+def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
+    """What replaces this token and those that it takes from the cursor; None if it stays."""
+    word, in_script = token.text, before in ("^", "_")
+
+    def typed(*words: str) -> list[Token]:
+        return [token._replace(text=text) for text in words]
+
+    def braced(inside: list[Token]) -> list[Token]:
+        return [*typed("{"), *inside, *typed("}")]
+
+    if word in _SIZES:
+        cursor.accept(".")
+        if cursor.peek() in ("|", r"\vert") and word.endswith(("left", "l", "right", "r")):
+            return [cursor.take()._replace(text=r"\lvert" if word.endswith(("left", "l")) else r"\rvert")]
+        return []
+    if word in _IGNORED_WITH_ARGUMENT:
+        cursor.accept("*")
+        argument(cursor)
+        return []
+    if word in (r"\eqno", r"\leqno"):
+        cursor.place = len(cursor.tokens)
+        return []
+    if word in (r"\stackrel", r"\overset", r"\underset", r"\textcolor"):
+        argument(cursor)
+        return argument(cursor)
+    if word in (r"\underbrace", r"\overbrace"):
+        inside = argument(cursor)
+        if cursor.accept("_", "^"):
+            argument(cursor)
+        return braced(inside)  # which the grammar refuses where it matters whether they group
+    if word == r"\substack":
+        inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
+        return braced(inside) if in_script else inside
+    if word in _WRAPPERS or word == r"\boxed":
+        return braced(argument(cursor)) if in_script else argument(cursor)
+    if word in _TEXTS:
+        words = "".join(" " * part.spaced + part.text for part in argument(cursor)).strip()
+        if word.endswith("intertext"):
+            return typed(ROW, TEXT + words, ROW)
+        if words in _NAMED and not in_script and before != "{":
+            return typed("\\" + words)
+        return typed(words if words in (".", ",", "and", "e") else TEXT + words) if words else []
+    if word.startswith((r"\begin{", r"\end{")) and word[word.index("{") + 1 : -1] in _BLOCKS:
+        if word.startswith(r"\begin"):
+            _skip_layout(cursor, word)
+        return []
+    if word == r"\{" and cursor.peek() == r"\begin{array}":
+        return _array_as_cases(cursor)
+    if word == "{":
+        return _plainer_group(cursor, token, in_script)
+    return None if in_script else _function_name(cursor, token)
+
+
+def _plainer_group(cursor: Cursor, opener: Token, in_script: bool) -> list[Token] | None:
+    r"""{\rm e}, and a sign in braces, which only change its spacing."""
+    if cursor.peek() in _SWITCHES:
+        cursor.place -= 1
+        switch, *letters = argument(cursor)
+        closer = opener._replace(text="}")
+        font = [switch._replace(text=_SWITCHES[switch.text]), opener, *letters, closer]
+        return [opener, *font, closer] if in_script or cursor.peek() not in ("(", "[", r"\left") else font
+    if cursor.peek(1) == "}" and cursor.peek() in ("=", "<", ">", "+", "-", ",") and not in_script:
+        sign, _ = cursor.take(), cursor.take()
+        return [sign._replace(text=sign.text.replace(",", "{,}"))]
+    return None
+
+
+def _function_name(cursor: Cursor, token: Token) -> list[Token] | None:
+    r"""\mathrm{exp} and a bare exp are \exp, and not the product of three letters."""
+    for name in _NAMED:
+        if token.text in _UPRIGHT and [cursor.peek(ahead) for ahead in range(len(name) + 2)] == ["{", *name, "}"]:
+            cursor.place += len(name) + 2
+            return [token._replace(text="\\" + name)]
+        rest = [cursor.token(ahead) for ahead in range(len(name) - 1)] if token.text == name[0] else []
+        if "".join(" " * part.spaced + part.text for part in rest) == name[1:]:
+            cursor.place += len(rest)
+            return [token._replace(text="\\" + name)]
+    return None
+
+
+def _skip_layout(cursor: Cursor, opener: str) -> None:
+    if cursor.peek() == "[" and cursor.peek(1) in ("t", "b", "c") and cursor.peek(2) == "]":
+        cursor.place += 3
+    if opener in (r"\begin{alignedat}", r"\begin{array}", r"\begin{IEEEeqnarraybox}"):
+        argument(cursor)
+
+
+def _array_as_cases(cursor: Cursor) -> list[Token]:
+    opener, depth = cursor.take(), 1
+    _skip_layout(cursor, opener.text)
+    tokens = [opener._replace(text=r"\begin{cases}")]
+    while depth and cursor.peek():
+        tokens.append(cursor.take())
+        depth += (tokens[-1].text == r"\begin{array}") - (tokens[-1].text == r"\end{array}")
+    return tokens if depth else [*tokens[:-1], tokens[-1]._replace(text=r"\end{cases}")]
 
 
 def _skip_row_spacing(cursor: Cursor) -> None:

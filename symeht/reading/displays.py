@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symeht.reading.cleaning import GAP, ROW, TEXT, cleaned
-from symeht.reading.latex import SIGNS
-from symeht.reading.latex_names import OPENERS
+from symeht.reading.latex_names import OPENERS, SIGNS, depths
 from symeht.reading.lexer import latex_tokens
 from symeht.reading.tokens import ReadError, Token
 
@@ -26,6 +25,7 @@ class Statement:
     signs: list[Token] = field(default_factory=list)
     conditions: list[list[Token]] = field(default_factory=list)
     unannounced: list[list[Token]] = field(default_factory=list)  # the conditions that no "for" or "if" marks
+    remarks: list[list[Token]] = field(default_factory=list)
     hypothetical: bool = False  # part of an implication, so not asserted by itself
 
 
@@ -35,10 +35,15 @@ def statements(tokens: Sequence[Token]) -> list[Statement]:
     waiting: list[list[Token]] = []
     implication = False
     for row in _rows(cleaned(tokens)):
-        continued = bool(found) and bool(found[-1].sides[-1]) and found[-1].sides[-1][-1].text in (*_OPERATORS,)
+        continued = bool(found) and bool(found[-1].sides[-1]) and found[-1].sides[-1][-1].text in _OPERATORS
         continued = continued or (bool(found) and (not found[-1].sides[-1] or not found[-1].signs))
         in_conditions = False
-        for place, part in enumerate(_parts(row)):
+        parts = _parts(row)
+        for place, part in enumerate(parts):
+            conjoined = part[0].text == "and"
+            part = part[conjoined:]
+            if not part:
+                continue
             first = part[0].text
             if first in _IMPLICATIONS:
                 implication, part, continued = True, part[1:], False
@@ -57,8 +62,9 @@ def statements(tokens: Sequence[Token]) -> list[Statement]:
                         continue
                     if len(part) > 1 and not _has_sign(part) and part[1].text in _OPERATORS:
                         raise ReadError("cannot read these words inside a formula", part[0])
-                    break  # a remark runs to the end of the row
-            if place and (in_conditions or _is_side_condition(part)):
+                    _remark(parts[place:], found)
+                    break
+            if place and (in_conditions or (_is_side_condition(part) and not _joins_claims(conjoined, found))):
                 condition = part[1:-1] if first == "(" and part[-1].text == ")" else part
                 _attach(condition, found, waiting)
                 if found and not in_conditions:
@@ -66,6 +72,7 @@ def statements(tokens: Sequence[Token]) -> list[Statement]:
             elif (
                 place and first == "(" and (part[1:2] or part)[0].text.startswith((TEXT, r"\ref", r"\eqref", r"\cdot"))
             ):
+                _remark(parts[place:], found)
                 break
             elif found and (
                 first in SIGNS or (continued and not place) or (first in _OPERATORS and not _new(part, found))
@@ -79,6 +86,16 @@ def statements(tokens: Sequence[Token]) -> list[Statement]:
         statement.conditions += waiting
         statement.hypothetical = implication
     return found
+
+
+def _remark(parts: list[list[Token]], found: list[Statement]) -> None:
+    """A remark runs to the end of the row."""
+    for statement in found[-1:]:
+        statement.remarks += parts
+
+
+def _joins_claims(conjoined: bool, found: list[Statement]) -> bool:
+    return conjoined and not (found and found[-1].unannounced)
 
 
 def _new(part: list[Token], found: list[Statement]) -> bool:
@@ -105,7 +122,7 @@ def _extend(statement: Statement, part: list[Token]) -> None:
         part = part[1:]  # the operator is repeated after the break
     if not side and statement.signs and part and part[0].text == statement.signs[-1].text:
         part = part[1:]
-    for token, depth in zip(part, _depths(part), strict=True):
+    for token, depth in zip(part, depths(part), strict=True):
         if token.text in SIGNS and depth <= 0:
             statement.signs.append(token)
             statement.sides.append([])
@@ -113,16 +130,8 @@ def _extend(statement: Statement, part: list[Token]) -> None:
             statement.sides[-1].append(token)
 
 
-def _depths(tokens: Sequence[Token]) -> list[int]:
-    depths, depth = [], 0
-    for token in tokens:
-        depth += (token.text in OPENERS) - (token.text in OPENERS.values())
-        depths.append(depth)
-    return depths
-
-
 def _has_sign(part: Sequence[Token]) -> bool:
-    return any(token.text in SIGNS and depth <= 0 for token, depth in zip(part, _depths(part), strict=True))
+    return any(token.text in SIGNS and depth <= 0 for token, depth in zip(part, depths(part), strict=True))
 
 
 def _is_side_condition(part: list[Token]) -> bool:
@@ -171,13 +180,15 @@ def _rows(tokens: list[Token]) -> list[list[Token]]:
 def _parts(row: list[Token]) -> list[list[Token]]:
     parts: list[list[Token]] = [[]]
     aligned = False
-    for place, (token, depth) in enumerate(zip(row, _depths(row), strict=True)):
+    for place, (token, depth) in enumerate(zip(row, depths(row), strict=True)):
         word, current = token.text, parts[-1]
         following = next((later.text for later in row[place + 1 :][:6] if later.text not in ("&", GAP)), "")
         if depth > 0 or word in OPENERS.values():
             current.append(token._replace(spaced=True) if aligned and not current else token)
         elif word in ("&", GAP):
-            open_ended = not current or current[-1].text in (*SIGNS, *_OPERATORS) or current[-1].text.startswith(TEXT)
+            open_ended = (
+                not current or current[-1].text in (*SIGNS, *_OPERATORS, "and") or current[-1].text.startswith(TEXT)
+            )
             if not open_ended and following not in (*SIGNS, *_OPERATORS) and _has_sign(current):
                 parts.append([])
             aligned = True
@@ -190,9 +201,7 @@ def _parts(row: list[Token]) -> list[list[Token]]:
                 current.append(token)
             else:
                 parts.append([])
-        elif word == "and":
-            parts.append([])
-        elif word in _IMPLICATIONS or word == r"\forall" or _starts_remark(token, current, following):
+        elif word in ("and", r"\forall", *_IMPLICATIONS) or _starts_remark(token, current, following):
             parts.append([token])
         else:
             current.append(token._replace(spaced=True) if aligned and not current else token)

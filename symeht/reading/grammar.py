@@ -29,6 +29,7 @@ class Names:
     values: dict[str, Any] = field(default_factory=dict)
     functions: dict[str, Meaning | None] = field(default_factory=dict)  # None: opaque; "p_": p_k is p_(k)
     declared: set[str] = field(default_factory=set)  # symbols, which are never taken for an operator like E or O
+    applied: frozenset[str] = frozenset()  # undeclared, but taken for opaque functions since a bracket always follows
 
 
 class Link(NamedTuple):
@@ -69,10 +70,11 @@ class Grammar(Cursor, ABC):
         terms: list[Any] = []
         with self.nested():
             while not terms or self.peek() in ("+", "-"):
-                negative = self.minus_signs()
-                term = self.term()
-                terms.append(negated(term) if negative else term)
+                terms.append(self.signed_term())
         return self.small(build(sympy.Add, *terms))
+
+    def signed_term(self) -> Any:
+        return negated(self.term()) if self.minus_signs() else self.term()
 
     def small(self, value: Any) -> Any:
         try:

@@ -6,25 +6,22 @@ atom   := number | name | bracket | \frac | \binom | \sqrt | function | \min | \
 A sum takes the rest of its term. What readers would take in two ways, such as 1/2n, is refused.
 """
 
+import re
 from typing import Any
 
 import sympy
 
 from symeht.reading.cleaning import GAP, ROW, TEXT, argument, cleaned, commands
-from symeht.reading.latex_names import OPENERS, is_letter, starts_name
-from symeht.reading.latex_sets import SetGrammar
+from symeht.reading.latex_names import OPENERS, SIGNS, is_letter, starts_name
+from symeht.reading.latex_ranges import BIG, OVER_RANGE, RangeGrammar
 from symeht.reading.lexer import latex_tokens
-from symeht.reading.tokens import ReadError, Token, spelled
-from symeht.reading.written import RANGES, UnbasedLog, build, cases, integer, inverse, negated, quotient, symbols_in
-
-SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
-SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
+from symeht.reading.tokens import ReadError, spelled
+from symeht.reading.written import UnbasedLog, build, cases, inverse, negated, quotient
 
 _FUNCTIONS = commands("ln log lg exp")
-_BIG = {r"\sum": "sum", r"\prod": "prod"}
-_EXTREMES = commands("min max sup inf lim limsup liminf int")
-_STARTERS = {*OPENERS, *_FUNCTIONS, *_BIG, *_EXTREMES, *commands("frac binom sqrt infty")}
-_ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in lor quad")}
+_STARTERS = {*OPENERS, *_FUNCTIONS, *OVER_RANGE, *commands("frac binom sqrt infty")}
+_ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in lor quad pm")}
+_DIFFERENTIAL = re.compile(r"(?:d|\\mathrm\{d\}|\\mathrm d|\\partial ?)(.*)")
 _ROUNDED = {r"\lfloor": sympy.floor, r"\lceil": sympy.ceiling}
 
 
@@ -32,7 +29,7 @@ def _is_digit(word: str) -> bool:
     return len(word) == 1 and word in "0123456789"
 
 
-class LatexGrammar(SetGrammar):
+class LatexGrammar(RangeGrammar):
     signs = SIGNS
     member = r"\in"
     _in_bars = False
@@ -44,6 +41,23 @@ class LatexGrammar(SetGrammar):
             return False
         return word in _STARTERS or _is_digit(word) or starts_name(word) or (word == "|" and not self._in_bars)
 
+    def expression(self) -> Any:
+        starts = [self.token()]
+        with self.nested():
+            terms = [self._signed_term()]
+            while self.peek() in ("+", "-", r"\pm"):
+                starts.append(self.token(1))
+                terms.append(self._signed_term())
+        self.require_indices_unused(terms, starts)
+        return self.small(build(sympy.Add, *terms))
+
+    def _signed_term(self) -> Any:
+        start = self.place
+        if not self.accept(r"\pm"):
+            return self.signed_term()
+        self.term()
+        return self.opaque_from(start)
+
     def term(self) -> Any:
         factors = [self.factor()]
         while True:
@@ -51,7 +65,7 @@ class LatexGrammar(SetGrammar):
                 factors.append(self._signed_factor())
             elif self.accept("/"):
                 divisor = self._signed_factor()
-                if self._starts_factor() and not self.token().spaced and self.peek() not in _BIG:
+                if self._starts_factor() and not self.token().spaced and self.peek() not in BIG:
                     raise ReadError(r"a/bc can be read in two ways: use \frac, brackets or \cdot", self.token())
                 factors = [quotient(factors[0], divisor)] if len(factors) == 1 else [*factors, inverse(divisor)]
             elif self._starts_factor():
@@ -93,6 +107,8 @@ class LatexGrammar(SetGrammar):
             return value
 
     def script(self) -> Any:
+        if self.peek(self.peek() == "{") in (r"\underline", r"\overline"):
+            raise ReadError("this may be a falling or rising power: write it with factorials", self.token())
         single, value = _is_digit(self.peek()), self._argument()
         if single and _is_digit(self.peek()):
             raise ReadError("only the first digit is raised: put the exponent in braces", self.token())
@@ -114,9 +130,6 @@ class LatexGrammar(SetGrammar):
         word = token.text
         if _is_digit(word) or (word == "." and _is_digit(self.peek(1))):
             return self._number()
-        if word == r"\operatorname" and "\\" + spelled(self.tokens[self.place + 2 :][:3]).rstrip("}") in _FUNCTIONS:
-            self.take()
-            return self._function("\\" + spelled(argument(self)))
         if starts_name(word):
             return self.name()
         if word == r"\begin{cases}":
@@ -131,7 +144,7 @@ class LatexGrammar(SetGrammar):
         if word == r"\infty":
             return sympy.oo
         if word == r"\frac":
-            return quotient(self._argument(), self._argument())
+            return self._fraction()
         if word == r"\binom":
             return build(sympy.binomial, self._argument(), self._argument())
         if word == r"\sqrt":
@@ -141,7 +154,17 @@ class LatexGrammar(SetGrammar):
             return self._function(word)
         if word in (r"\min", r"\max") and self.peek() in ("(", r"\{", "[", "{"):
             return build(sympy.Min if word == r"\min" else sympy.Max, *self._arguments())
-        return self._over_range(token)
+        return self.over_range(token)
+
+    def _fraction(self) -> Any:
+        start = self.place
+        top, bottom = (_DIFFERENTIAL.fullmatch(spelled(argument(self))) for _ in range(2))
+        if top and bottom and re.fullmatch(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?", bottom[1]):
+            if self._starts_factor():  # a derivative
+                self.term()
+            return self.opaque_from(start - 1)
+        self.place = start
+        return quotient(self._argument(), self._argument())
 
     def _arguments(self) -> list[Any]:
         with self.nested():
@@ -151,7 +174,7 @@ class LatexGrammar(SetGrammar):
             return values
 
     def _number(self) -> Any:
-        token, text = self.token(), ""
+        start, token, text = self.place, self.token(), ""
         while True:
             grouped = all(_is_digit(self.peek(ahead)) for ahead in range(3)) and not _is_digit(self.peek(3))
             if _is_digit(self.peek()) and text and self.token().spaced and not grouped:
@@ -162,6 +185,8 @@ class LatexGrammar(SetGrammar):
                 self.take()
             else:
                 break
+        if "." in text and self.accept(r"\dots"):  # the digits go on
+            return self.opaque_from(start)
         return self.number(text, token)
 
     def _bracket(self, coefficient: bool = True) -> Any:
@@ -200,6 +225,9 @@ class LatexGrammar(SetGrammar):
         base = value.base if value.is_Pow else value
         name = base.name if base.is_Symbol else ""
         is_set = name[:1].isupper() or name.startswith(("chi", "mathcal"))
+        if self.accept("_"):  # a norm
+            argument(self)
+            return self.opaque_from(start)
         if opener == r"\lVert" or (is_set and name not in self.names.declared and name not in self.bound):
             return self.opaque_from(start)
         return build(sympy.Abs, value)
@@ -220,66 +248,13 @@ class LatexGrammar(SetGrammar):
                 raise ReadError(f"this may apply inside or outside {word}: use brackets", self.token())
         else:
             braced, inside = self.peek() == "{", self.factor()
-            apart = braced or self.token().spaced or self.peek() in _FUNCTIONS or self.peek() in _BIG
+            apart = braced or self.token().spaced or self.peek() in _FUNCTIONS or self.peek() in BIG
             if self._starts_factor() and not apart:
                 raise ReadError(f"cannot tell where the argument of {word} ends: use brackets", self.token())
         value = build({r"\ln": sympy.log, r"\exp": sympy.exp}.get(word, UnbasedLog), inside)
         if base is not None:
             value = quotient(build(sympy.log, inside), build(sympy.log, base))
         return value if power is None else build(sympy.Pow, value, power)
-
-    def _over_range(self, token: Token) -> Any:
-        start, below, upper = self.place - 1, [], None
-        while self.peek() in ("_", "^"):
-            if self.take().text == "^":
-                upper = self.script()
-            else:
-                below = argument(self)
-        kind = (_BIG | {r"\max": "maximum"}).get(token.text)
-        limits = self._limits(below, upper) if kind else None
-        if kind is None or limits is None:  # over a set, a limit or an integral
-            self.term()
-            return self.opaque_from(start)
-        index, lower, upper = limits
-        with self.binding(index.name):
-            return build(RANGES[kind], negated(self.term()) if self.minus_signs() else self.term(), index, lower, upper)
-
-    def _limits(self, below: list[Token], upper: Any) -> tuple[Any, Any, Any] | None:
-        r"""From k=a with an upper limit, a \le k \le b, k \in [a..b] or k \ge a."""
-        words = [token.text for token in below]
-        signs = [place for place, word in enumerate(words) if word in SIGNS or word == r"\in"]
-        if len(signs) not in (1, 2):
-            return None
-        head = LatexGrammar(below[signs[0] + 1 : signs[1]] if len(signs) == 2 else below[: signs[0]])
-        reader = LatexGrammar(below, self.names)
-        reader._depth = self._depth
-        try:
-            index = sympy.Symbol(head.full_name()[2] if starts_name(head.peek()) else "")
-            head.expect("")
-            reader.bound = [*self.bound, index.name]
-            conditions = reader.condition()
-            reader.expect("")
-        except ReadError:
-            if upper is None:
-                return None
-            raise
-        lower = None
-        for condition in conditions:
-            if isinstance(condition, sympy.Contains):
-                if condition != integer(index):
-                    return None
-                continue
-            other = condition.rhs if condition.lhs == index else condition.lhs
-            if index in symbols_in(other) or isinstance(condition, sympy.Ne):
-                return None
-            is_lower = isinstance(condition, sympy.Eq) or condition.gts == index
-            if (lower if is_lower else upper) is not None or (isinstance(condition, sympy.Eq) and upper is None):
-                return None
-            if isinstance(condition, sympy.Lt | sympy.Gt):
-                rounded = build(sympy.floor if is_lower else sympy.ceiling, other)
-                other = build(sympy.Add, rounded, sympy.Integer(1 if is_lower else -1))
-            lower, upper = (other, upper) if is_lower else (lower, other)
-        return None if lower is None else (index, lower, sympy.oo if upper is None else upper)
 
     def _cases(self) -> Any:
         self.take()

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import sympy
@@ -17,10 +18,13 @@ FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt
 ACCENTS = commands("hat bar tilde widehat widetilde overline underline")
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 OPENERS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\begin{cases}": r"\end{cases}"}
+SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
+SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
+COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
 
 _OPERATORS = ("Pr", "Prob", "Var", "Cov", "mathbb_E", "mathbb_P", "mathbf_E", "mathbf_P", "mathcal_O", "mathbb_1")
 _ASYMPTOTIC = ("O", "o", "Theta", "Omega", "omega")
-_MARKS = (r"\cdot", r"\star", r"\prime", "+", "-", "'")
+_MARKS = (r"\min", r"\max", r"\dagger", r"\cdot", r"\star", r"\prime", "+", "-", "'")
 _EVENT_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mid", ",")
 
 
@@ -30,6 +34,11 @@ def is_letter(word: str) -> bool:
 
 def starts_name(word: str) -> bool:
     return is_letter(word) or word in FONTS or word in ACCENTS or word == r"\Pr" or word.startswith(TEXT)
+
+
+def depths(tokens: Sequence[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    return list(accumulate((token.text in OPENERS) - (token.text in OPENERS.values()) for token in tokens))
 
 
 def _word(tokens: Sequence[Token]) -> str:
@@ -81,13 +90,28 @@ class NameGrammar(Grammar):
     def full_name(self) -> tuple[str, list[Token], str]:
         """The letter, the tokens of its subscript, and the whole name."""
         base, marks, below = self.base_name(), self._marks(), []
+        self._put_subscript_first()
         if self.accept("_"):
-            font = self.peek() in FONTS
+            font, digit = self.peek() in FONTS, self.peek().isdigit()
             below = argument(self) + (argument(self) if font else [])
             if not below:
                 raise self.unexpected("a subscript")
+            if digit and self.peek().isdigit():
+                raise ReadError("only the first digit is lowered: put the subscript in braces", self.token())
             marks += self._marks()
         return base, below, plain_name(base + f"_{_word(below)}" * bool(below)) + marks
+
+    def _put_subscript_first(self) -> None:
+        """p^2_i prints as p_i^2."""
+        start = self.place
+        if self.accept("^") and argument(self) and self.peek() == "_":
+            middle = self.place
+            self.take()
+            if self.peek() in FONTS:
+                self.take()
+            argument(self)
+            self.tokens[start : self.place] = self.tokens[middle : self.place] + self.tokens[start:middle]
+        self.place = start
 
     def name(self) -> Any:
         token, start = self.token(), self.place
@@ -99,7 +123,7 @@ class NameGrammar(Grammar):
             arguments = [] if self.peek() == ")" else self.listed()
             self.expect(")")
             return self.called(name, arguments, token)
-        if not known and self._is_operator(base, name, token):
+        if not known and (self._is_operator(base, name, token) or (self.peek() == "(" and name in names.applied)):
             self.skip_group()
             return self.opaque_from(start)
         if name == "H" and not known and self.peek() == "(":
@@ -115,7 +139,8 @@ class NameGrammar(Grammar):
                 return build(sympy.harmonic, index) if base == "H" else self.called(f"{base}_", [index], token)
             if varies or (len(below) > 1 and not _word(below).isalnum()):
                 return self.opaque_from(start)
-        if "^(" in name and not known:
+        compound = token.text in ACCENTS and not base.partition("_")[2].isalpha()
+        if ("^(" in name or compound) and not known:
             return self.opaque_from(start)
         if token.text.startswith(TEXT) and not known:
             raise ReadError(f"cannot read the word '{base[:30]}' inside a formula", token)

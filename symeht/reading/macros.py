@@ -1,5 +1,6 @@
 r"""Expanding a document's own macros, and its `\input` files."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ PROBLEM = "%problem:"  # a token that stands where something could not be expand
 
 _FROZEN = "\\frozen:"
 _NEW = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
-_CONDITIONALS = "if ifx ifnum ifdim ifodd ifcase ifdefined ifmmode iftrue iffalse ifcsname"
+_CONDITIONALS = {f"\\if{test}" for test in ("", "x", "num", "dim", "odd", "case", "defined", "mmode", "csname")}
 
 
 class _Macro(NamedTuple):
@@ -40,6 +41,7 @@ class Macros:
         self._folder, self._inputs, self._total = folder, 0, 0
         self._macros: dict[str, _Macro] = {}
         self._delimiters: dict[str, tuple[list[Token], list[Token]]] = {}
+        self._switches = {r"\iftrue": True, r"\iffalse": False}
         self._stack: list[Token] = []
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
@@ -108,8 +110,12 @@ class Macros:
             name = spelled(self._argument(token))
             self._new_macro(f"\\begin{{{name}}}", token)
             self._macros[f"\\end{{{name}}}"] = _Macro(self._argument(token))
-        elif word == r"\iffalse":
-            self._skip_false_branch()
+        elif word == r"\newif":
+            self._switches[spelled(self._argument(token))] = False
+        elif word in self._switches:
+            return self._branch(self._switches[word])
+        elif (setting := re.fullmatch(r"\\(\w+)(true|false)", word)) and rf"\if{setting[1]}" in self._switches:
+            self._switches[rf"\if{setting[1]}"] = setting[2] == "true"
         else:
             return None
         return []
@@ -182,11 +188,21 @@ class Macros:
                 break
         return produced
 
-    def _skip_false_branch(self) -> None:
+    def _branch(self, chosen: bool) -> list[Token]:
+        r"""Take a conditional up to its \fi, and return the part before \else or the one after it."""
+        branches: list[list[Token]] = [[]]
         depth = 1
-        while self._stack and depth:
-            word = self._stack.pop().text
-            depth += (word[1:] in _CONDITIONALS.split()) - (word == r"\fi" or (word == r"\else" and depth == 1))
+        while self._stack:
+            token = self._stack.pop()
+            depth += (token.text in _CONDITIONALS or token.text in self._switches) - (token.text == r"\fi")
+            if not depth:
+                break
+            if token.text == r"\else" and depth == 1:
+                branches.append([])
+            else:
+                branches[-1].append(token)
+        self._total += len(branches[0]) * chosen
+        return [*branches, []][not chosen]
 
     def _input(self, token: Token) -> list[Token]:
         name = self._argument(token)

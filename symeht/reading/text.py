@@ -28,7 +28,7 @@ def is_latex(text: str) -> bool:
         return True
     if re.search(r"[A-Za-z]{2}|[A-Za-z][0-9]|\*|_\w\w", text):
         return False
-    return bool(re.search(r"[\w)] *[A-Za-zα-ω]|[0-9)] *\(|[a-z]\([^()]*[-+]", text))
+    return bool(re.search(r"[\w)] *[A-Za-zα-ω]|[0-9)] *\(|[a-z]\([^()]*[-+]|\|.+\|", text))
 
 
 def formula_tokens(text: str) -> list[Token]:

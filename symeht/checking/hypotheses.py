@@ -1,0 +1,94 @@
+"""The inline formulas around a display, read as conditions on its symbols."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import sympy
+
+from symeht.checking.scope import head_of
+from symeht.checking.steps import opaque_in
+from symeht.checking.unstated import Hypothesis
+from symeht.reading.cleaning import cleaned
+from symeht.reading.grammar import Names
+from symeht.reading.latex import LatexGrammar
+from symeht.reading.latex_names import starts_name
+from symeht.reading.prose import Mention
+from symeht.reading.tokens import ReadError, Token
+from symeht.reading.written import UnbasedLog, symbols_in
+
+
+@dataclass
+class Hypotheses:
+    given: list[Hypothesis] = field(default_factory=list)
+    possible: list[Hypothesis] = field(default_factory=list)
+    quantified: set[Any] = field(default_factory=set)
+    restricted: dict[Any, Token] = field(default_factory=dict)  # symbols, in a way that was not read
+
+
+def read_conditions(tokens: Sequence[Token], names: Names) -> list[Any]:
+    grammar = LatexGrammar(tokens, names)
+    conditions = grammar.conditions()
+    grammar.expect("")
+    if any(opaque_in(part) or part.has(UnbasedLog) for part in conditions):
+        raise ReadError("a condition is about something opaque", tokens[0])
+    return conditions
+
+
+def hypotheses_in(mentions: Sequence[Mention], names: Names) -> Hypotheses:
+    found = Hypotheses()
+    for mention in mentions:
+        try:
+            tokens = _as_conditions(mention.tokens)
+            conditions = read_conditions(tokens, replace(names, applied=always_applied([tokens])))
+        except ReadError:
+            conditions = []
+        if mention.role == "existential" or not conditions:
+            found.restricted |= dict.fromkeys(subjects_of(mention, names), mention.tokens[0])
+        # That a formula is whole is no condition that the author had in mind, if its name was defined later.
+        conditions = [part for part in conditions if symbols_in(part) and (part.is_Relational or _is_range(part))]
+        hypotheses = [Hypothesis(part, mention.tokens[0]) for part in conditions]
+        if mention.role in ("given", "universal"):
+            found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
+        else:
+            found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
+        if mention.role == "universal" and conditions:
+            found.quantified |= subjects_of(mention, names)
+    return found
+
+
+def _as_conditions(tokens: Sequence[Token]) -> list[Token]:
+    kept = [token._replace(text="=") if token.text == r"\coloneqq" else token for token in cleaned(tokens)]
+    return kept[:-1] if kept and kept[-1].text in (".", ",") else kept
+
+
+def _is_range(condition: Any) -> bool:
+    """Whether it restricts symbols, rather than states a bound such as (1 − 1/n)^n ≤ 1/e."""
+    if not condition.is_Relational:
+        return bool(isinstance(condition, sympy.Or) or condition.args[0].is_Symbol)
+    parts = [part for side in condition.args for part in sympy.preorder_traversal(side)]
+    plain = all(not part.args or part.is_Add or part.is_Mul or (part.is_Pow and part.exp.is_Rational) for part in parts)
+    return any(side.is_Symbol for side in condition.args) or (plain and not isinstance(condition, sympy.Eq))
+
+
+def subjects_of(mention: Mention, names: Names) -> frozenset[Any]:
+    """The symbols that the formula is about, if it starts with their names."""
+    with suppress(ReadError):
+        tokens = [token for token in cleaned(mention.subject) if token.text != ":"]
+        if "," in (token.text for token in tokens) or head_of(tokens):
+            return frozenset().union(*map(symbols_in, LatexGrammar(tokens, names).listed()))
+    return frozenset()
+
+
+def always_applied(sides: Sequence[Sequence[Token]]) -> frozenset[str]:
+    """The names that never stand without a bracket after them, as f does in f(x + y) ≤ f(x) + f(y)."""
+    applied: set[str] = set()
+    bare = {"e", "pi", "n", "lambda", "mu", "H"}
+    for side in sides:
+        for place in (at for at, token in enumerate(side) if starts_name(token.text)):
+            grammar = LatexGrammar(side[place : place + 40])
+            with suppress(ReadError):
+                name = grammar.full_name()[2]
+                (applied if grammar.peek() == "(" and not grammar.token().spaced else bare).add(name)
+    return frozenset(applied - bare)

@@ -1,0 +1,149 @@
+r"""\sum, \prod, \max and \min over a range of integers. Over anything else they are opaque, as \int and \lim are."""
+
+from typing import Any, NamedTuple
+
+import sympy
+
+from symeht.reading.cleaning import GAP, argument, commands
+from symeht.reading.latex_names import COUNTERS, SIGNS, depths, starts_name
+from symeht.reading.latex_sets import SetGrammar
+from symeht.reading.tokens import ReadError, Token
+from symeht.reading.written import RANGES, build, cases, integer, negated, symbols_in
+
+BIG = commands("sum prod")
+OVER_RANGE = BIG | commands("min max sup inf lim limsup liminf int")
+_KINDS = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "maximum"}
+
+
+class _Range(NamedTuple):
+    variable: Any
+    lower: Any
+    upper: Any
+
+
+class RangeGrammar(SetGrammar):
+    def over_range(self, token: Token) -> Any:
+        start, below, upper = self.place - 1, [], None
+        while self.peek() in ("_", "^"):
+            if self.take().text == "^":
+                upper = self.script()
+            else:
+                below = argument(self)
+        kind = _KINDS.get(token.text, "")
+        ranges, filters = self._subscript(below, upper, kind) if kind else ([], [])
+        self.accept(GAP)  # a line of `cases` was broken here
+        first = self.place
+        with self.binding(*(each.variable.name for each in ranges)):
+            value = self.signed_term()
+        if not ranges:
+            return self.opaque_from(start)
+        if kind == "prod":
+            self._require_clear_end(value, ranges[-1].variable, self.tokens[first : self.place])
+        if filters:
+            value = cases([(value, build(sympy.And, *filters)), (sympy.Integer(kind == "prod"), sympy.true)])
+        flip = negated if token.text == r"\min" else lambda same: same
+        for each in reversed(ranges):
+            value = flip(build(RANGES[kind], flip(value), *each))
+        return value
+
+    @staticmethod
+    def _require_clear_end(term: Any, index: Any, tokens: list[Token]) -> None:
+        r"""A steady factor set off at the end, as in \prod_i x_i \cdot 2, may be inside the product or after it."""
+        breaks = [
+            token
+            for token, depth in zip(tokens[1:], depths(tokens)[1:], strict=True)
+            if not depth and token.text in (r"\cdot", *BIG)
+        ]
+        if breaks and term.is_Mul and index not in symbols_in(term.args[-1]):
+            raise ReadError("cannot tell where the product ends: use brackets", breaks[-1])
+
+    def require_indices_unused(self, terms: list[Any], starts: list[Token]) -> None:
+        r"""In \sum_k k + k^2 the author may mean the sum to go on."""
+        indices: set[Any] = set()
+        for term, start in zip(terms, starts, strict=True):
+            if stray := sorted(symbol.name for symbol in indices & symbols_in(term) if symbol.name not in self.bound):
+                raise ReadError(f"{stray[0]} comes again after its sum has ended: use brackets", start)
+            while term.is_Mul:
+                term = term.args[-1]
+            indices |= {term.index} if getattr(term, "keyword", "") == "sum" else set()
+
+    def _subscript(self, below: list[Token], upper: Any, kind: str) -> tuple[list[_Range], list[Any]]:
+        """The ranges, outermost first, and further conditions on the indices. No ranges if these are not all."""
+        reader = type(self)(below, self.names)
+        reader._depth = self._depth
+        try:
+            indices = self._indices(below)
+            with reader.binding(*self.bound, *(index.name for index in indices)):
+                conditions = reader.conditions()
+            reader.expect("")
+        except ReadError:
+            return [], []
+        counts = all(
+            upper is not None or integer(index) in conditions or index.name.rstrip("0123456789") in COUNTERS
+            for index in indices
+        )
+        if len(indices) > 1 and any(index.name in self.bound for index in indices):
+            return [], []
+        if kind == "maximum" and not counts:  # the largest p(1 − p) is not at a whole p
+            return [], []
+        ranges: list[_Range] = []
+        left = [part for part in conditions if part not in map(integer, indices)]
+        for place in reversed(range(len(indices))):
+            index = indices[place]
+            limits = _take_limits(index, left, upper)
+            if limits is None or any(later in symbols_in(end) for later in indices[place:] for end in limits):
+                return [], []
+            if place and limits[1] is not sympy.oo and not _bounds_above(indices[place - 1], left, upper):
+                # In 1 ≤ i < j ≤ n the limit of j is also one of i, unless j starts below i.
+                if not any(part.gts == index and part.lts == indices[place - 1] for part in _orders(conditions)):
+                    return [], []
+                left.append(build(sympy.Le, indices[place - 1], limits[1]))
+            ranges.insert(0, _Range(index, *limits))
+        plain = all(part.is_Relational and not isinstance(part, sympy.Eq) for part in left)
+        return (ranges, left) if plain and not (left and kind == "maximum") else ([], [])
+
+    def _indices(self, below: list[Token]) -> list[Any]:
+        r"""The k of k = 1, k \in [n], k \ge 1 or 1 \le k \le n; both of i, j = 1 or 1 \le i < j \le n."""
+        signs: list[int] = []
+        for place, (token, depth) in enumerate(zip(below, depths(below), strict=True)):
+            if token.text == ";" or (token.text == "," and not depth and len(signs) > 1):
+                break
+            signs += [place] * (not depth and (token.text in SIGNS or token.text == r"\in"))
+        chain = len(signs) > 1 and below[signs[0]].text not in ("=", r"\in")
+        head = type(self)(below[signs[0] + 1 : signs[-1]] if chain else below[: signs[0] if signs else 0])
+        indices: list[Any] = []
+        while not indices or head.accept(",", "<", r"\le"):
+            if not starts_name(head.peek()):
+                raise head.unexpected("an index")
+            indices.append(sympy.Symbol(head.full_name()[2]))
+        head.expect("")
+        return indices
+
+
+def _orders(conditions: list[Any]) -> list[Any]:
+    return [part for part in conditions if isinstance(part, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge)]
+
+
+def _bounds_above(index: Any, conditions: list[Any], upper: Any) -> bool:
+    return upper is not None or any(part.lts == index for part in _orders(conditions))
+
+
+def _take_limits(index: Any, conditions: list[Any], upper: Any) -> tuple[Any, Any] | None:
+    """Remove from the conditions one lower and one upper bound on the index."""
+    starts = [part for part in conditions if isinstance(part, sympy.Eq) and part.lhs == index and upper is not None]
+    lowers = starts or [part for part in _orders(conditions) if part.gts == index]
+    uppers = [part for part in _orders(conditions) if part.lts == index and upper is None]
+    if not lowers:
+        return None
+    for part in (lowers[0], *uppers[:1]):
+        conditions.remove(part)
+    if uppers:
+        upper = _inclusive(uppers[0].gts, uppers[0], -1)
+    lower = starts[0].rhs if starts else _inclusive(lowers[0].lts, lowers[0], 1)
+    return lower, sympy.oo if upper is None else upper
+
+
+def _inclusive(bound: Any, condition: Any, inwards: int) -> Any:
+    if isinstance(condition, sympy.Le | sympy.Ge) or bound is sympy.oo:
+        return bound
+    return build(sympy.Add, build(sympy.floor if inwards > 0 else sympy.ceiling, bound), sympy.Integer(inwards))
