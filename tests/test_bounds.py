@@ -1,6 +1,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import comb
 
 import naive
 import pytest
@@ -11,6 +12,8 @@ from support import algorithm_in, compile_latex, fraction, reference, space_in
 
 from symeht import Algorithm, AverageDriftLemma, InputError, Mutation, Space, Table, bounds, eht, formula
 from symeht.algebra.symbols import d, gamma, lam, t
+from symeht.bounding.lower import Tree
+from symeht.bounding.reach import Reach
 from symeht.tex.blocks import PREAMBLE, environment
 
 PROVED = ["worst-drift", "exact-drift", "envelope", "tree", "combined", "relay", "trap", "lineages", "takeover"]
@@ -23,6 +26,14 @@ def assert_sound(landscape, algorithm):
         assert bound.grade == "proved" and (value <= time if bound.side == "lower" else time <= value), bound
     assert {bound.method for bound in found.bounds} | found.omitted.keys() == set(PROVED)
     return found
+
+
+def test_the_tree_is_rounded_outwards_and_no_further():
+    n, missed = 6, [Fraction(min(d, 1)) for d in range(7)]
+    for row in Tree(Reach(Space(n), Mutation("one-bit"))).arrivals[:12]:
+        exact = 1 - sum(comb(n, d) * missed[d] for d in range(n + 1)) / 2**n
+        assert 0 <= Fraction(float(row[0])) - exact < 1e-10
+        missed = [own * (d * missed[d - 1] + (n - d) * missed[min(d + 1, n)]) / n for d, own in enumerate(missed)]
 
 
 @settings(max_examples=300)

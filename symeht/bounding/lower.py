@@ -2,8 +2,10 @@
 
 from functools import cached_property, reduce
 from itertools import pairwise
+from typing import Any
 
-from flint import arb, arb_mat, ctx
+import numpy as np
+from flint import arb, arb_mat
 
 from symeht.bounding.reach import Inapplicable, Matrix, Reach, any_of, power
 from symeht.exact.individuals import Classes
@@ -11,8 +13,8 @@ from symeht.model.algorithm import Algorithm
 
 _MAX_CLASSES = 1100
 _MAX_TREE_GENERATIONS = 400
-_TREE_WORK = 4e8  # multiplications
-_NEGLIGIBLE = 2.0**-60
+_TREE_WORK = 2e10  # multiplications
+_FLOOR = 2.0**-500  # still negligible after doubling in every generation
 
 
 def worst_drift(reach: Reach, algorithm: Algorithm) -> arb:
@@ -80,28 +82,34 @@ class Tree:
         classes, reach = self._classes, self._reach
         if classes.count > _MAX_CLASSES:
             raise Inapplicable(f"it is limited to {_MAX_CLASSES:,} classes (d1, d2)")
-        levels = max(1, min(reach.farthest, int(_TREE_WORK / 100 / classes.count**2)))
-        # Each generation costs a bit of precision.
-        with ctx.workprec(128 + _MAX_TREE_GENERATIONS):
-            law = arb_mat(classes.count, classes.count)
-            for kind in range(classes.count):
-                for child, weight in classes.children(kind).items():
-                    law[kind, child] = arb(weight) / classes.law.denominator
-            start = arb_mat([[arb(classes.genotypes(kind)) / reach.space.size for kind in range(classes.count)]])
-            missed = arb_mat([[int(distance > j) for j in range(levels)] for distance in classes.distances])
-            rows = []
-            for _ in range(min(_MAX_TREE_GENERATIONS, int(_TREE_WORK / levels / classes.count**2))):
-                chances = (start * missed).entries()
-                rows.append([(reach.optima * (1 - chance)).min(1) for chance in chances])
-                if chances[0] < _NEGLIGIBLE:
-                    break
-                both = map(arb.__mul__, missed.entries(), (law * missed).entries())
-                # A negligible chance may be rounded down to 0, which keeps exponents short.
-                missed = arb_mat(classes.count, levels, [arb() if each < 2.0**-200 else each for each in both])
+        levels = max(1, min(reach.farthest, int(_TREE_WORK / _MAX_TREE_GENERATIONS / classes.count**2)))
+        law = np.zeros((classes.count, classes.count))
+        for kind in range(classes.count):
+            for child, weight in classes.children(kind).items():
+                law[kind, child] = (arb(weight) / classes.law.denominator).upper()
+        start = np.array([classes.genotypes(kind) / reach.space.size for kind in range(classes.count)])
+        arrived = (np.array(classes.distances)[:, None] <= np.arange(levels)).astype(float)
+        law[law < _FLOOR] = 0  # subnormal products are slow; `_raised` makes up for them
+        rows = []
+        for _ in range(_MAX_TREE_GENERATIONS):
+            chances = _raised(start @ arrived)
+            rows.append([(reach.optima * arb(chance)).min(1) for chance in chances.tolist()])
+            if chances[0] == 1:
+                break
+            arrived = _raised(arrived + (1 - arrived) * _raised(law @ arrived))
         return rows
 
     def survivals(self, size: int) -> list[arb]:
         return [power(1 - row[0], size) for row in self.arrivals]
+
+
+def _raised(chances: Any) -> Any:
+    """Upper bounds on probabilities that were computed as sums of at most `_MAX_CLASSES` non-negative products.
+
+    In any order of summation such a sum is off by a share of less than 2^-42, apart from terms below `_FLOOR`.
+    The recurrence is monotone, so upper bounds stay upper bounds. Arb's matrices would take 50 times as long.
+    """
+    return np.minimum(1, chances * (1 + 2.0**-41) + 2 * _MAX_CLASSES * _FLOOR)
 
 
 def tree_bound(tree: Tree, algorithm: Algorithm) -> arb:

@@ -12,7 +12,7 @@ from symeht.simulation.packing import Words, move_table
 from symeht.simulation.plan import Plan
 
 TALLY_CAPACITY = 2**16
-_PADDING = 64  # keeps different threads' rows out of each other's cache lines
+_PADDING = 1024  # keeps different threads' rows a page apart, beyond the reach of prefetching
 
 
 def available_cores() -> int:

@@ -85,8 +85,8 @@ def with_storm(space, rate):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "chain.prism")).write_text(prism(space, rate))
         program = stormpy.parse_prism_program(str(path))
-    wanted = stormpy.parse_properties_for_prism_program("R=? [F s=0]", program)
-    model = (stormpy.build_parametric_model if rate is None else stormpy.build_sparse_exact_model)(program, wanted)
+    wanted = stormpy.parse_properties("R=? [F s=0]", program)
+    model = stormpy.build_model[stormpy.RationalFunction if rate is None else stormpy.Rational](program, wanted)
     return timed(lambda: stormpy.model_checking(model, wanted[0], only_initial_states=True).at(model.initial_states[0]))
 
 

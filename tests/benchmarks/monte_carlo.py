@@ -60,7 +60,7 @@ def main():
         for mutation, size in product(["one-bit", "bitwise"], [7, 20, 100]):
             ours = partial(offspring_rate, SPACE, Algorithm(mutation, size), runs=2_000_000 // size, device="cpu")
             peer = partial(plain_c, program, mutation, size, 400_000 // size)
-            c, one, two = best_rates(peer, ours(threads=1), ours(threads=2))
+            c, one, two = best_rates(peer, ours(threads=1), ours(threads=2), rounds=9)
             row(mutation, size, c, one, one / c, two / one)
     if find_spec("deap"):
         ours = offspring_rate(SPACE, Algorithm("bitwise", 20), runs=100_000, device="cpu", threads=1)
