@@ -52,6 +52,7 @@ def test_architecture_strings(tmp_path, form):
     ("stored", "column"),
     [
         ({"1": 2.5, "0": None, "2": 1}, None),
+        ({"1": "10.5", "0": None, "2": "9"}, None),
         ({"0": None, "1": {"acc": [1, 4], "size": 1}, "2": {"acc": [2, 2, 2], "size": 9}}, "ACC"),
         ({"0": {"c10": {"acc": None}}, "1": {"c10": {"acc": 3}}, "2": {"c10": {"acc": 2}}}, "c10.acc"),
         ([{"genotype": "2", "acc": 1}, {"genotype": 1, "acc": 2}, {"genotype": "0", "acc": None}], None),

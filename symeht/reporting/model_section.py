@@ -73,7 +73,7 @@ def failed_assumptions(
         found.append("Fitness is not minus the distance, so no upper bound is proved.")
     singles = [*times.values(), *(each.points[1].exact for each in sweeps)]
     trapped = (str(time.algorithm.mutation) for time in singles if isinstance(time, HittingTime) and time.trap)
-    if names := "; ".join(dict.fromkeys(trapped)):
+    if names := "; ".join(sorted(set(trapped))):
         found.append(f"The expected time is infinite for {names}: runs can be trapped, so finite bounds say nothing.")
     for each in sweeps:
         sizes = [str(size) for size, point in each.points.items() if point.simulated and point.simulated.unfinished]

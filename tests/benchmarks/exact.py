@@ -87,7 +87,7 @@ def with_storm(space, rate):
         program = stormpy.parse_prism_program(str(path))
     wanted = stormpy.parse_properties("R=? [F s=0]", program)
     model = stormpy.build_model[stormpy.RationalFunction if rate is None else stormpy.Rational](program, wanted)
-    return timed(lambda: stormpy.model_checking(model, wanted[0], only_initial_states=True).at(model.initial_states[0]))
+    return timed(lambda: stormpy.model_checking(model, wanted[0], only_initial_states=True)[model.initial_states[0]])
 
 
 def main():
@@ -99,7 +99,7 @@ def main():
     row("(45, 8, 4) as a rational", ours, "`fmpq_mat.solve`", seconds, seconds / ours)
     if find_spec("stormpy"):
         value, seconds = with_storm(space, fmpq(1, space.n))
-        assert fmpq(str(value)) == fmpq(exact.p, exact.q)
+        assert fmpq(str(value.lower)) == fmpq(exact.p, exact.q)
         row("the same", ours, "stormpy, exact", seconds, seconds / ours)
         space, symbolic = Space(10, 3, 2), Algorithm(Mutation("bitwise", rate="p"))
         (ours,), (_, seconds) = best_seconds(lambda: eht_in_rate(space, symbolic).expr), with_storm(space, None)

@@ -1,6 +1,7 @@
 """Reading JSON: an object keyed by genotype, or a list of objects that each name theirs."""
 
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, BinaryIO
@@ -9,6 +10,7 @@ from symeht.errors import InputError
 from symeht.model.formats.rows import KEY_NAMES, Contents, by_genotype, choose_column, plain, read_text
 
 _MAX_EXPONENT = 400
+_QUOTED_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?")
 
 
 class _Object(tuple[tuple[str, Any], ...]):
@@ -55,9 +57,12 @@ def _fitness(entry: dict[str, Any], column: str, place: str) -> Decimal | Fracti
     if entry and column not in entry:
         raise InputError(f"{place} has no {column!r}; use null for an invalid genotype")
     value = entry.get(column)
-    repeats: list[Any] = value if isinstance(value, list) and value else [value]
-    if value is not None and not all(
-        isinstance(each, Decimal) and abs(each.adjusted()) < _MAX_EXPONENT for each in repeats
-    ):
+    if value is None:
+        return None
+    repeats = [
+        Decimal(each) if isinstance(each, str) and _QUOTED_NUMBER.fullmatch(each) else each
+        for each in (value if isinstance(value, list) and value else [value])
+    ]
+    if not all(isinstance(each, Decimal) and abs(each.adjusted()) < _MAX_EXPONENT for each in repeats):
         raise InputError(f"{place}: {str(value)[:40]!r} is not a number; use null for an invalid genotype")
-    return sum(map(Fraction, repeats), Fraction()) / len(repeats) if isinstance(value, list) else value
+    return sum(map(Fraction, repeats), Fraction()) / len(repeats) if isinstance(value, list) else repeats[0]
