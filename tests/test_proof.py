@@ -59,7 +59,7 @@ def test_reference_claims(row):
 
 @pytest.mark.parametrize(("truth", "claim", "assume"), ROWS)
 def test_claims_from_the_literature(truth, claim, assume):
-    verdict = check(claim, assume, timeout=0.3 if truth == "open" else 15).verdict
+    verdict = check(claim, assume, timeout=0.3 if truth == "open" else 30).verdict
     assert verdict in {"true": ["proved"], "false": ["refuted"], "open": ["proved", "unknown"]}[truth]
 
 

@@ -137,7 +137,7 @@ class DocumentCheck:
                 yield _premise(conditions, tokens[0], "read as a condition of the formula before it")
         doubt = "a directive before it could not be read" if self._scope.broken else doubt
         words = next((part.doubt for part in (*remarks, setting) if part.doubt), "")
-        words = words or setting.lead * (not self._steered)
+        words = words or setting.lead * (not self._steered and len(statement.signs) == 1)
         place = _Place(local, text, doubt, words, setting.supposed)
         for at, sign in enumerate(statement.signs or sides[0][:1]):
             try:

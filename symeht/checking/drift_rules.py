@@ -15,7 +15,7 @@ from symeht.model.mutation import Mutation
 from symeht.proof.clock import last_result
 from symeht.proof.decision import Verdict, decide
 from symeht.proof.terms import StuckError, as_term, as_written
-from symeht.reading.written import build, integer, negated, quotient, substituted
+from symeht.reading.written import build, integer, negated, quotient, substituted, symbols_in
 from symeht.theory.catalogue import rate_expression
 
 _RISING = "h does not decrease"
@@ -118,6 +118,8 @@ def _fitness_levels(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]
     if setting.potential != d:
         raise InputError("fitness levels take no potential")
     hypotheses = [setting.in_every_state(rate, ">", 0), setting.in_every_state(setting.drift, ">=", rate)]
+    if d not in symbols_in(rate):
+        return quotient(setting.start, rate), hypotheses
     return build(FiniteSum, quotient(sympy.S.One, rate), d, sympy.S.One, setting.start), hypotheses
 
 

@@ -1,7 +1,7 @@
 """Applying a drift theorem: its hypotheses go to the checker, and what is left open becomes a premise."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -22,6 +22,11 @@ from symeht.theory.closed_times import MEAN_TIME
 from symeht.theory.statement import Formula, Step
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
+
+
+class _Premise(NamedTuple):
+    text: str
+    latex: str
 
 
 def drift_theorem(
@@ -64,15 +69,19 @@ def drift_theorem(
     hypotheses += [setting.always(setting.start, ">=", 1), setting.always(setting.start, "<=", n)]
     hypotheses += [setting.always(build(sympy.floor, setting.start), "=", setting.start)]
     measure = f"{'chance of improving' if levels else 'drift'} is at {'most' if lower else 'least'}"
-    given_drift = [Step(f"In state $d$ the {measure} ${_latex(setting.drift)}$.")]
+    given_drift: list[Step] = []
     if mutation is None:
-        subject = f"any process whose {measure} {show(setting.drift)}"
+        subject = "any process"
+        supposed = f"Suppose that in each state $d \\ge 1$ the {measure} ${_latex(setting.drift)}$"
+        supposed += ", and that $d$ never grows." if levels else "."
     elif lower:
         raise InputError("only a lower bound on the drift can be checked against an operator")
     else:
         subject = f"the (1+1) algorithm on OneMax with {as_mutation(mutation)} mutation"
+        supposed = f"Let $d$ be the number of wrong bits of {escape(subject)}."
         operator_steps, operator_premises = _checked(setting, of_model(setting, as_mutation(mutation), levels))
-        given_drift[:0] = [Step("No step is lost, so it is enough to count flips of one wrong bit."), *operator_steps]
+        given_drift = [Step("No step is lost, so it is enough to count flips of one wrong bit."), *operator_steps]
+        given_drift.append(Step(f"In state $d$ the {measure} ${_latex(setting.drift)}$."))
     steps, premises = _checked(setting, hypotheses)
 
     sign, name = ">=" if lower else "<=", theorem.removesuffix("-lower").replace("-", " ")
@@ -87,9 +96,14 @@ def drift_theorem(
     return Formula(
         title=f"{name}{' drift' * (not levels)}: {subject}",
         conditions=tuple(each for each in assumptions if not each.has(sympy.S.Reals)),
-        derivation=(Step(opening), *given_drift, *steps),
+        derivation=(*given_drift, *steps),
         grade=Grade.CONDITIONAL if premises else Grade.PROVED,
-        premises=premises,
+        premises=tuple(premise.text for premise in premises),
+        _hypotheses=" ".join(
+            [*((opening, supposed) if mutation is None else (supposed, opening))]
+            + [f"Assume {premise.latex}." for premise in premises]
+            + ["Then"]
+        ),
         _lhs=MEAN_TIME,
         _relation=_SIGNS[sign],
         _body=tidied(time),
@@ -107,7 +121,7 @@ def _require_roles(theorem: str, setting: Setting, rate: Any) -> None:
         raise InputError(f"the bound of the {theorem} theorem cannot depend on {min(map(str, stranger))}")
 
 
-def _checked(setting: Setting, hypotheses: Iterable[Hypothesis]) -> tuple[list[Step], tuple[str, ...]]:
+def _checked(setting: Setting, hypotheses: Iterable[Hypothesis]) -> tuple[list[Step], tuple[_Premise, ...]]:
     """The steps that a reader would want to see, and the hypotheses left open."""
     steps, premises = [], []
     for lhs, sign, rhs, within, purpose in dict.fromkeys(hypotheses):
@@ -120,12 +134,14 @@ def _checked(setting: Setting, hypotheses: Iterable[Hypothesis]) -> tuple[list[S
             raise InputError(f"the hypothesis {meaning}{claim} is false{place}")
         ranges = [condition for condition in within if condition.is_Relational]
         rules = [_rule_latex(rule) for rule in decision.rules if rule not in ROUTINE]
+        where = f"${_latex(ranges[0].rhs)} \\le {ranges[0].lhs} \\le {_latex(ranges[1].rhs)}$" if ranges else ""
         if decision.verdict != Verdict.PROVED:
-            premises.append(claim + f" for {', '.join(map(show, ranges))}" * bool(ranges))
+            typeset = f"${_latex(lhs)} {_SIGNS.get(sign, sign)} {_latex(rhs)}$" + f" for {where}" * bool(ranges)
+            typeset += "".join(f" and ${_latex(more)}$" for more in ranges[2:])
+            premises.append(_Premise(claim + f" for {', '.join(map(show, ranges))}" * bool(ranges), typeset))
             rules = ["a premise"]
         elif _is_obvious(tidied(lhs), tidied(rhs)) or not (rules or within):
             continue
-        where = f"${_latex(ranges[0].rhs)} \\le {ranges[0].lhs} \\le {_latex(ranges[1].rhs)}$" if ranges else ""
         sentence = ", ".join([f"by {listed(rules)}"] * bool(rules) + [f"for {where}"] * bool(where))
         sentence += f", {purpose}, because" if purpose else ","
         steps.append(Step(f"{sentence[0].upper()}{sentence[1:]}", tidied(lhs), tidied(rhs), _SIGNS.get(sign, sign)))

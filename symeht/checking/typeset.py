@@ -5,8 +5,13 @@ from typing import Any
 
 from symeht.checking.inputs import expression_of, tidied
 from symeht.errors import InputError
+from symeht.reading.text import read_chain
+from symeht.reading.written import is_opaque
 from symeht.tex.display import TEXT_WIDTH, display, fitted, where_list
 from symeht.tex.renaming import renamer
+from symeht.theory.closed_times import MEAN_TIME
+
+_SIGNS = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
 
 
 def latex(
@@ -16,7 +21,9 @@ def latex(
     where: Mapping[str, Any] | None = None,
     names: Mapping[str, str] | None = None,
 ) -> str:
-    r"""A display `width` em wide. `where` gives names to parts of the formula; `names` renames symbols.
+    r"""An expression or one relation as a display `width` em wide.
+
+    `where` gives names to parts of the formula; `names` renames symbols.
 
     >>> print(latex("(1 - 1/n)^(n-1) * (-k + n)/n", where={"s": "(1 - 1/n)^(n-1)"}))
     \[
@@ -24,10 +31,11 @@ def latex(
     \]
     where $s = \left( 1 - \frac{1}{n} \right)^{n - 1}$.
     """
-    expr, definitions = tidied(expression_of(formula)), []
+    left, sign, expr = _sides(formula)
+    definitions = []
     for name, part in (where or {}).items():
         symbol, part = expression_of(name), tidied(expression_of(part))
-        if not symbol.is_Symbol or expr.has(symbol):
+        if not symbol.is_Symbol or expr.has(symbol) or (left is not None and left.has(symbol)):
             raise InputError(f"{name[:40]!r} must be a symbol that the formula does not use")
         if not part.free_symbols <= expr.free_symbols or not (named := expr.subs(part, symbol)).has(symbol):
             raise InputError(f"what {symbol} stands for is not a part of the formula, or uses the index of a sum")
@@ -36,6 +44,22 @@ def latex(
 
     def typeset(room: float) -> str:
         paragraphs, clauses = where_list(definitions, room)
-        return "\n".join([display(None, expr, room), *paragraphs, *(f"{clause}." for clause in clauses)])
+        return "\n".join([display(left, expr, room, sign), *paragraphs, *(f"{clause}." for clause in clauses)])
 
     return fitted(typeset, width, renamer(names))
+
+
+def _sides(formula: Any) -> tuple[Any, str, Any]:
+    """The left side is None if there is no relation."""
+    sides: list[Any] = [formula]
+    signs: list[str] = []
+    if isinstance(formula, str):
+        sides, signs = read_chain(formula)
+    elif getattr(formula, "is_Relational", False):
+        sides, signs = list(formula.args), [formula.rel_op.replace("==", "=")]
+    if not signs:
+        return None, "=", tidied(expression_of(formula))
+    if len(signs) > 1 or signs[0] not in _SIGNS:
+        raise InputError("give an expression, or two with one of =, <, <=, > and >= between them")
+    is_time = is_opaque(sides[0]) and sides[0].func.__name__ in ("E[T]", r"\mathbb{E}[T]")
+    return MEAN_TIME if is_time else tidied(expression_of(sides[0])), _SIGNS[signs[0]], tidied(expression_of(sides[1]))

@@ -163,5 +163,5 @@ def latex(
     width: Width = 34.0,
     names: Names = None,
 ) -> None:
-    """Typeset a formula."""
+    """Typeset an expression, or one relation such as E[T] <= e*n^2."""
     print(symeht.latex(formula, width, where=assignments("--where", where), names=assignments("--name", names)))

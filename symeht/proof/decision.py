@@ -22,7 +22,7 @@ from symeht.proof.sampling import Fact, Point
 from symeht.proof.search import Search, Steps
 from symeht.proof.sums import with_sums_closed
 from symeht.proof.terms import StuckError, as_term, as_written, gap_of, ordered
-from symeht.proof.wording import show, sides_at
+from symeht.proof.wording import show, show_term, sides_at
 from symeht.reading.written import RELATIONS, build, symbols_in
 
 SECONDS = 10.0
@@ -117,10 +117,10 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
             if (smaller := by.shrunk(found)) != found and by.is_confirmed(smaller):
                 yield _refuted(by, smaller)
 
-    def proofs(share: float) -> Iterator[Decision]:
+    def proofs(share: float, estimates_only: bool = False) -> Iterator[Decision]:
         steps = None
         with at_most(share * seconds), suppress(StuckError, RecursionError):
-            steps = None if refuter.undefined else _proof(claim, bearing, Search())
+            steps = None if refuter.undefined else _proof(claim, bearing, Search(estimates_only))
         if steps is not None:
             yield _proved(steps, bearing)
 
@@ -138,9 +138,10 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
         refutations(refuter, refuter.quick_points(), 0.1),
         proofs(0.1),
         by_closed_forms(),
+        proofs(0.15, estimates_only=True),
         refutations(refuter, refuter.thorough_points(), 0.1),
-        proofs(0.45),
-        refutations(refuter, refuter.thorough_points(), 0.15),
+        proofs(0.4),
+        refutations(refuter, refuter.thorough_points(), 0.1),
     ):
         decision = stopped
         for decision in stage:
@@ -225,7 +226,7 @@ def _proved(steps: Steps, conditions: list[Any]) -> Decision:
     rules = [rule for move in steps for rule in move.rules]
     rules = [rule for rule in rules if rule not in ROUTINE] or rules or ["normal form"]
     instances = [move.fact for move in steps if move.fact]
-    facts = [f"{show(as_written(part))} {sign} {show(as_written(bound))}" for part, sign, bound in instances]
+    facts = [f"{show_term(part)} {sign} {show_term(bound)}" for part, sign, bound in instances]
     return Decision(
         Verdict.PROVED, rules=tuple(dict.fromkeys(rules)), facts=tuple(dict.fromkeys([*map(show, conditions), *facts]))
     )

@@ -13,6 +13,7 @@ from symeht.reading.text import read_assumptions
 # name | shape, sign and bound | conditions, in an order in which each is defined given those before it.
 # A symbol that the shape lacks is taken from another use of the same function in the goal.
 RULES = """
+(1 - 1/n)^(n-1) >= 1/e | b^x >= 1/e | b >= 0, x >= 0, x*(1 - b) <= b
 (1 - 1/n)^(n-1) >= 1/e | b^x >= exp(x*(1 - 1/b)) | b > 0, x >= 0
 (1 - 1/n)^(n-1) > 1/e | b^x > exp(x*(1 - 1/b)) | b > 0, b != 1, x > 0
 (1 - 1/n)^n <= 1/e | b^x <= exp(x*(b - 1)) | b >= 0, x >= 0

@@ -27,7 +27,10 @@ Source = Callable[[Goal], Iterator[Move]]
 
 
 class Search:
-    def __init__(self) -> None:
+    """With `estimates_only`, calculus and induction are left out, so that a long chain of estimates is found sooner."""
+
+    def __init__(self, estimates_only: bool = False) -> None:
+        self._later_moves = _termwise if estimates_only else _other_moves
         self._proofs: dict[Goal, Steps] = {}
         self._failed: dict[Goal, int] = {}
         self._moves: dict[tuple[Goal, Source], tuple[list[Move], Iterator[Move]]] = {}
@@ -46,7 +49,7 @@ class Search:
             return steps
         self._open.add(goal)
         try:
-            sources = (_free_moves,) if depth == 0 else (_first_moves, _free_moves, _other_moves)
+            sources = (_free_moves,) if depth == 0 else (_first_moves, _free_moves, self._later_moves)
             for source in sources:
                 for move in self._moves_for(goal, source):
                     if move.cost <= depth and (steps := self._follow(move, depth - move.cost)) is not None:
@@ -114,6 +117,11 @@ def _first_moves(goal: Goal) -> Iterator[Move]:
     """The library goes first, on the goal as it was written: that gives the proof an author would."""
     if goal.sign in (">", ">=") and not goal.reduced and _forced(goal) is None:
         yield from _each(goal, library_moves)
+
+
+def _termwise(goal: Goal) -> Iterator[Move]:
+    if goal.sign in (">", ">=") and _forced(goal) is None:
+        yield from _each(goal, termwise_moves)
 
 
 def _other_moves(goal: Goal) -> Iterator[Move]:

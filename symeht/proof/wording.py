@@ -6,6 +6,8 @@ import sympy
 from flint import arb, fmpq, fmpz
 
 from symeht.algebra.numbers import decimal, ends
+from symeht.algebra.syntax import to_text
+from symeht.proof.terms import as_written, is_algebra
 from symeht.proof.values import evaluate
 from symeht.reading.written import UnbasedLog, build, is_opaque
 
@@ -21,6 +23,16 @@ def show(node: Any) -> str:
     'k/(e*n)*(1 - 1/n)^(n - 1)'
     """
     return _shown(node)[0]
+
+
+def show_term(term: Any) -> str:
+    """One of the prover's own terms, whose order means nothing, as an author would write it."""
+    written = as_written(term.replace(lambda part: part.func is sympy.exp and is_algebra(part.args[0]), _factored))
+    return show(written) if written.has(sympy.Piecewise) else to_text(written)
+
+
+def _factored(exponential: Any) -> Any:
+    return sympy.exp(sympy.factor(exponential.args[0]))
 
 
 def _within(node: Any, level: int) -> str:

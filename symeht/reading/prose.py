@@ -38,7 +38,7 @@ _ASSERTING = re.compile(
     r"(^|\b(have|has|get|obtain|find|see|compute|calculate|estimate|conclude|deduce|derive|know|note|use|then|thus|hence"
     r"|so|therefore|consequently|moreover|furthermore|further|also|finally|now|next|clearly|similarly|again|and|since"
     r"|as|because|gives?|yields?|impl(y|ies)|shows?|follows|holds?|satisf(y|ies)|is|are|equals|becomes|least|most|by"
-    r"|observe|recall|inequality|identity|bound|estimates?)( that)?)$"
+    r"|probability|observe|recall|inequality|identity|bound|estimates?)( that)?)$"
 )
 _SUPPOSED = re.compile(r"\b(if|whenever|provided|assume|suppose|(provided|such|(suppose|assum\w+)((?! then).)*) that)$")
 
@@ -188,24 +188,26 @@ def _clauses(stretch: Sequence[_Unit], after_display: bool) -> Iterator[_Clause]
     """Formulas that no keyword governs come in a clause whose keyword is empty."""
     clause, role = _Clause("", after_display), _role_after("", "aside")
     traits: list[str] = []
-    described: Item | None = None
-    for before, unit, after in zip(["", *stretch], stretch, [*stretch[1:], ""], strict=False):
+    listed: list[Item] = []  # since the last word that was no comma or "and"
+    described: list[Item] = []
+    for place, (before, unit, after) in enumerate(zip(["", *stretch], stretch, [*stretch[1:], ""], strict=False)):
         if isinstance(unit, Item):
             concluding = before == "," and after == "."  # For $n \ge 2$, $x \le 1$.
             related = any(token.text in RELATION_SIGNS for token in unit.tokens)
             if related or role == "existential":
                 clause.mentions.append(Mention(unit.tokens, "aside" if concluding else role))
             clause.mentions += [_described(unit, trait, role) for trait in traits]
-            traits, described = [], None
+            listed = [*listed, unit] if before in (",", "and") and not described else [unit]
+            traits, described = [], []
         elif unit in ("be", "is", "are") and isinstance(before, Item):
-            described = before
+            plural = unit == "are" or any(later in ("integers", "numbers") for later in stretch[place : place + 4])
+            described = listed if plural else [before]
         elif unit in _TRAITS:
-            if described:
-                clause.mentions.append(_described(described, _TRAITS[unit], role))
-            traits += [_TRAITS[unit]] * (described is None)
+            clause.mentions += [_described(each, _TRAITS[unit], role) for each in described]
+            traits += [_TRAITS[unit]] * (not described)
         elif not _FILLERS.fullmatch(unit):
             starts = unit in (*_LASTING, *_SUPPOSING, *_PASSING) or (unit in _FURTHER and not clause.keyword)
-            role, traits, described = _role_after(unit, role), [], None
+            role, traits, listed, described = _role_after(unit, role), [], [], []
             if starts or (role == "aside" and unit != "holds"):
                 yield clause
                 at_start = clause.follows_display and not clause.keyword and before != "and"

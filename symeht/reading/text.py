@@ -50,19 +50,31 @@ def read_expression(text: str, names: Names | None = None) -> Any:
     >>> read_expression(r"\frac12 \binom nk") == read_expression("1/2 * binomial(n, k)")
     True
     """
+    sides, signs = read_chain(text, names)
+    if signs:
+        raise InputError("expected one expression, with no relation in it")
+    return sides[0]
+
+
+def read_chain(text: str, names: Names | None = None) -> tuple[list[Any], list[str]]:
+    """Expressions, and the relation signs between them."""
     grammar: Grammar
     if is_latex(text):
         found = statements(formula_tokens(text))
-        if len(found) != 1 or found[0].signs or found[0].conditions:
-            raise InputError("expected one expression, with no relation in it")
-        grammar = LatexGrammar(found[0].sides[0], names)
+        if len(found) != 1 or found[0].conditions:
+            raise InputError("expected one formula, with no conditions after it")
+        rest = zip(found[0].signs, found[0].sides[1:], strict=True)
+        grammar = LatexGrammar([*found[0].sides[0], *(each for sign, side in rest for each in (sign, *side))], names)
     else:
         grammar = ClaimGrammar(claim_tokens(text), names)
-    value = grammar.expression()
+    sides, signs = [grammar.expression()], []
+    while grammar.peek() in grammar.signs:
+        signs.append(grammar.signs[grammar.take().text])
+        sides.append(grammar.expression())
     grammar.expect("")
-    if value.has(UnbasedLog):
+    if any(side.has(UnbasedLog) for side in sides):
         raise InputError(r"\log has no base: write \ln or \log_2")
-    return value
+    return sides, signs
 
 
 def grammar_for(text: str, names: Names | None, start: Token, macros: Macros | None = None) -> Grammar:

@@ -13,7 +13,7 @@ from symeht.tex.printer import to_latex
 
 TEXT_WIDTH = 34.0  # em: one column of LaTeX's article class
 _LEAST_WIDTH = 15.0
-_APPROXIMATELY = {"=": r"\approx", r"\le": r"\lesssim", r"\ge": r"\gtrsim"}
+_APPROXIMATELY = {"=": r"\approx", r"\le": r"\lesssim", r"\ge": r"\gtrsim", "<": r"\lesssim", ">": r"\gtrsim"}
 
 
 def abbreviated(expr: Any, longest: int) -> Any:

@@ -44,6 +44,7 @@ class Formula:
     derivation: tuple[Step, ...]
     grade: Grade = Grade.EXACT
     premises: tuple[str, ...] = ()
+    _hypotheses: str = ""  # LaTeX that opens the statement, and covers the premises
     _lhs: Any
     _relation: str = "="
     _body: Any  # may use the names in `_definitions`
@@ -139,6 +140,8 @@ class Formula:
             clauses.append("for " + _conditions_latex(self.conditions))
         main = display(self._lhs, self._body, width, self._relation, "." * (not paragraphs + clauses))
         premises = [f"Premise: {escape(premise)}." for premise in self.premises]
+        if self._hypotheses:
+            main, premises = f"{self._hypotheses}\n{main}", []
         return "\n".join([main, *paragraphs, *[", ".join(clauses) + "."] * bool(clauses), *premises])
 
     def _proof(self, width: float) -> str:
