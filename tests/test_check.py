@@ -126,3 +126,9 @@ def test_reference_latex(row):
         point = {symbol: rng.randint(2, 5) for symbol in sorted(wanted.free_symbols, key=str)}
         got = arb(evaluate(read_expression(text), {symbol: fmpq(value) for symbol, value in point.items()}))
         assert float(got) == pytest.approx(float(wanted.subs(point).doit()), rel=1e-12)
+
+
+def test_nested_conditionals_count_towards_the_limit_on_macros(tmp_path):
+    (tmp_path / "a.tex").write_text(r"\iftrue " * 5000 + r"\[ 1 = 1 \]" + r"\fi " * 5000)
+    with pytest.raises(symeht.LimitError):
+        check(tmp_path / "a.tex")

@@ -96,3 +96,11 @@ def test_an_assumed_occupancy_gives_a_conditional_bound(cli):
     (bound,) = cli(words, "1/6").json["bounds"]
     # E[d] = 3, and the drift d/6 averages 7/12 over d = 1..6.
     assert bound["grade"] == "conditional" and float(bound["approx"]) == pytest.approx(3 / (7 / 12))
+
+
+@pytest.mark.parametrize(
+    "command", ["formula count --n1 1e6 --n2 1e6 --L 1e6 --at d=1000000", "eht --n1 1e6", "eht --n1 1e5 --mutation 2"]
+)
+def test_work_that_would_take_hours_is_refused(cli, command):
+    outcome = cli(command)
+    assert outcome.status == 2 and "limit" in outcome.err

@@ -98,3 +98,11 @@ def test_the_study_on_a_real_table_says_where_assumptions_fail(tmp_path):
     assert result.passed and {"eht", "hit-probability"} <= {check.quantity for check in result.verification.checks}
     text = (tmp_path / "snippets/assumptions.tex").read_text()
     assert "2 optima" in text and "infinite for one-bit" in text and "unfinished" in text
+
+
+def test_a_trap_that_spans_half_of_a_large_plateau():
+    needle = Table.from_function(Space.bits(12), lambda genotypes: genotypes.all(axis=1))
+    time = eht(needle, Algorithm(Mutation("q-bit", q=2)), digits=8)
+    assert [len(basin.trap) for basin in time.basins] == [2**11]
+    assert all(sum(genotype) % 2 for genotype in time.basins[0].trap)
+    assert float(time.hit_probability) == pytest.approx(0.5)

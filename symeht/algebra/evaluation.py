@@ -17,6 +17,7 @@ from symeht.errors import LimitError
 MAX_WORK = 4_000_000  # terms of sums, where a term also counts once for each 2,000 bits
 MAX_BITS = 4_000_000
 _REMEMBERED_SUMS = 20_000
+_LONG_SUM = 5000  # terms; its cost is first estimated from the middle one
 
 Value = Any  # an int, an fmpq that is not whole, or a condition's bool
 _Code = Callable[[Sequence[Value]], Value]
@@ -172,6 +173,8 @@ class Evaluator:
             key = (last, *[(value.p, value.q) if type(value) is fmpq else value for value in own])
             if key not in known:
                 self._spend(last - first + 1)
+                if last - first > _LONG_SUM:
+                    self._foresee((last - first) // 2 * (_bits(term([(first + last) // 2, *own[1:]])) // 2000))
                 total = term(own)
                 for own[0] in range(first + 1, last + 1):
                     total = combine(total, term(own))
@@ -184,8 +187,11 @@ class Evaluator:
         return over_range
 
     def _spend(self, work: int) -> None:
+        self._foresee(work)
         self._work += work
-        if self._work > MAX_WORK:
+
+    def _foresee(self, work: int) -> None:
+        if self._work + work > MAX_WORK:
             raise LimitError(f"evaluating this formula exactly is past the limit of {MAX_WORK:,} terms")
 
 

@@ -8,7 +8,9 @@ import typer
 
 from symeht.cli.check import check
 from symeht.cli.commands import app
-from symeht.cli.compare import compare, drift, latex
+from symeht.cli.compare import compare
+from symeht.cli.drift import drift
+from symeht.cli.latex import latex
 from symeht.errors import InputError
 
 for command in check, compare, latex:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import symeht
-from symeht.cli.options import Format
+from symeht.cli.options import Assume, Format, Timeout
 from symeht.cli.output import show
 
 _STATUS = {"proved": 0, "assumed": 0, "refuted": 1, "unknown": 3}
@@ -13,10 +13,8 @@ _STATUS = {"proved": 0, "assumed": 0, "refuted": 1, "unknown": 3}
 
 def check(
     claim: Annotated[str, typer.Argument(metavar="CLAIM|FILE.tex", help="In the claim syntax or in LaTeX.")],
-    assume: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help='Such as "n in Z, n >= 2, 0 < p < 1".')
-    ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time limit of each step.")] = 10.0,
+    assume: Assume = None,
+    timeout: Timeout = 10.0,
     style: Format = "text",
 ) -> int:
     """Check a claim or a hand proof: each step is proved, refuted, assumed or unknown."""

@@ -1,4 +1,4 @@
-"""The commands: arguments in, results out."""
+"""The commands that work on a model: arguments in, results out."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 import symeht
+from symeht.cli.model import Model, with_model
 from symeht.cli.options import (
     Degree,
     Device,
     Family,
     Format,
-    Model,
     Names,
     Samples,
     Seed,
@@ -20,7 +20,6 @@ from symeht.cli.options import (
     assignments,
     whole,
     whole_numbers,
-    with_model,
 )
 from symeht.cli.output import progress_bar, show
 from symeht.errors import InputError

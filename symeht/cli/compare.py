@@ -1,4 +1,4 @@
-"""The commands for formulas of the user's own: `compare`, `drift` and `latex`."""
+"""The `compare` command."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import symeht
-from symeht.cli.options import Format, Model, Names, Width, assignments, whole_numbers, with_model
+from symeht.cli.model import Model, with_model
+from symeht.cli.options import Assume, Format, Timeout, assignments, whole_numbers
 from symeht.cli.output import show
 from symeht.errors import InputError, choose
 
 if TYPE_CHECKING:
     from symeht.comparing.api import Varying
-
-Assume = Annotated[list[str] | None, typer.Option(metavar="TEXT", help='Such as "n in Z, n >= 2, 0 < p < 1".')]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit of each step.")]
 
 _SWEPT = {"n": "n1", "n1": "n1", "n2": "n2", "L": "L", "nodes": "nodes", "lambda": "population", "mu": "mu", "q": "q"}
 _TIME = ("time", "exact")
@@ -117,51 +115,3 @@ def _varying(text: str, model: Model, swept: str | None) -> "Varying":
         return Varying(formula_label(expr := expression_of(text)), at)
     title = ("E[T]" if name in _TIME else name) + f" of {own.mutation}" * (":" in text)
     return Varying(Label(title, escape(title)), at)
-
-
-def drift(
-    theorem: Annotated[
-        str, typer.Argument(help="additive, additive-lower, multiplicative, variable or fitness-levels.")
-    ],
-    drift: Annotated[str, typer.Option(metavar="FORMULA", help="The drift in state d = 1..n, or a bound on it.")],
-    bound: Annotated[str | None, typer.Option(metavar="FORMULA", help="The theorem's delta, or its h in x.")] = None,
-    potential: Annotated[str, typer.Option(metavar="FORMULA", help="Of state d.")] = "d",
-    start: Annotated[str, typer.Option(metavar="FORMULA", help="The first state.")] = "n",
-    assume: Assume = None,
-    mutation: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Check the drift against this on OneMax.")
-    ] = None,
-    rate: Annotated[str | None, typer.Option("--rate", metavar="RATE", help="Its rate, if it is bitwise.")] = None,
-    conclude: Annotated[str | None, typer.Option(metavar="FORMULA", help="A simpler bound that is to follow.")] = None,
-    timeout: Timeout = 10.0,
-    width: Width = 34.0,
-    style: Format = "text",
-) -> int:
-    """Apply a drift theorem, and check its hypotheses."""
-    operator = Model(mutation=mutation, rate=rate).operator() if mutation or rate else None
-    result = symeht.drift_theorem(
-        theorem,
-        drift,
-        bound,
-        potential=potential,
-        start=start,
-        assume=assume or (),
-        mutation=operator,
-        conclude=conclude,
-        timeout=timeout,
-    )
-    if style == "latex":
-        print(result.theorem("theorem", width))
-    else:
-        show(result, style)
-    return 3 if result.premises else 0
-
-
-def latex(
-    formula: Annotated[str, typer.Argument(help="In the claim syntax or in LaTeX.")],
-    where: Annotated[list[str] | None, typer.Option(metavar="NAME=PART", help="Name a part of it.")] = None,
-    width: Width = 34.0,
-    names: Names = None,
-) -> None:
-    """Typeset an expression, or one relation such as E[T] <= e*n^2."""
-    print(symeht.latex(formula, width, where=assignments("--where", where), names=assignments("--name", names)))

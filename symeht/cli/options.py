@@ -1,27 +1,15 @@
 """Options that several commands share."""
 
-import functools
-import inspect
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-import symeht
-from symeht.cli.counts import read_counts
 from symeht.errors import InputError
-from symeht.model.algorithm import Algorithm
-from symeht.model.mutation import Mutation
 from symeht.model.rate import read_number
-from symeht.model.space import Space
 
 if TYPE_CHECKING:
-    from symeht.model.landscape import Landscape
-    from symeht.model.table import Table
-    from symeht.theory.statement import Formula
+    pass
 
 _LONGEST_LIST = 10_000
 
@@ -69,11 +57,6 @@ def whole(*names: str, help: str, **settings: Any) -> Any:
     return typer.Option(*names, parser=whole_number, metavar="N", help=help, **settings)
 
 
-def _model(*names: str, help: str, metavar: str = "N") -> Any:
-    parser = whole_number if metavar == "N" else None
-    return typer.Option(*names, parser=parser, metavar=metavar, help=help, rich_help_panel="Model")
-
-
 Format = Annotated[Literal["text", "latex", "json"], typer.Option("--format", help="How to print the result.")]
 Seed = Annotated[int, whole(help="One seed gives the same counts on every device.")]
 Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="auto takes a GPU if there is one.")]
@@ -83,142 +66,5 @@ Degree = Annotated[int | None, whole(help="Its degree: 5 for polynomial, 1 in ln
 Width = Annotated[float, typer.Option(help="Break LaTeX to this many em; 22 suits two columns.")]
 Names = Annotated[list[str] | None, typer.Option("--name", metavar="OLD=NEW", help="Rename a symbol in LaTeX: n1=m.")]
 Samples = Annotated[int, whole(help="Children in each one-step batch.")]
-
-
-@dataclass
-class Model:
-    space: Annotated[str | None, _model(help="nasbench101, nasbench201 or macro.", metavar="NAME")] = None
-    nodes: Annotated[int | None, _model(help="Nodes of a cell, with input and output; needs --L.")] = None
-    n1: Annotated[int | None, _model(help="Binary positions (edges).")] = None
-    n2: Annotated[int | None, _model(help="Positions over 0..L (operations).")] = None
-    L: Annotated[int | None, _model("--L", help="The highest operation.")] = None
-    fitness: Annotated[str | None, _model(help="hamming (default), leadingones, needle or jump:K.", metavar="NAME")] = (
-        None
-    )
-    table: Annotated[Path | None, _model(help="A CSV, JSON or tfrecord file; gives the space.", metavar="FILE")] = None
-    column: Annotated[str | None, _model(help="The table's column to maximise.", metavar="NAME")] = None
-    minimize: Annotated[bool, typer.Option("--minimize", help="Lower is better.", rich_help_panel="Model")] = False
-    within: Annotated[str | None, _model(help="Targets: all within this of the table's best.", metavar="X")] = None
-    top: Annotated[int | None, _model(help="Targets: the table's N best rows.")] = None
-    mutation: Annotated[
-        str | None, _model(help="one-bit (default), offspring-fair, q-bit, bitwise, or 1-4.", metavar="NAME")
-    ] = None
-    q: Annotated[int | None, _model("--q", help="Positions that q-bit mutates.")] = None
-    rate: Annotated[str | None, _model(help="bitwise rate: 1/n (default), 0.05, 2/n or p.", metavar="RATE")] = None
-    counts: Annotated[
-        str | None,
-        _model(
-            help="Your own operator: weights of the number k of mutated positions, as 1:3,2:1 or a formula in k, n, d.",
-            metavar="WEIGHTS",
-        ),
-    ] = None
-    mu: Annotated[int | None, _model(help="Parents of a (mu+lambda) algorithm with uniform parent choice.")] = None
-    population: Annotated[int | None, _model("--lambda", help="Population size (default 1).")] = None
-    ties: Annotated[str, _model(help="offspring, parents or uniform.", metavar="RULE")] = "offspring"
-    init: Annotated[str, _model(help="iid or multiset.", metavar="RULE")] = "iid"
-
-    def operator(self) -> Mutation:
-        implied = {"q-bit": self.q, "bitwise": self.rate, "custom": self.counts, "one-bit": True}
-        name = self.mutation or next(name for name, option in implied.items() if option is not None)
-        return Mutation(
-            name, q=self.q, rate=self.rate, counts=None if self.counts is None else read_counts(self.counts)
-        )
-
-    def algorithm(self, mutation: Mutation | None = None) -> Algorithm:
-        size = 1 if self.population is None else self.population
-        population, offspring = (size, None) if self.mu is None else (self.mu, size)
-        return Algorithm(mutation or self.operator(), population, offspring=offspring, ties=self.ties, init=self.init)
-
-    def algorithms(self, space: Space) -> list[Algorithm]:
-        """The one named by --mutation or --counts, or else all four."""
-        if self.mutation is not None or self.counts is not None:
-            return [self.algorithm()]
-        q = min(2, space.n) if self.q is None else self.q
-        return list(map(self.algorithm, [Mutation(1), Mutation(2), Mutation(3, q=q), Mutation(4, rate=self.rate)]))
-
-    def dimensions(self) -> dict[str, int]:
-        """Those of n1, n2 and L that the options give. Options that overlap must agree."""
-        found = {name: value for name, value in (("n1", self.n1), ("n2", self.n2), ("L", self.L)) if value is not None}
-        sources: list[tuple[str, Space, str]] = []
-        if self.nodes is not None:
-            sources.append(("--nodes", Space.cell(self.nodes, 1), "n1 n2"))
-        if self.space is not None:
-            sources.append(("--space", Space.preset(self.space), "n1 n2 L"))
-        if self._table is not None:
-            sources.append(("the table", self._table.space, "n1 n2 L"))
-        for source, space, names in sources:
-            for name in names.split():
-                if found.setdefault(name, getattr(space, name)) != getattr(space, name):
-                    raise InputError(
-                        f"{source} has {name} = {getattr(space, name)}, but other options give {found[name]}"
-                    )
-        return found
-
-    def landscape(self) -> "Landscape":
-        given = self.dimensions()
-        if self._table is not None:
-            return self._table
-        if not given.keys() & {"n1", "n2"}:
-            raise InputError("give a space: --space NAME, --nodes V --L L, --n1 N --n2 N --L L, or --table FILE")
-        if given.get("n2") and "L" not in given:
-            raise InputError("give --L, the highest operation")
-        space = Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
-        if self.fitness is None or self.fitness.strip().lower() in ("hamming", "onemax"):
-            return space
-        from symeht.model.landscape import Problem
-
-        return Problem(self.fitness, space)
-
-    def values(self) -> dict[str, Any]:
-        """What a user's formula can call the model's numbers."""
-        landscape, mutation = self.landscape(), self.operator()
-        space = landscape if isinstance(landscape, Space) else landscape.space
-        found = {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L, "lambda": self.population or 1}
-        found |= {"mu": self.mu or found["lambda"]} | ({"q": self.q} if self.q else {})
-        return found | ({"p": mutation.rate.at(space.n)} if mutation.rate else {})
-
-    def formula(self, name: str, at: dict[str, str], defaults: bool = False) -> "Formula":
-        """With `defaults`, nothing of the model stays symbolic."""
-        values: dict[str, Any] = (
-            {key: self.values()[key] for key in ("n1", "n2", "L", "lambda")} if defaults else {**self.dimensions()}
-        )
-        if self.mu is not None:
-            raise InputError("the formulas are about the (lambda+lambda) algorithm: leave out --mu")
-        if self.population is not None:
-            values["lambda"] = self.population
-        for symbol in at:
-            if symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
-                raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
-            if symbol in values:
-                raise InputError(f"{symbol} is given twice")
-        return symeht.formula(name, self.operator(), None, ties=self.ties, init=self.init, **values, **at)
-
-    @functools.cached_property
-    def _table(self) -> "Table | None":
-        if self.table is None:
-            if self.minimize or (self.column, self.within, self.top) != (None, None, None):
-                raise InputError("--column, --minimize, --within and --top need --table")
-            return None
-        if self.fitness is not None:
-            raise InputError("give either --fitness or --table")
-        from symeht.model.table import Table
-
-        table = Table.read(self.table, self.column, minimize=self.minimize)
-        return (
-            table if self.within is None and self.top is None else table.with_target(within=self.within, top=self.top)
-        )
-
-
-def with_model(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Present a command's first parameter, a `Model`, to Typer as that class's fields."""
-    fields = inspect.signature(Model).parameters
-    own = list(inspect.signature(command).parameters.values())[1:]
-
-    @functools.wraps(command)
-    def wrapper(**arguments: Any) -> Any:
-        return command(Model(**{name: arguments.pop(name) for name in fields}), **arguments)
-
-    parameters = [*own, *fields.values()]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return wrapper
+Assume = Annotated[list[str] | None, typer.Option(metavar="TEXT", help='Such as "n in Z, n >= 2, 0 < p < 1".')]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit of each step.")]

@@ -1,10 +1,11 @@
 """`compare`."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from symeht.theory.statement import Formula
 
 MAX_BOUNDS = 6
 MAX_POINTS = 10_000
+MAX_SWEEP_SECONDS = 600
 _NOT_A_RANKING = "this orders the bounds, not the algorithms: only exact times or disjoint brackets do that"
 
 
@@ -91,8 +93,11 @@ def _by_values(
     points = [require_integer("a point", point, -(10**18), 10**18) for point in islice(given, MAX_POINTS + 1)]
     if not 0 < len(points) <= MAX_POINTS:
         raise (LimitError if points else InputError)(f"give 1 to {MAX_POINTS:,} points")
-    rows, rounded = [], set[int]()
-    for point in sorted(set(points)):
+    rows, rounded = list[Row](), set[int]()
+    points, clock = sorted(set(points)), [time.monotonic()]
+    for point in points:
+        if any(isinstance(bound, Varying) for bound in bounds):
+            _require_time_for(len(points) - len(rows), clock, f"{symbol} = {point}")
         own = {symbol: point} if symbol else {}
         operands = [
             bound.at(point) if isinstance(bound, Varying) else (bound(point) if _is_function(bound) else bound, own)
@@ -100,6 +105,7 @@ def _by_values(
         ]
         rounded |= {place for place, (operand, _) in enumerate(operands) if isinstance(operand, Bound)}
         rows.append(Row(point, tuple(interval_of(*operand) for operand in operands)))
+        clock.append(time.monotonic())
     pairs = []
     for pair in combinations(range(len(bounds)), 2):
         # The first pair keeps every column, for the table and the plot.
@@ -109,6 +115,13 @@ def _by_values(
         own_labels = labels[pair[0]], labels[pair[1]]
         pairs.append(Comparison(labels=own_labels, symbol=symbol, notes=notes, _swept=True, **found))
     return pairs
+
+
+def _require_time_for(remaining: int, clock: list[float], place: str) -> None:
+    """Later points cost no less than the cheapest of the last few."""
+    pace = min(later - earlier for earlier, later in pairwise(clock[-4:])) if len(clock) > 3 else 0
+    if clock[-1] - clock[0] + pace * remaining > MAX_SWEEP_SECONDS:
+        raise LimitError(f"going on from {place} would pass the limit of {MAX_SWEEP_SECONDS} s: give fewer points")
 
 
 def _symbolically(

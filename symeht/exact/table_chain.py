@@ -71,11 +71,12 @@ class TableChain:
             if not unseen[start]:
                 continue
             part, unseen[start] = [start], False
-            for member in part if self._tie else ():
+            frontier = np.array(part)
+            while self._tie and len(frontier):
                 others = np.flatnonzero(unseen)
-                reached = others[self._near.between(level[[member]], level[others])[0] > 0]
-                unseen[reached] = False
-                part.extend(reached)
+                frontier = others[self._near.reached(level[frontier], level[others])]
+                unseen[frontier] = False
+                part.extend(frontier)
             traps += [np.sort(level[part])] * (not improves[part].any())
         return traps
 

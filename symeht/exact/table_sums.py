@@ -50,15 +50,28 @@ class Neighbourhoods:
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         """The probabilities of mutating from each of `rows` to each of `columns`, without staying put."""
-        (row_high, row_low), (high, low) = np.divmod(rows, len(self.low)), np.divmod(columns, len(self.low))
-        return np.asarray(self.chances[self.high[row_high[:, None], high], self.low[row_low[:, None], low]])
+        return self._pairwise(self.chances, rows, columns)
 
     def spread(self, states: Indices, values: Floats) -> Floats:
         """`between(states, states) @ values`, without that matrix."""
+        return self._convolved(self.chances, states, values)[states]
+
+    def reached(self, sources: Indices, targets: Indices) -> Any:
+        """For each target, whether one of the sources can mutate to it, however rarely."""
+        possible = (self._groups < len(self.weights)).astype(float)
+        if len(sources) * len(targets) <= 20 * self.size:
+            return self._pairwise(possible, sources, targets).any(axis=0)
+        return self._convolved(possible, sources, np.ones(len(sources)))[targets] > 0
+
+    def _pairwise(self, by_change: Floats, rows: Indices, columns: Indices) -> Floats:
+        (row_high, row_low), (high, low) = np.divmod(rows, len(self.low)), np.divmod(columns, len(self.low))
+        return np.asarray(by_change[self.high[row_high[:, None], high], self.low[row_low[:, None], low]])
+
+    def _convolved(self, by_change: Floats, states: Indices, values: Floats) -> Floats:
         grid = np.zeros((len(self.high), len(self.low)))
         grid.flat[states] = values
-        total = sum((self.high == kind) @ grid @ row[self.low] for kind, row in enumerate(self.chances) if row.any())
-        return np.asarray(total).ravel()[states]
+        parts = ((self.high == kind) @ grid @ row[self.low] for kind, row in enumerate(by_change) if row.any())
+        return sum(parts, np.zeros_like(grid)).ravel()
 
     def sweep(self, levels: Sequence[Indices], values: Floats) -> Iterator[tuple[Indices, Floats]]:
         """Yield each level with, for each state, change and column, the sum of `values` over the earlier levels.

@@ -14,7 +14,6 @@ from symeht.proof.values import SIGNS, evaluate, sign_at
 from symeht.reading.written import symbols_in
 
 Point = dict[Any, fmpq]
-SCALES = {"small": 0, "medium": 1, "large": 2}
 
 
 class Fact(NamedTuple):

@@ -9,7 +9,7 @@ from symeht.algebra.numbers import decimal, ends
 from symeht.algebra.syntax import to_text
 from symeht.proof.terms import as_written, is_algebra
 from symeht.proof.values import evaluate
-from symeht.reading.written import UnbasedLog, build, is_opaque
+from symeht.reading.written import UnbasedLog, build, is_opaque, rewritten
 
 _NAMES = {sympy.log: "ln", sympy.harmonic: "H", sympy.ceiling: "ceil", UnbasedLog: "log"}
 _ATOMS = {sympy.E: "e", sympy.EulerGamma: "euler", sympy.true: "otherwise"}
@@ -28,7 +28,9 @@ def show(node: Any) -> str:
 def show_term(term: Any) -> str:
     """One of the prover's own terms, whose order means nothing, as an author would write it."""
     written = as_written(term.replace(lambda part: part.func is sympy.exp and is_algebra(part.args[0]), _factored))
-    return show(written) if written.has(sympy.Piecewise) else to_text(written)
+    if written.has(sympy.Piecewise):
+        return show(written)
+    return to_text(rewritten(written, lambda part: sympy.Symbol(show(part)) if part.is_Symbol else part))
 
 
 def _factored(exponential: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symeht.reading.macros import PROBLEM
-from symeht.reading.tokens import Cursor, ReadError, Token
+from symeht.reading.tokens import MAX_NESTING, Cursor, ReadError, ReadLimitError, Token
 
 TEXT = "%text:"  # a token that holds the words of a \text{…}
 GAP = r"\quad"
@@ -75,6 +75,8 @@ def argument(cursor: Cursor) -> list[Token]:
         depth += (token.text == "{") - (token.text == "}")
         if not depth:
             return inside
+        if depth > 3 * MAX_NESTING:
+            raise ReadLimitError(f"the formula is past the limit of {MAX_NESTING} levels of nesting", token)
         inside.append(token)
     raise ReadError("this { is never closed", opener)
 

@@ -97,7 +97,7 @@ def _inline(tokens: Sequence[Token], start: int) -> tuple[list[Item] | None, int
         depth += (word == "{") - (word == "}")
         if word in ("$", r"\)") and depth <= 0:
             return [Item("inline", tokens[start], tokens[start + 1 : place])], place + 1
-        if word in _CLOSERS or word in _CLOSERS.values() or word[0] == "%":
+        if word in _CLOSERS or word in _CLOSERS.values() or word[0] == "%" or (word == r"\(" and depth <= 0):
             break
     return [], start + 1
 

@@ -53,6 +53,8 @@ class Macros:
             if len(self._stack) <= floor:  # the next token was typed, not produced by a macro
                 floor, kept, spent = len(self._stack), len(out), 0
             token = self._stack.pop()
+            if self._total > MAX_TOTAL_EXPANSION:
+                raise ReadLimitError(f"macros expand past the limit of {MAX_TOTAL_EXPANSION:,} tokens", token)
             try:
                 produced = self._step(token)
                 floor = min(floor, len(self._stack))
@@ -70,8 +72,6 @@ class Macros:
                     raise ReadLimitError(f"{token.text} expands past the limit of {MAX_EXPANSION:,} tokens", token)
             except ReadError as error:
                 out.append(error.token._replace(text=PROBLEM + error.problem))
-            if self._total > MAX_TOTAL_EXPANSION:
-                raise ReadLimitError(f"macros expand past the limit of {MAX_TOTAL_EXPANSION:,} tokens", token)
         return out
 
     def _step(self, token: Token) -> list[Token] | None:

@@ -197,7 +197,8 @@ def _time(
     ):
         closed_form = formula("mean-time", algorithm.mutation)
     if closed_form and isinstance(landscape, Space) and not variance:
-        if (landscape.n1 + 1) * (landscape.n2 + 1) > _CLOSED_FORM_TERMS_A_SECOND * seconds:
+        length = 1 + (landscape.n / 5000) ** 2  # longer rationals make each term slower
+        if (landscape.n1 + 1) * (landscape.n2 + 1) * length > _CLOSED_FORM_TERMS_A_SECOND * seconds:
             raise LimitError(
                 f"the closed form would take longer than the limit of {seconds:g} s: use `simulate` instead"
             )

@@ -1,0 +1,48 @@
+"""The `drift` command."""
+
+from typing import Annotated
+
+import typer
+
+import symeht
+from symeht.cli.model import Model
+from symeht.cli.options import Assume, Format, Timeout, Width
+from symeht.cli.output import show
+
+
+def drift(
+    theorem: Annotated[
+        str, typer.Argument(help="additive, additive-lower, multiplicative, variable or fitness-levels.")
+    ],
+    drift: Annotated[str, typer.Option(metavar="FORMULA", help="The drift in state d = 1..n, or a bound on it.")],
+    bound: Annotated[str | None, typer.Option(metavar="FORMULA", help="The theorem's delta, or its h in x.")] = None,
+    potential: Annotated[str, typer.Option(metavar="FORMULA", help="Of state d.")] = "d",
+    start: Annotated[str, typer.Option(metavar="FORMULA", help="The first state.")] = "n",
+    assume: Assume = None,
+    mutation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Check the drift against this on OneMax.")
+    ] = None,
+    rate: Annotated[str | None, typer.Option("--rate", metavar="RATE", help="Its rate, if it is bitwise.")] = None,
+    conclude: Annotated[str | None, typer.Option(metavar="FORMULA", help="A simpler bound that is to follow.")] = None,
+    timeout: Timeout = 10.0,
+    width: Width = 34.0,
+    style: Format = "text",
+) -> int:
+    """Apply a drift theorem, and check its hypotheses."""
+    operator = Model(mutation=mutation, rate=rate).operator() if mutation or rate else None
+    result = symeht.drift_theorem(
+        theorem,
+        drift,
+        bound,
+        potential=potential,
+        start=start,
+        assume=assume or (),
+        mutation=operator,
+        conclude=conclude,
+        timeout=timeout,
+    )
+    if style == "latex":
+        print(result.theorem("theorem", width))
+    else:
+        show(result, style)
+    return 3 if result.premises else 0

@@ -1,0 +1,18 @@
+"""The `latex` command."""
+
+from typing import Annotated
+
+import typer
+
+import symeht
+from symeht.cli.options import Names, Width, assignments
+
+
+def latex(
+    formula: Annotated[str, typer.Argument(help="In the claim syntax or in LaTeX.")],
+    where: Annotated[list[str] | None, typer.Option(metavar="NAME=PART", help="Name a part of it.")] = None,
+    width: Width = 34.0,
+    names: Names = None,
+) -> None:
+    """Typeset an expression, or one relation such as E[T] <= e*n^2."""
+    print(symeht.latex(formula, width, where=assignments("--where", where), names=assignments("--name", names)))
