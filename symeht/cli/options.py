@@ -1,15 +1,12 @@
 """Options that several commands share."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from symeht.errors import InputError
 from symeht.model.rate import read_number
-
-if TYPE_CHECKING:
-    pass
 
 _LONGEST_LIST = 10_000
 
