@@ -141,7 +141,10 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word == r"\substack":
         inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
         return braced(inside) if in_script else inside
-    if word in _WRAPPERS or word == r"\boxed":
+    if word == r"\boxed":
+        inside = argument(cursor)
+        return inside if before in ("", ROW, "&") and not cursor.peek().isalnum() else braced(inside)
+    if word in _WRAPPERS:
         return braced(argument(cursor)) if in_script else argument(cursor)
     if word in _TEXTS:
         words = "".join(" " * part.spaced + part.text for part in argument(cursor)).strip()

@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 
 from symeht.reading.cleaning import GAP, ROW, TEXT, argument, cleaned, commands
-from symeht.reading.latex_names import OPENERS, SIGNS, is_letter, starts_name
+from symeht.reading.latex_names import OPENERS, SIGNS, depths, is_letter, starts_name
 from symeht.reading.latex_ranges import BIG, OVER_RANGE, RangeGrammar
 from symeht.reading.lexer import latex_tokens
 from symeht.reading.tokens import ReadError, spelled
@@ -196,14 +196,22 @@ class LatexGrammar(RangeGrammar):
         if opener == "{" and self.peek() in (r"\choose", r"\over"):
             choose = self.take().text == r"\choose"
             value = build(sympy.binomial, value, self.expression()) if choose else quotient(value, self.expression())
-        elif opener == "{" and value.is_Add and not self._is_argument(start):
-            raise ReadError("braces do not print: use brackets around this sum", self.tokens[start])
+        elif opener == "{" and self._needs_brackets(value, start) and not self._is_argument(start):
+            raise ReadError("braces do not print: use brackets around what they hold", self.tokens[start])
         self.expect(OPENERS[opener])
         self._in_bars = outer
         if coefficient and opener == "[" and value.is_Pow and value.base.is_Symbol and self._starts_factor():
             self.term()  # [w^q] takes a coefficient of what follows
             return self.opaque_from(start)
         return build(_ROUNDED[opener], value) if opener in _ROUNDED else value
+
+    def _needs_brackets(self, value: Any, start: int) -> bool:
+        """Whether a reader of the page, who sees no braces, would group this differently."""
+        inside = self.tokens[start + 1 : self.place]
+        if inside[0].text in OPENERS and all(depths(inside)[:-1]):
+            return False
+        several = (value.is_Mul or value.is_Rational) and inside[0].text not in (r"\frac", r"\binom")
+        return bool(value.is_Add or (several and self.peek(1) in ("^", "!") and not (value.is_Integer and value >= 0)))
 
     def _is_argument(self, start: int) -> bool:
         """Whether the braces at `start` belong to a command, or hold everything between two brackets."""

@@ -24,6 +24,7 @@ COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambd
 
 _OPERATORS = ("Pr", "Prob", "Var", "Cov", "mathbb_E", "mathbb_P", "mathbf_E", "mathbf_P", "mathcal_O", "mathbb_1")
 _ASYMPTOTIC = ("O", "o", "Theta", "Omega", "omega")
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
 _MARKS = (r"\min", r"\max", r"\dagger", r"\cdot", r"\star", r"\prime", "+", "-", "'")
 _EVENT_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mid", ",")
 
@@ -80,6 +81,8 @@ class NameGrammar(Grammar):
             label = bool(words) and (words[0] in FONTS or words[0].startswith(TEXT)) and _word(inside).isalpha()
             label = label and sum(word in FONTS or word.startswith(TEXT) for word in words) == 1
             label = label and (len(words) < 3 or words[-1] == "}")
+            if words in (["-"], ["+"]) and self.place == start + 2 and self.peek().isdigit():
+                raise ReadError("only the sign is raised: put the exponent in braces", inside[0])
             if label or (len(words) == 1 and words[0] in _MARKS):
                 return f"{marks}^{_word(inside)}"
             if len(words) == 3 and words[0] == "(" and words[2] == ")" and words[1].isalnum():
@@ -124,6 +127,10 @@ class NameGrammar(Grammar):
             self.expect(")")
             return self.called(name, arguments, token)
         if not known and (self._is_operator(base, name, token) or (self.peek() == "(" and name in names.applied)):
+            self.skip_group()
+            return self.opaque_from(start)
+        if base in _FUNCTION_LETTERS and not known and spelled(self.tokens[self.place : self.place + 6]) == "^{-1}(":
+            self.place += 5
             self.skip_group()
             return self.opaque_from(start)
         if name == "H" and not known and self.peek() == "(":

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import sympy
 
 from symeht.reading.cleaning import GAP, argument, commands
-from symeht.reading.latex_names import COUNTERS, SIGNS, depths, starts_name
+from symeht.reading.latex_names import SIGNS, depths, starts_name
 from symeht.reading.latex_sets import SetGrammar
-from symeht.reading.tokens import ReadError, Token
+from symeht.reading.tokens import ReadError, Token, spelled
 from symeht.reading.written import RANGES, build, cases, integer, negated, symbols_in
 
 BIG = commands("sum prod")
 OVER_RANGE = BIG | commands("min max sup inf lim limsup liminf int")
+_WHOLE = ("i", "j", "k", "m", "n", "d", "ell")
 _KINDS = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "maximum"}
 
 
@@ -78,14 +79,13 @@ class RangeGrammar(SetGrammar):
             reader.expect("")
         except ReadError:
             return [], []
-        counts = all(
-            upper is not None or integer(index) in conditions or index.name.rstrip("0123456789") in COUNTERS
-            for index in indices
-        )
         if len(indices) > 1 and any(index.name in self.bound for index in indices):
             return [], []
-        if kind == "maximum" and not counts:  # the largest p(1 − p) is not at a whole p
+        if spelled(below).rstrip("}").endswith("N"):  # authors differ on whether it starts at 0
             return [], []
+        typed = [index for index in indices if upper is not None or integer(index) in conditions]
+        if kind == "maximum" and not all(index in typed or index.name in _WHOLE for index in indices):
+            return [], []  # the largest p(1 − p) is not at a whole p
         ranges: list[_Range] = []
         left = [part for part in conditions if part not in map(integer, indices)]
         for place in reversed(range(len(indices))):
@@ -100,13 +100,21 @@ class RangeGrammar(SetGrammar):
                 left.append(build(sympy.Le, indices[place - 1], limits[1]))
             ranges.insert(0, _Range(index, *limits))
         plain = all(part.is_Relational and not isinstance(part, sympy.Eq) for part in left)
+        plain = plain and all(not symbols_in(part).isdisjoint(indices) for part in left)
+        if kind == "maximum" and not typed and any((each.lower, each.upper) == (0, 1) for each in ranges):
+            return [], []
         return (ranges, left) if plain and not (left and kind == "maximum") else ([], [])
 
     def _indices(self, below: list[Token]) -> list[Any]:
-        r"""The k of k = 1, k \in [n], k \ge 1 or 1 \le k \le n; both of i, j = 1 or 1 \le i < j \le n."""
+        r"""The k of k = 1, k \in [n], k \ge 1 or 1 \le k \le n; both of i, j = 1 or 1 \le i < j \le n.
+
+        A later chain, as in 1 \le i \le n, 1 \le j \le i, brings further ones.
+        """
         signs: list[int] = []
+        rest: list[Token] = []
         for place, (token, depth) in enumerate(zip(below, depths(below), strict=True)):
             if token.text == ";" or (token.text == "," and not depth and len(signs) > 1):
+                rest = below[place + 1 :]
                 break
             signs += [place] * (not depth and (token.text in SIGNS or token.text == r"\in"))
         chain = len(signs) > 1 and below[signs[0]].text not in ("=", r"\in")
@@ -117,7 +125,10 @@ class RangeGrammar(SetGrammar):
                 raise head.unexpected("an index")
             indices.append(sympy.Symbol(head.full_name()[2]))
         head.expect("")
-        return indices
+        if sum(token.text in SIGNS for token in rest) > 1 and rest[0].text.isdigit():
+            with self.nested():
+                indices += self._indices(rest)
+        return list(dict.fromkeys(indices))
 
 
 def _orders(conditions: list[Any]) -> list[Any]:
@@ -146,4 +157,6 @@ def _take_limits(index: Any, conditions: list[Any], upper: Any) -> tuple[Any, An
 def _inclusive(bound: Any, condition: Any, inwards: int) -> Any:
     if isinstance(condition, sympy.Le | sympy.Ge) or bound is sympy.oo:
         return bound
+    if bound.is_Integer:
+        return bound + inwards
     return build(sympy.Add, build(sympy.floor if inwards > 0 else sympy.ceiling, bound), sympy.Integer(inwards))
