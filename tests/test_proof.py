@@ -26,8 +26,10 @@ WORDS |= {"total": lambda f, a, b: sum(f(mpmath.mpf(k)) for k in range(int(mpmat
 
 
 def python(text):
-    text = re.sub(r"(?<![\w.])(\d+)", r"mpf(\1)", text.replace("lambda", "lam")).replace("^", "**")
-    text = re.sub(r"sum\((.*), (\w), ([^,]+), ([^,()]+)\)", r"total(lambda \2: \1, \3, \4)", text)
+    text = re.sub(
+        r"sum\((.*), (\w), ([^,]+), ([^,()]+)\)", r"total(lambda \2: \1, \3, \4)", text.replace("lambda", "lam")
+    )
+    text = re.sub(r"(?<![\w.])(\d+(?:\.\d+)?)", r'mpf("\1")', text).replace("^", "**")
     return compile(re.sub(r"(?<![<>!])=", "==", text), "claim", "eval")
 
 

@@ -30,8 +30,9 @@ _LASTING_DOUBT = re.compile(
     r"|power of|multiple of|divisible|divides|primes?)\b|^(otherwise|else)\b"
 )
 _PASSING_DOUBT = re.compile(
-    r"\b(solv(e|es|ing)|equivalent to|only if|iff|otherwise|unless|as long as|except\w*|but(?! \w+ (have|get))"
-    r"|apart from|other than|almost|finitely|not|never|false|fails?|wrong\w*|whether)\b"
+    r"\b(solv(e|es|ing)|equivalent to|only if|iff|otherwise|unless|as long as|except\w*|apart from|other than|whether"
+    r"|all but|but (one|two|three|for|not)|almost (all|every)|finitely|(is|are|be) (false|wrong|incorrect)"
+    r"|fails? to hold|not (true|hold|follow|have|always|necessarily|in general))\b"
 )
 # The last words before a display that is asserted, rather than named, sought or supposed.
 _ASSERTING = re.compile(
