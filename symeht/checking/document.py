@@ -186,7 +186,7 @@ class DocumentCheck:
             steered=self._steered,
         )
         decision, hypotheses = judge_in_paper(link, context, self._seconds)
-        free = symbols_in(link.lhs) | symbols_in(link.rhs)
+        free = link.symbols
         if free and place.words:
             doubt = doubt or f'the text says "{place.words}"'
         for symbol in sorted(free & text.restricted.keys(), key=str):

@@ -53,7 +53,7 @@ def _with_opaque(link: Link, conditions: Sequence[Any], seconds: float) -> Decis
     asymptotic = any(text.startswith(("O(", "o(", r"\Theta", r"\Omega", r"\omega", r"\mathcal{O}")) for text in texts)
     if asymptotic or {part.func for part in left} != {part.func for part in right}:
         return premise
-    free = symbols_in(link.lhs) | symbols_in(link.rhs)
+    free = link.symbols
     unsure = Decision(
         Verdict.UNKNOWN, f"both sides are about {names}, and the step does not hold for every value of that"
     )

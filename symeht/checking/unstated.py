@@ -16,10 +16,10 @@ from symeht.proof.decision import Decision, Verdict, domain_for, point_text, rel
 from symeht.proof.values import evaluate
 from symeht.proof.wording import show
 from symeht.reading.grammar import Link
-from symeht.reading.latex_names import COUNTERS
 from symeht.reading.tokens import Token
 from symeht.reading.written import build, integer, substituted, symbols_in
 
+_COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
 _ORDINARY = [sympy.Rational(value) for value in ("2", "7", "1/3", "1000", "1/1000", "9/10", "1000000000")]
 _MAX_TRIALS = 24
 _HINT = "say so with `% symeht: assume`"
@@ -46,10 +46,9 @@ class Context:
 
 def judge_in_paper(link: Link, context: Context, seconds: float) -> tuple[Decision, list[Hypothesis]]:
     """The verdict, and the hypotheses from the text that it rests on."""
-    free = symbols_in(link.lhs) | symbols_in(link.rhs)
     explicit = [*context.stated, *context.local]
     extra = [each for each in context.given if each.condition not in explicit]
-    bearing = related(free, [*explicit, *(each.condition for each in extra)])
+    bearing = related(link.symbols, [*explicit, *(each.condition for each in extra)])
     extra = [each for each in extra if each.condition in bearing]
     if not context.steered:
         extra += [Hypothesis(part, link.token) for part in _counts(link, bearing)]
@@ -80,11 +79,11 @@ def _counted(link: Link) -> set[Any]:
     for part in (node for side in (link.lhs, link.rhs) for node in sympy.preorder_traversal(side)):
         if hasattr(part, "keyword") or isinstance(part, sympy.binomial | sympy.factorial | sympy.harmonic):
             found.update(*map(symbols_in, part.args[2:] if hasattr(part, "keyword") else part.args))
-    return found & (symbols_in(link.lhs) | symbols_in(link.rhs))
+    return found & link.symbols
 
 
 def _is_counter(symbol: Any) -> bool:
-    return symbol.name.rstrip("0123456789") in COUNTERS
+    return symbol.name.rstrip("0123456789") in _COUNTERS
 
 
 def _counts(link: Link, conditions: Sequence[Any]) -> Iterator[Any]:
@@ -99,7 +98,7 @@ def _for_whole_numbers(
     link: Link, decision: Decision, conditions: list[Any], context: Context, seconds: float
 ) -> Decision:
     """Adds to the conditions that the symbols which look like counts are whole."""
-    undirected = (symbols_in(link.lhs) | symbols_in(link.rhs)) - _symbols(context.stated)
+    undirected = link.symbols - _symbols(context.stated)
     wholes = sorted((_counted(link) | set(filter(_is_counter, undirected))) - _typed(conditions), key=str)
     conditions += map(integer, wholes)
     point = decision.counterexample
@@ -115,8 +114,7 @@ def _within_possible(
     link: Link, decision: Decision, conditions: list[Any], possible: Sequence[Hypothesis], seconds: float
 ) -> tuple[Decision, list[Any]]:
     """A refutation has to respect whatever else the text may be assuming."""
-    free = symbols_in(link.lhs) | symbols_in(link.rhs)
-    bearing = related(free, [*conditions, *(each.condition for each in possible)])
+    bearing = related(link.symbols, [*conditions, *(each.condition for each in possible)])
     doubtful = [each for each in possible if each.condition in bearing and each.condition not in conditions]
     if not doubtful:
         return decision, conditions
@@ -153,7 +151,7 @@ def _despite_unstated(
     link: Link, decision: Decision, conditions: list[Any], context: Context, seconds: float
 ) -> Decision:
     declared = _symbols([*context.stated, *context.local]) | set(context.quantified)
-    own = symbols_in(link.lhs) | symbols_in(link.rhs)
+    own = link.symbols
     free = sorted(own | _symbols(related(own, conditions)), key=str)  # n ≥ n_0 says nothing until n_0 is known
     unstated = [symbol for symbol in free if symbol not in declared or symbol.name in context.loose]
     if not unstated or _HINT in decision.reason:

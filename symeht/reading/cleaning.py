@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symeht.reading.macros import PROBLEM
-from symeht.reading.tokens import MAX_NESTING, Cursor, ReadError, ReadLimitError, Token
+from symeht.reading.tokens import MAX_NESTING, Cursor, ReadError, ReadLimitError, Token, with_spaces
 
 TEXT = "%text:"  # a token that holds the words of a \text{…}
 GAP = r"\quad"
@@ -147,7 +147,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in _WRAPPERS:
         return braced(argument(cursor)) if in_script else argument(cursor)
     if word in _TEXTS:
-        words = "".join(" " * part.spaced + part.text for part in argument(cursor)).strip()
+        words = with_spaces(argument(cursor)).strip()
         if word.endswith("intertext"):
             return typed(ROW, TEXT + words, ROW)
         if words in _NAMED and not in_script and before != "{":
@@ -185,7 +185,7 @@ def _function_name(cursor: Cursor, token: Token) -> list[Token] | None:
             cursor.place += len(name) + 2
             return [token._replace(text="\\" + name)]
         rest = [cursor.token(ahead) for ahead in range(len(name) - 1)] if token.text == name[0] else []
-        if "".join(" " * part.spaced + part.text for part in rest) == name[1:]:
+        if with_spaces(rest) == name[1:]:
             cursor.place += len(rest)
             return [token._replace(text="\\" + name)]
     return None

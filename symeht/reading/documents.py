@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from symeht.reading.cleaning import commands
 from symeht.reading.lexer import DIRECTIVE
 from symeht.reading.macros import PROBLEM
-from symeht.reading.tokens import Token
+from symeht.reading.tokens import Token, with_spaces
 
 _DISPLAYS = "equation align gather multline eqnarray flalign alignat displaymath dmath IEEEeqnarray"
 _CLOSERS = {f"\\begin{{{name}}}": f"\\end{{{name}}}" for name in _DISPLAYS.split()} | {r"\[": r"\]"}
@@ -35,12 +35,12 @@ def items(tokens: Sequence[Token]) -> Iterator[Item]:
     while place < len(tokens):
         found, after = _items_at(tokens, place)
         if found is not None:
-            if words := "".join(" " * token.spaced + token.text for token in tokens[words_from:place]):
+            if words := with_spaces(tokens[words_from:place]):
                 yield Item("words", tokens[words_from]._replace(text=words))
             yield from found
             words_from = after
         place = after
-    if words := "".join(" " * token.spaced + token.text for token in tokens[words_from:]):
+    if words := with_spaces(tokens[words_from:]):
         yield Item("words", tokens[words_from]._replace(text=words))
 
 

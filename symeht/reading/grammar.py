@@ -17,7 +17,7 @@ import sympy
 
 from symeht.errors import LimitError
 from symeht.reading.tokens import MAX_DIGITS, Cursor, ReadError, ReadLimitError, Token
-from symeht.reading.written import RELATIONS, build, integer, negated, opaque, require_small
+from symeht.reading.written import RELATIONS, build, integer, negated, opaque, require_small, symbols_in
 
 Meaning = Callable[[Sequence[Any]], Any]
 
@@ -39,6 +39,10 @@ class Link(NamedTuple):
     sign: str
     rhs: Any
     token: Token
+
+    @property
+    def symbols(self) -> frozenset[Any]:
+        return symbols_in(self.lhs) | symbols_in(self.rhs)
 
 
 def plain_name(name: str) -> str:

@@ -20,7 +20,6 @@ OPENERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\lvert": r"\rvert", r"\
 OPENERS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\begin{cases}": r"\end{cases}"}
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
 SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
-COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
 
 _OPERATORS = ("Pr", "Prob", "Var", "Cov", "mathbb_E", "mathbb_P", "mathbf_E", "mathbf_P", "mathcal_O", "mathbb_1")
 _ASYMPTOTIC = ("O", "o", "Theta", "Omega", "omega")

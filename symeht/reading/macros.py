@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symeht.errors import InputError, LimitError
 from symeht.reading.lexer import latex_tokens
-from symeht.reading.tokens import MAX_CHARACTERS, ReadError, ReadLimitError, Token, spelled
+from symeht.reading.tokens import MAX_CHARACTERS, ReadError, ReadLimitError, Token, spelled, with_spaces
 
 MAX_EXPANSION = 20_000  # tokens that one use of a macro may produce, with the macros that it uses
 MAX_TOTAL_EXPANSION = 1_000_000
@@ -208,7 +208,7 @@ class Macros:
         name = self._argument(token)
         while len(name) and name[0].spaced and self._stack and not self._stack[-1].spaced:  # \input file
             name.append(self._stack.pop())
-        text = "".join(" " * part.spaced + part.text for part in name).strip()
+        text = with_spaces(name).strip()
         if self._folder is None:
             raise ReadError(f"{token.text} is only read in a file", token)
         self._inputs += 1

@@ -33,6 +33,11 @@ class ReadLimitError(ReadError, LimitError):
     """Text that is past a limit of size or nesting."""
 
 
+def with_spaces(tokens: Sequence[Token]) -> str:
+    """The tokens as text again, with a space wherever one stood."""
+    return "".join(" " * token.spaced + token.text for token in tokens)
+
+
 def spelled(tokens: Sequence[Token]) -> str:
     """The tokens as text again, with only the spaces that end a command."""
     text, after_command = "", False
