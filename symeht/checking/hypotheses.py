@@ -14,8 +14,9 @@ from symeht.reading.cleaning import cleaned
 from symeht.reading.grammar import Names
 from symeht.reading.latex import LatexGrammar
 from symeht.reading.latex_names import starts_name
+from symeht.reading.latex_sets import has_bare_naturals
 from symeht.reading.prose import Mention
-from symeht.reading.tokens import ReadError, Token, spelled
+from symeht.reading.tokens import ReadError, Token
 from symeht.reading.written import UnbasedLog, build, symbols_in
 
 
@@ -53,7 +54,7 @@ def hypotheses_in(mentions: Sequence[Mention], names: Names) -> Hypotheses:
             found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
         else:
             found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
-        if spelled(mention.tokens).rstrip("}").endswith("N"):  # authors differ on whether it starts at 0
+        if conditions and has_bare_naturals(tokens):
             natural = (part.lhs for part in conditions if isinstance(part, sympy.Ge) and part.rhs == 0)
             found.possible += [Hypothesis(build(sympy.Ge, each, sympy.S.One), mention.tokens[0]) for each in natural]
         if mention.role == "universal" and conditions:

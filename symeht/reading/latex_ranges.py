@@ -6,8 +6,8 @@ import sympy
 
 from symeht.reading.cleaning import GAP, argument, commands
 from symeht.reading.latex_names import SIGNS, depths, starts_name
-from symeht.reading.latex_sets import SetGrammar
-from symeht.reading.tokens import ReadError, Token, spelled
+from symeht.reading.latex_sets import SetGrammar, has_bare_naturals
+from symeht.reading.tokens import ReadError, Token
 from symeht.reading.written import RANGES, build, cases, integer, negated, symbols_in
 
 BIG = commands("sum prod")
@@ -81,7 +81,8 @@ class RangeGrammar(SetGrammar):
             return [], []
         if len(indices) > 1 and any(index.name in self.bound for index in indices):
             return [], []
-        if spelled(below).rstrip("}").endswith("N"):  # authors differ on whether it starts at 0
+        floors = ([part.lts for part in _orders(conditions) if part.gts == index] for index in indices)
+        if has_bare_naturals(below) and [0] in floors:  # nothing else says where the range starts
             return [], []
         typed = [index for index in indices if upper is not None or integer(index) in conditions]
         if kind == "maximum" and not all(index in typed or index.name in _WHOLE for index in indices):

@@ -1,13 +1,20 @@
 r"""Sets in LaTeX: \mathbb{N}_0, (0, 1], [n] and \{1, \dots, n\}."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sympy
 
 from symeht.reading.cleaning import argument
 from symeht.reading.latex_names import FONTS, NameGrammar
-from symeht.reading.tokens import ReadError, spelled
+from symeht.reading.tokens import ReadError, Token, spelled
 from symeht.reading.written import build, integer
+
+
+def has_bare_naturals(tokens: Sequence[Token]) -> bool:
+    r"""Whether they have \in \mathbb{N} with no script. Authors differ on whether that starts at 0."""
+    words = [token.text.lstrip("\\") for token in tokens if token.text not in (*FONTS, "{", "}")] + [""]
+    return any(words[at : at + 2] == ["in", "N"] and words[at + 2] not in ("_", "^") for at in range(len(words)))
 
 
 class SetGrammar(NameGrammar):
