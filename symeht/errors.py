@@ -21,6 +21,12 @@ def require_integer(name: str, value: object, least: int, most: int | None = Non
     return number
 
 
+def require_kind(what: str, value: object, *kinds: type) -> None:
+    if not isinstance(value, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise InputError(f"{what} must be of type {wanted}, not {type(value).__name__}")
+
+
 def choose(what: str, value: object, choices: tuple[str, ...]) -> str:
     name = str(value).strip().lower()
     if name not in choices:

@@ -22,11 +22,15 @@ _STYLE: Any = {
 }
 
 
+def require_figure_name(path: Path) -> None:
+    if path.suffix not in (".pdf", ".png", ".svg"):
+        raise InputError(f"a figure's name must end in .pdf, .png or .svg, unlike {path.name!r}")
+
+
 @contextmanager
 def panels(path: Path, count: int, height: float = 1.9, **options: Any) -> Iterator[list[Any]]:
     """`count` axes in two columns, saved on leaving with one legend for all."""
-    if path.suffix not in (".pdf", ".png", ".svg"):
-        raise InputError(f"a figure's name must end in .pdf, .png or .svg, unlike {path.name!r}")
+    require_figure_name(path)
     with matplotlib.rc_context(_STYLE):
         columns = min(count, 2)
         rows = -(-count // columns)

@@ -18,6 +18,7 @@ class OverRange(sympy.Expr):  # type: ignore[misc]
 
     is_commutative = True
     keyword: str  # in the claim syntax
+    needs_terms = False  # whether it is undefined over an empty range
     combine: Any  # two exact values
     combine_all: Any  # any number of expressions
 

@@ -5,18 +5,19 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb
 
+from symeht.algebra.precision import working_precision
 from symeht.bounding import average_drift, lower, upper
 from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy, sampled_model
 from symeht.bounding.reach import PRECISION, Inapplicable, Reach
 from symeht.bounding.result import Bound, Bounds, rounded_outwards
 from symeht.bounding.surface import Surface
 from symeht.checking.inputs import expression_of
-from symeht.errors import InputError, LimitError, choose
+from symeht.errors import InputError, LimitError, choose, require_kind
 from symeht.exact.times import build_chain
 from symeht.model.algorithm import Algorithm, resized
-from symeht.model.landscape import Landscape
+from symeht.model.landscape import Landscape, require_model
 from symeht.model.mutation import Mutation
 from symeht.model.space import Space
 from symeht.simulation.batch import Progress
@@ -41,6 +42,7 @@ METHODS = (
 _SAMPLED = ("average-drift", "fitted-drift")
 PROVED_METHODS = tuple(method for method in METHODS if method not in (*_SAMPLED, "assumed-drift"))
 _WITHOUT_PAIRING = ("envelope", "trap")  # the others rely on each parent having exactly one child
+_METHODS_SHARE = 0.7  # of the progress; the time itself takes the rest
 _OFFSPRING = 2 * 10**9  # for the simulated time, if no run finishes
 
 
@@ -53,22 +55,28 @@ class Methods:
         self.samples: Occupancy | None = None
         self.form: tuple[str, int | None] = ("polynomial", None)
         self.surface: Surface | None = None
-        with ctx.workprec(PRECISION):
+        with working_precision(PRECISION):
             self.reach = Reach(landscape, mutation)
 
     @cached_property
     def _tree(self) -> lower.Tree:
         return lower.Tree(self.reach)
 
-    def apply(self, methods: Sequence[str], algorithm: Algorithm) -> tuple[tuple[Bound, ...], dict[str, str]]:
+    def apply(
+        self, methods: Sequence[str], algorithm: Algorithm, finished: Callable[[str, Bound | None], None] | None = None
+    ) -> tuple[tuple[Bound, ...], dict[str, str]]:
+        """The bounds, and the methods that give none with the reason. `finished` is told of each in turn."""
         found, omitted = [], {}
-        with ctx.workprec(PRECISION):
+        with working_precision(PRECISION):
             envelope = lower.Envelope(self.reach, algorithm)
-            for method in methods:
-                try:
+        for method in methods:
+            try:
+                with working_precision(PRECISION):
                     found.append(self._apply(method, algorithm, envelope))
-                except Inapplicable as reason:
-                    omitted[method] = str(reason)
+            except Inapplicable as reason:
+                omitted[method] = str(reason)
+            if finished:
+                finished(method, None if method in omitted else found[-1])
         return tuple(found), omitted
 
     def _apply(self, method: str, algorithm: Algorithm, envelope: lower.Envelope) -> Bound:
@@ -136,22 +144,34 @@ def bounds(
     device: str = "auto",
     threads: int | None = None,
     progress: Progress | None = None,
+    on_result: Callable[[Bound], None] | None = None,
 ) -> Bounds:
     """Bound E[T] by the given methods, or by all of them beside the exact or simulated time.
 
     `assume` is the formula for π_t that `assumed-drift` takes. The empirical methods use `occupancy`, or else
-    sample `runs` runs for each λ; `family` and `degree` are those of the surface fitted to it.
+    sample `runs` runs for each λ; `family` and `degree` are those of the surface fitted to it. `on_result` is
+    given each bound as soon as it is known.
 
     >>> bounds(Space(21, 5, 2), Algorithm("bitwise", 20), ["relay", "takeover"])
     E[T] >= 26.9612     relay          [proved]
     E[T] <= 53.8230     takeover       [proved]
     proved: 26.9612 <= E[T] <= 53.8230
     """
+    require_model(landscape, algorithm)
     wanted = (
         METHODS
         if methods is None
         else [choose("method", name, METHODS) for name in ([methods] if isinstance(methods, str) else methods)]
     )
+    for option, is_given, users in (
+        ("an assumed occupancy", assume is not None, ("assumed-drift",)),
+        ("a sampled occupancy", occupancy is not None, _SAMPLED),
+        ("the form of a surface", (family, degree) != ("polynomial", None), ("fitted-drift",)),
+    ):
+        if is_given and set(users).isdisjoint(wanted):
+            raise InputError(f"{option} is only used by {' and '.join(users)}, which is not among the methods")
+    if occupancy is not None:
+        require_kind("the occupancy", occupancy, Occupancy)
     if occupancy and occupancy.model != (model := sampled_model(landscape, algorithm)):
         key = next(key for key in {**model, **occupancy.model} if occupancy.model.get(key) != model.get(key))
         raise InputError(f"the occupancy was sampled with {key} = {occupancy.model.get(key)}, not {model.get(key)}")
@@ -160,19 +180,27 @@ def bounds(
         None if assume is None else as_occupancy(assume.expr if isinstance(assume, Surface) else expression_of(assume)),
         (family, degree),
     )
-    time = quick_time(landscape, algorithm) if methods is None else ""
-    exact = None if isinstance(time, str) else time
-    simulated = None
+    advance = progress or (lambda _: None)
+
+    def finished(method: str, bound: Bound | None) -> None:
+        advance(_METHODS_SHARE * (wanted.index(method) + 1) / len(wanted))
+        if on_result and bound:
+            on_result(bound)
+
+    options: dict[str, Any] = {"runs": runs, "seed": seed, "threads": threads}
     if set(wanted) & set(_SAMPLED):
-        options: dict[str, Any] = {"runs": runs, "seed": seed, "device": resolve_device(device), "threads": threads}
+        options["device"] = resolve_device(device)
         with suppress(LimitError):
             if not algorithm.offspring:
                 sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]
-                shared.samples = occupancy or sample_occupancy(
-                    landscape, algorithm, sizes, progress=progress, **options
-                )
-            if methods is None and not exact:
-                generations = max(1000, _OFFSPRING // (runs * algorithm.children))
-                simulated = simulate(landscape, algorithm, max_generations=generations, progress=progress, **options)
-    found, omitted = shared.apply(wanted, algorithm)
+                shared.samples = occupancy or sample_occupancy(landscape, algorithm, sizes, **options)
+    found, omitted = shared.apply(wanted, algorithm, finished)
+    time = quick_time(landscape, algorithm) if methods is None else ""
+    exact, simulated = None if isinstance(time, str) else time, None
+    if methods is None and not exact:
+        options["max_generations"] = max(1000, _OFFSPRING // (runs * algorithm.children))
+        options["progress"] = lambda done: advance(_METHODS_SHARE + (1 - _METHODS_SHARE) * done)
+        with suppress(LimitError):
+            simulated = simulate(landscape, algorithm, **options)
+    advance(1.0)
     return Bounds(bounds=found, omitted=omitted, exact=exact, simulated=simulated)

@@ -2,9 +2,10 @@
 
 from functools import cached_property, reduce
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symeht.algebra.numbers import decimal, ends, to_fmpq
+from symeht.algebra.precision import working_precision
 from symeht.bounding.reach import PRECISION, Reach
 from symeht.bounding.result import Bound, rounded_outwards
 from symeht.errors import InputError, LimitError
@@ -13,7 +14,7 @@ from symeht.exact.evolution import Averages, highest_average
 from symeht.exact.times import build_chain
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm
-from symeht.model.landscape import Landscape
+from symeht.model.landscape import Landscape, require_model
 from symeht.model.rate import read_number
 from symeht.model.space import Space
 
@@ -36,8 +37,9 @@ class AverageDriftLemma:
     """
 
     def __init__(self, landscape: Landscape, algorithm: Algorithm) -> None:
+        require_model(landscape, algorithm)
         self._landscape, self._algorithm = landscape, algorithm
-        with ctx.workprec(PRECISION):
+        with working_precision(PRECISION):
             self._reach = Reach(landscape, algorithm.mutation)
         if not self._reach.farthest:
             raise InputError("every genotype is a target, so there is no drift")
@@ -73,7 +75,7 @@ class AverageDriftLemma:
 
     def _bound(self, side: str, given: object) -> Bound:
         sign = 1 if side == "lower" else -1
-        with ctx.workprec(PRECISION):
+        with working_precision(PRECISION):
             averages = self._averages(sign)
             certain = sign * ends(averages.ceiling)[1]
             c = certain if given is None else to_fmpq(read_number("c", given))

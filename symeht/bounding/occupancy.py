@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -15,7 +16,7 @@ from symeht.errors import InputError, LimitError, choose, require_integer
 from symeht.files import staged
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm, resized
-from symeht.model.landscape import Landscape, describe
+from symeht.model.landscape import Landscape, describe, require_model
 from symeht.simulation.batch import Progress
 from symeht.simulation.monte_carlo import simulate
 from symeht.simulation.plan import MAX_GENERATIONS, MAX_POPULATION, MAX_POSITIONS, MAX_RUNS
@@ -105,6 +106,8 @@ class Occupancy:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Only an earlier occupancy file is replaced."""
+        require_replaceable(Path(path))
         with staged(Path(path).parent) as stage:
             (stage / Path(path).name).write_text(json.dumps(self.to_json(), separators=(",", ":")), encoding="utf-8")
 
@@ -127,6 +130,17 @@ class Occupancy:
         return f"π_t for λ = {sizes} and t < {self.generations:,}  {source}"
 
 
+def require_replaceable(path: Path) -> None:
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(200)
+        if not start or re.match(rf'\s*{{\s*"format"\s*:\s*"{FORMAT}"'.encode(), start):
+            return
+    raise InputError(f"{path} exists and is not an occupancy file: choose another name")
+
+
 def sampled_model(landscape: Landscape, algorithm: Algorithm) -> dict[str, Any]:
     """What must agree for samples to be about this model. A table may have been renamed."""
     return {key: value for key, value in describe(landscape, algorithm).items() if key not in ("lambda", "table")}
@@ -144,14 +158,20 @@ def sample_occupancy(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Occupancy:
-    """Count π_t(χ_d^γ) for t < `generations` in `runs` runs of the algorithm at each of the population sizes."""
+    """Count π_t(χ_d^γ) for t < `generations` in `runs` runs of the algorithm at each of the population sizes.
+
+    If the algorithm has a population of more than one, that size is sampled too.
+    """
+    require_model(landscape, algorithm)
     runs, seed = require_integer("runs", runs, LEAST_ALIVE), require_integer("the seed", seed, 0, 2**64 - 1)
     generations = require_integer("generations", generations, 1, MAX_GENERATIONS)
     sizes = sorted({require_integer("lambda", size, 1, MAX_POPULATION) for size in populations})
     if algorithm.offspring:
-        raise InputError("the occupancy is sampled for the (lambda+lambda) algorithm: leave out mu")
+        raise InputError("the occupancy is sampled for (lambda+lambda): with mu, use the occupancy of simulate")
     if not sizes:
         raise InputError("give at least one population size")
+    if algorithm.population > 1:
+        sizes = sorted({*sizes, require_integer("lambda", algorithm.population, 1, MAX_POPULATION)})
     counts: dict[int, Rows] = {}
     for size in sizes:
         share = None if progress is None else lambda done, size=size: progress((sum(counts) + done * size) / sum(sizes))

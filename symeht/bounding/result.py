@@ -143,11 +143,15 @@ class Bounds:
         rows += [rf"& {time.latex()} && \text{{{time.grade}}}" for time in [self.exact or self.simulated] if time]
         return r"$\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}$"
 
-    def __repr__(self) -> str:
-        lines = [*map(repr, self.bounds), *(f"left out: {method}: {reason}" for method, reason in self.omitted.items())]
+    def _summary(self) -> list[str]:
+        """The lines that follow the bounds themselves."""
+        lines = [f"left out: {method}: {reason}" for method, reason in self.omitted.items()]
         if self.lower and self.upper:
             lines.append(f"proved: {self.lower._short()} <= E[T] <= {self.upper._short()}")
-        return "\n".join(lines + [repr(time) for time in [self.exact or self.simulated] if time])
+        return lines + [repr(time) for time in [self.exact or self.simulated] if time]
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(repr, self.bounds), *self._summary()])
 
 
 def best_finite_lower(found: Bounds) -> Bound | None:

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 from numpy.typing import NDArray
 from scipy.optimize import least_squares, minimize, nnls
 
 from symeht.algebra.numbers import decimal, ends, to_fmpq
+from symeht.algebra.precision import working_precision
 from symeht.algebra.symbols import d, lam
 from symeht.algebra.syntax import to_text
 from symeht.errors import InputError, choose, require_integer
@@ -145,7 +146,7 @@ def _gaussian(distances: Floats, sizes: Floats, heights: Floats, sign: int, degr
 
 
 def _values(expr: Any, points: Mapping[tuple[int, int], Fraction]) -> list[arb]:
-    with ctx.workprec(192):
+    with working_precision(192):
         return [arb(evaluate(expr, {d: distance, lam: size}, 192)) for distance, size in points]
 
 

@@ -12,7 +12,7 @@ from symeht.algebra.symbols import d, n, x
 from symeht.checking.inputs import tidied
 from symeht.errors import InputError
 from symeht.model.mutation import Mutation
-from symeht.proof.clock import last_result
+from symeht.proof.clock import result_in_time
 from symeht.proof.decision import Verdict, decide
 from symeht.proof.terms import StuckError, as_term, as_written
 from symeht.reading.written import build, integer, negated, quotient, substituted, symbols_in
@@ -70,7 +70,11 @@ def _additive(setting: Setting, rate: Any, sign: str = ">=") -> tuple[Any, list[
 def _multiplicative(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]:
     drifts = setting.in_every_state(setting.drift, ">=", _times(rate, setting.potential))
     logarithm = build(sympy.log, tidied(quotient(setting.g(setting.start), setting.g(1))))
-    return quotient(1 + logarithm, rate), [*setting.of_potential(), setting.always(rate, ">", 0), drifts]
+    return quotient(build(sympy.Add, sympy.S.One, logarithm), rate), [
+        *setting.of_potential(),
+        setting.always(rate, ">", 0),
+        drifts,
+    ]
 
 
 def _variable(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]:
@@ -92,8 +96,8 @@ def _variable(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]:
         setting.in_every_state(setting.drift, ">=", h(setting.potential)),
     ]
     if (primitive := _primitive(setting, quotient(sympy.S.One, rate), potentials)) is not None:
-        integral = substituted(primitive, {x: setting.g(setting.start)}) - substituted(primitive, {x: least})
-        return quotient(least, h(least)) + integral, hypotheses
+        upper, lower = (substituted(primitive, {x: end}) for end in (setting.g(setting.start), least))
+        return build(sympy.Add, quotient(least, h(least)), upper, negated(lower)), hypotheses
     if setting.potential != d:
         raise InputError("no integral of 1/h could be verified: with the potential d, a sum is used instead")
     return build(FiniteSum, quotient(sympy.S.One, h(d)), d, sympy.S.One, setting.start), hypotheses
@@ -102,9 +106,7 @@ def _variable(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]:
 def _primitive(setting: Setting, integrand: Any, within: tuple[Any, ...]) -> Any:
     """SymPy proposes an integral; the checker must find it defined, and its derivative right."""
     try:
-        proposed = last_result(
-            lambda: iter([sympy.integrate(as_term(integrand), x, conds="none")]), None, setting.seconds
-        )
+        proposed = result_in_time(_proposed_primitive, integrand, seconds=setting.seconds)
         if proposed is None:
             return None
         claims = [(as_written(as_term(proposed).diff(x)), integrand), (proposed, proposed)]
@@ -112,6 +114,10 @@ def _primitive(setting: Setting, integrand: Any, within: tuple[Any, ...]) -> Any
         return None
     verdicts = (decide(lhs, "=", rhs, (*setting.assumptions, *within), setting.seconds).verdict for lhs, rhs in claims)
     return proposed if all(verdict == Verdict.PROVED for verdict in verdicts) else None
+
+
+def _proposed_primitive(integrand: Any) -> Any:
+    return sympy.integrate(as_term(integrand), x, conds="none")
 
 
 def _fitness_levels(setting: Setting, rate: Any) -> tuple[Any, list[Hypothesis]]:

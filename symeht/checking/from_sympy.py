@@ -1,12 +1,14 @@
 """A user's own SymPy relations, in the form that the readers give."""
 
+from collections.abc import Collection
 from typing import Any
 
+import mpmath
 import sympy
 
-from symeht.errors import InputError
+from symeht.errors import InputError, LimitError
 from symeht.reading.grammar import Link, plain_name
-from symeht.reading.tokens import Token
+from symeht.reading.tokens import MAX_DIGITS, Token
 from symeht.reading.written import RANGES, RELATIONS, build, integer, quotient, require_small, rewritten
 
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
@@ -38,8 +40,7 @@ def conditions_of(assumption: Any) -> list[Any]:
 def built_in_conditions(*exprs: Any) -> list[Any]:
     """What `Symbol("n", integer=True, positive=True)` says by itself."""
     symbols = sorted({symbol for expr in exprs for symbol in getattr(expr, "free_symbols", ())}, key=str)
-    if len({plain_name(symbol.name) for symbol in symbols}) < len(symbols):
-        raise InputError("two different symbols have the same name")
+    _require_distinct_names(symbols)
     conditions = []
     for symbol in symbols:
         stated = getattr(symbol, "_assumptions_orig", {})
@@ -50,12 +51,22 @@ def built_in_conditions(*exprs: Any) -> list[Any]:
     return conditions
 
 
+def _require_distinct_names(symbols: Collection[Any]) -> None:
+    if len({plain_name(str(getattr(symbol, "name", symbol))) for symbol in symbols}) < len(symbols):
+        raise InputError("two different symbols have the same name")
+
+
 def plain(expr: Any) -> Any:
+    for part in require_small(expr).atoms(sympy.Sum, sympy.Product):
+        _require_distinct_names({*part.variables, *part.function.free_symbols})
+    if any(not part.is_commutative for part in sympy.preorder_traversal(expr) if isinstance(part, sympy.Expr)):
+        raise InputError("the checker takes real numbers only, not matrices or symbols that do not commute")
+
     def change(node: Any) -> Any:
         if node.is_Symbol:
             return sympy.Symbol(plain_name(node.name))
         if node.is_Float:
-            return sympy.Rational(repr(float(node)))
+            return _shortest_decimal(node)
         if isinstance(node, sympy.Sum | sympy.Product):
             kind, value = RANGES["sum" if isinstance(node, sympy.Sum) else "prod"], node.args[0]
             for limits in node.args[1:]:
@@ -67,4 +78,15 @@ def plain(expr: Any) -> Any:
             raise InputError("write a generalised harmonic number as a sum")
         return node
 
-    return rewritten(require_small(expr), change)
+    return rewritten(expr, change)
+
+
+def _shortest_decimal(number: Any) -> Any:
+    """The decimal that was typed: the shortest one that rounds to this `Float` at its own precision."""
+    if number._prec > 3 * MAX_DIGITS or abs(number._mpf_[2] + number._mpf_[3]) > 3 * MAX_DIGITS:
+        raise LimitError(f"a number is past the limit of {MAX_DIGITS:,} digits")
+    for digits in range(1, number._prec):
+        text = mpmath.libmp.to_str(number._mpf_, digits)
+        if mpmath.libmp.from_str(text, number._prec, "n") == number._mpf_:
+            return sympy.Rational(text)
+    return sympy.Rational(number)

@@ -1,5 +1,6 @@
 """The inline formulas around a display, read as conditions on its symbols."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ from symeht.reading.prose import Mention
 from symeht.reading.tokens import ReadError, Token
 from symeht.reading.written import UnbasedLog, build, symbols_in
 
+_FUNCTION_NAME = re.compile(r"(?:[fghBFGPTW]|phi|varphi|psi|Phi|Psi|Gamma|zeta)(?:[\d_'^].*)?")
+
 
 @dataclass
 class Hypotheses:
@@ -28,8 +31,10 @@ class Hypotheses:
     restricted: dict[Any, Token] = field(default_factory=dict)  # symbols, in a way that was not read
 
 
-def read_conditions(tokens: Sequence[Token], names: Names) -> list[Any]:
+def read_conditions(tokens: Sequence[Token], names: Names, is_listed: bool = False) -> list[Any]:
+    """What is listed as a premise may be read in the usual way, as 0 < p, q < 1 is."""
     grammar = LatexGrammar(tokens, names)
+    grammar.lists_between_bounds = is_listed
     conditions = grammar.conditions()
     grammar.expect("")
     if any(opaque_in(part) or part.has(UnbasedLog) for part in conditions):
@@ -42,11 +47,13 @@ def hypotheses_in(mentions: Sequence[Mention], names: Names) -> Hypotheses:
     for mention in mentions:
         try:
             tokens = _as_conditions(mention.tokens)
-            conditions = read_conditions(tokens, replace(names, applied=always_applied([tokens])))
+            conditions = read_conditions(tokens, replace(names, applied=always_applied([tokens])), is_listed=True)
         except ReadError:
             conditions = []
         if mention.role == "existential" or not conditions:
             found.restricted |= dict.fromkeys(subjects_of(mention, names), mention.tokens[0])
+        if not conditions and mention.role in ("given", "universal"):
+            found.restricted |= dict.fromkeys(_symbols_named(mention.tokens), mention.tokens[0])
         # That a formula is whole is no condition that the author had in mind, if its name was defined later.
         conditions = [part for part in conditions if symbols_in(part) and (part.is_Relational or _is_range(part))]
         hypotheses = [Hypothesis(part, mention.tokens[0]) for part in conditions]
@@ -59,6 +66,16 @@ def hypotheses_in(mentions: Sequence[Mention], names: Names) -> Hypotheses:
             found.possible += [Hypothesis(build(sympy.Ge, each, sympy.S.One), mention.tokens[0]) for each in natural]
         if mention.role == "universal" and conditions:
             found.quantified |= subjects_of(mention, names)
+    return found
+
+
+def _symbols_named(tokens: Sequence[Token]) -> set[Any]:
+    """Every letter of a formula that could not be read, with and without its subscript."""
+    found = set()
+    for place in (at for at, token in enumerate(tokens) if starts_name(token.text)):
+        with suppress(ReadError):
+            base, _, name = LatexGrammar(tokens[place : place + 40]).full_name()
+            found |= {sympy.Symbol(base), sympy.Symbol(name)}
     return found
 
 
@@ -80,19 +97,22 @@ def subjects_of(mention: Mention, names: Names) -> frozenset[Any]:
     """The symbols that the formula is about, if it starts with their names."""
     with suppress(ReadError):
         tokens = [token for token in cleaned(mention.subject) if token.text != ":"]
-        if "," in (token.text for token in tokens) or head_of(tokens):
+        if "," in (token.text for token in tokens) or head_of(tokens, names.own):
             return frozenset().union(*map(symbols_in, LatexGrammar(tokens, names).listed()))
     return frozenset()
 
 
-def always_applied(sides: Sequence[Sequence[Token]]) -> frozenset[str]:
-    """The names that never stand without a bracket after them, as f does in f(x + y) ≤ f(x) + f(y)."""
+def always_applied(sides: Sequence[Sequence[Token]], is_paper: bool = True) -> frozenset[str]:
+    """The names that never stand without a bracket after them, as f does in f(x + y) ≤ f(x) + f(y).
+
+    In a lone claim, where names are symbols, only the letters that usually stand for functions count.
+    """
     applied: set[str] = set()
-    bare = {"e", "pi", "n", "lambda", "mu", "H"}
+    bare = {"e", "pi", "n", "lambda", "mu"}
     for side in sides:
         for place in (at for at, token in enumerate(side) if starts_name(token.text)):
             grammar = LatexGrammar(side[place : place + 40])
             with suppress(ReadError):
                 name = grammar.full_name()[2]
                 (applied if grammar.peek() == "(" and not grammar.token().spaced else bare).add(name)
-    return frozenset(applied - bare)
+    return frozenset(name for name in applied - bare if is_paper or _FUNCTION_NAME.fullmatch(name))

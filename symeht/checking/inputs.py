@@ -1,18 +1,22 @@
 """Users' formulas and assumptions, as text or as SymPy, in one form."""
 
+import re
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
 import sympy
+from flint import arb
 
+from symeht.algebra.evaluation import MAX_BITS
 from symeht.checking.from_sympy import built_in_conditions, conditions_of, plain
 from symeht.errors import InputError, LimitError
 from symeht.model.rate import read_number
 from symeht.proof.terms import power
+from symeht.proof.values import evaluate
 from symeht.reading.text import read_assumptions, read_expression
 from symeht.reading.tokens import ReadError
-from symeht.reading.written import build, is_opaque, rewritten
+from symeht.reading.written import build, is_opaque, rewritten, substituted, symbols_in
 from symeht.theory.statement import Formula
 
 
@@ -44,14 +48,29 @@ def assumptions_of(assume: Any, *formulas: Any) -> list[Any]:
             kind = LimitError if isinstance(error, LimitError) else InputError
             raise kind(f"in the assumptions, {error}") from None
     conditions += [condition for each in formulas if isinstance(each, Formula) for condition in each.conditions]
-    return list(dict.fromkeys(conditions))
+    spellings = other_spellings(" ".join(each for each in formulas if isinstance(each, str)))
+    used = {symbol.name for condition in conditions for symbol in symbols_in(condition)}
+    renaming = {sympy.Symbol(old): new for old, new in spellings.items() if new.name not in used}
+    return list(dict.fromkeys(substituted(condition, renaming) for condition in conditions))
+
+
+def other_spellings(text: str) -> dict[str, Any]:
+    """Where formulas have only one of the two epsilons, an assumption may call it by the other's name."""
+    has_round = "varepsilon" in text or ("ε" in text and "\\" in text)
+    has_lunate = bool(re.search(r"(?<!var)epsilon|ϵ", text))
+    if has_round == has_lunate:
+        return {}
+    return {"epsilon": sympy.Symbol("varepsilon")} if has_round else {"varepsilon": sympy.Symbol("epsilon")}
 
 
 def tidied(expr: Any) -> Any:
     """With sums, products and powers as SymPy would build them. It may be defined in more places."""
 
     def change(node: Any) -> Any:
+        if node.args and isinstance(node, sympy.Expr) and not symbols_in(node):
+            _require_printable(node)
         if node.is_Pow:
+            _require_printable(build(sympy.Pow, node.base.as_coeff_Mul()[0], node.exp.as_coeff_Add()[0]))
             built = power(*node.args)
             return (
                 built
@@ -63,3 +82,13 @@ def tidied(expr: Any) -> Any:
         return node
 
     return rewritten(expr, change)
+
+
+def _require_printable(constant: Any) -> None:
+    """SymPy works a number out whenever it meets one, and no time limit can stop it here."""
+    try:
+        size = abs(arb(evaluate(constant, {}, max_terms=100)))
+    except ArithmeticError:
+        return
+    if size > arb(2) ** MAX_BITS or 0 < size < arb(2) ** -MAX_BITS:
+        raise LimitError(f"a number in this formula is past the limit of {MAX_BITS:,} bits")

@@ -26,7 +26,7 @@ class ModelNames:
     def __init__(self, text: str) -> None:
         name, *settings = re.sub(r"\s*=\s*", "=", text.replace(",", " ")).split() or [""]
         options = dict(setting.partition("=")[::2] for setting in settings)
-        if options.keys() - {"q", "rate", "ties", "init"}:
+        if options.keys() - {"q", "rate", "ties", "init"} or len(options) < len(settings):
             raise InputError(f"cannot read the model's options: {_USAGE}")
         kind = Mutation(name).name
         if ("q" in options and kind != "q-bit") or ("rate" in options and kind != "bitwise"):

@@ -1,6 +1,7 @@
 """What a check found."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -61,7 +62,7 @@ class Proof:
     """The steps of a claim or a document, in order."""
 
     steps: tuple[ProofStep, ...]
-    _inline: int = 0  # relations in the running text, which are not checked
+    _inline: int = 0  # relations in the running text and in remarks, which are not checked
 
     @property
     def verdict(self) -> Verdict:
@@ -87,14 +88,27 @@ class Proof:
         return "\n".join([r"\begin{itemize}", *rows, r"\end{itemize}"])
 
     def __repr__(self) -> str:
-        lines = list(map(repr, self.steps))
+        return "\n".join([*map(repr, self.steps), *self._summary()])
+
+    def _summary(self) -> list[str]:
+        lines = []
         if len(self.steps) > 1 or self.steps[0].file:
             counts = Counter(step.verdict.value if step.claim else "unreadable" for step in self.steps)
             given = ", given the assumed steps" * (self.verdict == Verdict.PROVED and bool(self.premises))
             lines.append(f"{self.verdict}{given}: " + ", ".join(f"{counts[kind]} {kind}" for kind in sorted(counts)))
         if self._inline:
             lines.append(f"not checked: {self._inline} inline formula{'s' * (self._inline > 1)} with a relation")
-        return "\n".join(lines)
+        return lines
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a proof is not true or false: compare its verdict, as in `proof.verdict == "proved"`')
+
+
+def interrupted(finished: Sequence[ProofStep]) -> Proof:
+    """The steps so far, and one that keeps the whole from being `proved`."""
+    last = finished[-1]
+    reason = "the check was interrupted, so the rest was not read"
+    rest = ProofStep(
+        verdict=Verdict.UNKNOWN, claim=None, file=last.file, line=last.line, column=last.column, reason=reason
+    )
+    return Proof((*finished, rest))

@@ -1,7 +1,8 @@
 """What is in force at a place in a document: assumptions, definitions and the model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ import sympy
 
 from symeht.errors import InputError
 from symeht.reading.cleaning import cleaned
+from symeht.reading.expansion.api import Macros
 from symeht.reading.grammar import Meaning, Names, plain_name
 from symeht.reading.latex import LatexGrammar
 from symeht.reading.latex_names import is_letter, starts_name
-from symeht.reading.lexer import DIRECTIVE, latex_tokens
-from symeht.reading.macros import Macros
+from symeht.reading.lexer import DIRECTIVE
+from symeht.reading.notation import Notation
 from symeht.reading.text import grammar_for
 from symeht.reading.tokens import ReadError, Token
 from symeht.reading.written import UnbasedLog, is_opaque, substituted, symbols_in
@@ -37,7 +39,8 @@ class Origin(NamedTuple):
     explicit: bool  # with :=
 
 
-def head_of(tokens: Sequence[Token]) -> Head | None:
+def head_of(tokens: Sequence[Token], own: Collection[str] = ()) -> Head | None:
+    """`own` are those of e, pi and H that the author may define."""
     grammar, parameters = LatexGrammar(tokens), None
     if not starts_name(grammar.peek()):
         return None
@@ -52,7 +55,8 @@ def head_of(tokens: Sequence[Token]) -> Head | None:
         grammar.expect("")
     except ReadError:
         return None
-    if name in ("e", "pi") or (base == "H" and (below or parameters)) or base in ("E", "Pr", "mathbb_E", "mathbb_P"):
+    is_taken = name in ("e", "pi") or (base == "H" and bool(below or parameters))
+    if (is_taken and base not in own) or base in ("E", "Pr", "mathbb_E", "mathbb_P"):
         return None
     if parameters is not None:
         return Head(name, tuple(parameters)) if parameters and len({name, *parameters}) > len(parameters) else None
@@ -72,6 +76,8 @@ def _function(name: str, parameters: Sequence[str], body: Any) -> Meaning:
 @dataclass
 class Scope:
     conditions: list[Any] = field(default_factory=list)
+    notation: Notation = field(default_factory=Notation)
+    spellings: dict[str, Any] = field(default_factory=dict)  # epsilon, in a document that only has \varepsilon
     values: dict[str, Any] = field(default_factory=dict)
     functions: dict[str, Meaning | None] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
@@ -96,7 +102,13 @@ class Scope:
         return {symbol.name for condition in self.conditions for symbol in symbols_in(condition)}
 
     def names(self, functions: Sequence[str] = ()) -> Names:
-        return Names(self.values, dict.fromkeys(functions) | self.functions, self.declared)
+        return Names(
+            self.spellings | self.values,
+            dict.fromkeys(functions) | self.functions,
+            self.declared,
+            own=self.notation.own,
+            upper_indexed=self.notation.upper_indexed,
+        )
 
     def define(self, head: Head, body: Any, origin: Origin | None = None) -> None:
         name, parameters = head.name, head.parameters
@@ -170,7 +182,9 @@ class Scope:
         return found
 
     def _head(self, text: str, start: Token, macros: Macros) -> Head:
-        head = head_of(cleaned(macros.expand(latex_tokens(text, start))))
+        head = None
+        with suppress(ReadError):  # a word such as alpha is a name in the claim syntax
+            head = head_of(cleaned(macros.formula(text, start)), ("e", "pi", "H"))
         word = re.fullmatch(r"\s*([A-Za-z]\w*)\s*(?:\(([\w\s,]+)\))?\s*", text)
         if head is None and word:
             parameters = tuple(plain_name(name.strip()) for name in word[2].split(",")) if word[2] else None

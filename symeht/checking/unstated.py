@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from symeht.checking.steps import judge
-from symeht.proof.clock import last_result
+from symeht.proof.clock import result_in_time
 from symeht.proof.decision import Decision, Verdict, domain_for, point_text, related
 from symeht.proof.values import evaluate
 from symeht.proof.wording import show
@@ -36,6 +36,7 @@ class Hypothesis(NamedTuple):
 class Context:
     stated: Sequence[Any]  # by directives
     local: Sequence[Any]  # by the display
+    supposed: Sequence[Any]  # by an implication or an alternative, which does not give a symbol's whole range
     given: Sequence[Hypothesis]  # by the text, for certain
     possible: Sequence[Hypothesis]  # by the text, perhaps of another case; the nearest comes last
     quantified: Collection[Any]  # symbols whose whole range the text gives, with "for all"
@@ -46,7 +47,7 @@ class Context:
 
 def judge_in_paper(link: Link, context: Context, seconds: float) -> tuple[Decision, list[Hypothesis]]:
     """The verdict, and the hypotheses from the text that it rests on."""
-    explicit = [*context.stated, *context.local]
+    explicit = [*context.stated, *context.local, *context.supposed]
     extra = [each for each in context.given if each.condition not in explicit]
     bearing = related(link.symbols, [*explicit, *(each.condition for each in extra)])
     extra = [each for each in extra if each.condition in bearing]
@@ -119,16 +120,10 @@ def _within_possible(
     if not doubtful:
         return decision, conditions
 
-    def consistent() -> Iterator[list[int]]:
-        """Of two cases that exclude one another, the nearer is meant."""
-        kept: list[int] = []
-        for place in reversed(range(len(doubtful))):
-            together = [*conditions, *(doubtful[at].condition for at in (*kept, place))]
-            kept += [place] * (not domain_for(link.lhs, together).is_empty)
-        yield kept
-
     with suppress(ArithmeticError, ValueError, RecursionError):
-        doubtful = [doubtful[place] for place in last_result(consistent, [*range(len(doubtful))][::-1], seconds)]
+        candidates = [each.condition for each in doubtful]
+        kept = result_in_time(_consistent, link.lhs, conditions, candidates, seconds=seconds)
+        doubtful = doubtful[::-1] if kept is None else [doubtful[place] for place in kept]
     narrowed = [*conditions, *(each.condition for each in doubtful)]
     again = judge(link, narrowed, seconds)
     if again.verdict == Verdict.REFUTED:
@@ -139,6 +134,15 @@ def _within_possible(
         return decision, conditions
     says = f"line {broken[0].token.line} has {show(broken[0].condition)}"
     return Decision(Verdict.UNKNOWN, f"it fails at {point_text(point)}, but {says}; if that applies, {_HINT}"), narrowed
+
+
+def _consistent(side: Any, conditions: list[Any], candidates: list[Any]) -> list[int]:
+    """The places of the candidates that can hold together. Of two that exclude one another, the nearer is meant."""
+    kept: list[int] = []
+    for place in reversed(range(len(candidates))):
+        if not domain_for(side, [*conditions, *(candidates[at] for at in (*kept, place))]).is_empty:
+            kept.append(place)
+    return kept
 
 
 def _holds(condition: Any, point: dict[str, Any]) -> bool | None:

@@ -8,6 +8,7 @@ import typer
 import symeht
 from symeht.cli.model import Model, with_model
 from symeht.cli.options import (
+    TEXT_WIDTH,
     Degree,
     Device,
     Family,
@@ -21,7 +22,7 @@ from symeht.cli.options import (
     whole,
     whole_numbers,
 )
-from symeht.cli.output import progress_bar, show
+from symeht.cli.output import progress_bar, show, show_formula, show_now
 from symeht.errors import InputError
 
 app = typer.Typer(
@@ -91,18 +92,13 @@ def formula(
     environment: Annotated[
         str | None, typer.Option(metavar="KIND", help="Print LaTeX as a lemma, theorem, ... with its proof.")
     ] = None,
-    width: Width = 34.0,
+    width: Width = TEXT_WIDTH,
     name_as: Names = None,
     style: Format = "text",
 ) -> None:
     """Derive a formula. What is not given a value stays symbolic."""
     result = model.formula(name, assignments("--at", ",".join(at or []).split(",")))
-    if environment and style != "json":
-        print(result.theorem(environment, width, names=assignments("--name", name_as)))
-    elif style == "latex":
-        print(result.statement(width, names=assignments("--name", name_as)))
-    else:
-        show(result, style)
+    show_formula(result, style, environment, width, assignments("--name", name_as))
 
 
 @app.command()
@@ -118,7 +114,9 @@ def eht(
 
     With a symbolic --rate, the time as a function of it, and the best rate.
     """
-    landscape, algorithm = model.landscape(), model.algorithm()
+    from symeht.exact.table_chain import MAX_GENOTYPES
+
+    landscape, algorithm = model.landscape(MAX_GENOTYPES), model.algorithm()
     if not (algorithm.mutation.rate and algorithm.mutation.rate.symbol):
         show(symeht.eht(landscape, algorithm, digits=digits, variance=variance, generations=generations), style)
     elif variance or generations:
@@ -159,8 +157,13 @@ def bounds(
             device=device,
             threads=threads,
             progress=progress,
+            on_result=show_now if style == "text" else None,
         )
-    show(result, style)
+    if style == "text":
+        for line in result._summary():
+            print(line)
+    else:
+        show(result, style)
 
 
 @app.command()
@@ -180,6 +183,15 @@ def sample(
     style: Format = "text",
 ) -> None:
     """Sample the population's law for a range of lambda, save it, and fit a surface above it."""
+    from symeht.bounding.occupancy import require_replaceable
+
+    require_replaceable(output)
+    if plot:
+        from symeht.plotting import require_figure_name
+
+        require_figure_name(plot)
+        if plot.resolve() == output.resolve():
+            raise InputError("--plot and --output name the same file")
     sizes = whole_numbers(lambdas) + ([] if model.population is None else [model.population])
     with progress_bar("sample") as progress:
         samples = symeht.sample_occupancy(

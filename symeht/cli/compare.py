@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SWEPT = {"n": "n1", "n1": "n1", "n2": "n2", "L": "L", "nodes": "nodes", "lambda": "population", "mu": "mu", "q": "q"}
 _TIME = ("time", "exact")
+_OPERATOR_OPTIONS = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
 
 
 @with_model
@@ -44,11 +45,17 @@ def compare(
     if option := next((text for text in bounds if text.startswith("--")), None):
         raise InputError(f"no such option: {option[:40]}")
     sweep = {name: whole_numbers(values) for name, values in assignments("--over", [over] if over else None).items()}
-    if any(text.startswith("@") and text[1:].partition(":")[0] in (*_TIME, *METHODS) for text in bounds):
+    named = [text for text in bounds if text.startswith("@")]
+    _require_options_used(model, named)
+    assume = assume or []
+    if any(text[1:].partition(":")[0] in (*_TIME, *METHODS) for text in named):
         operands: list[Any] = [_varying(text, model, next(iter(sweep), None)) for text in bounds]
     else:
-        operands = [_named_formula(text, model) if text.startswith("@") else text for text in bounds]
-    result = symeht.compare(*operands, assume=assume or (), limit=limit, over=sweep or None, timeout=timeout)
+        if twice := sorted(sweep.keys() & {symbol.name for symbol in _given_values(model)}):
+            raise InputError(f"--over gives {twice[0]}, so no other option can")
+        operands = [_named_formula(text, model) if text in named else _in_model(text, model) for text in bounds]
+        assume = [condition for text in assume for condition in _assumed_in_model(text, model)]
+    result = symeht.compare(*operands, assume=assume, limit=limit, over=sweep or None, timeout=timeout)
     violation = side and result.first_violation(side)
     if plot:
         result.plot(plot)
@@ -61,13 +68,59 @@ def compare(
     return 1 if violation is not None else 3 if unsettled or any(undecided) else 0
 
 
+def _require_options_used(model: Model, named: list[str]) -> None:
+    if not named:
+        for option in model.given():
+            raise InputError(f"{option} describes the model of an @ bound; for formulas, use --assume or --over")
+        return
+    models = [_with_operator(text, model)[1] for text in named]
+    if model.mutation is not None and all(":" in text for text in named):
+        raise InputError("--mutation is used by no bound: each names its operator after a colon")
+    for option in _OPERATOR_OPTIONS:
+        value = getattr(model, option)
+        if value is not None and all(getattr(own, option) != value for own in models):
+            raise InputError(f"--{option} is used by no bound: each names another operator after its colon")
+
+
+def _given_values(model: Model) -> dict[Any, Any]:
+    """The symbols that the options give a value, which they have in the user's own formulas too."""
+    import sympy
+
+    values: dict[str, Any] = {**model.dimensions(), "lambda": model.population, "q": model.q}
+    if "n1" in values and "n2" in values:
+        values["n"] = values["n1"] + values["n2"]
+    found = {sympy.Symbol(name): sympy.Integer(value) for name, value in values.items() if value is not None}
+    if model.rate is not None:
+        from symeht.model.rate import Rate
+        from symeht.theory.catalogue import rate_expression
+
+        n, n1, n2, p = sympy.symbols("n n1 n2 p")
+        found[p] = rate_expression(Rate.read(model.rate)).subs(n, n1 + n2).subs(found)
+    return found
+
+
+def _in_model(text: str, model: Model) -> Any:
+    from symeht.checking.inputs import expression_of
+    from symeht.reading.written import substituted
+
+    return substituted(expression_of(text), _given_values(model)) if model.given() else text
+
+
+def _assumed_in_model(text: str, model: Model) -> list[Any]:
+    from symeht.checking.inputs import assumptions_of
+    from symeht.reading.written import substituted
+
+    if not model.given():
+        return [text]
+    return [substituted(condition, _given_values(model)) for condition in assumptions_of(text)]
+
+
 def _with_operator(text: str, model: Model) -> tuple[str, Model]:
     name, colon, operator = text[1:].partition(":")
     if not colon:
         return name, model
     kind = symeht.Mutation(operator, counts={1: 1} if operator == "custom" else None).name
-    options = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
-    unused: dict[str, Any] = {option: None for option, owner in options.items() if owner != kind}
+    unused: dict[str, Any] = {option: None for option, owner in _OPERATOR_OPTIONS.items() if owner != kind}
     return name, replace(model, mutation=kind, **unused)
 
 

@@ -6,8 +6,8 @@ import typer
 
 import symeht
 from symeht.cli.model import Model
-from symeht.cli.options import Assume, Format, Timeout, Width
-from symeht.cli.output import show
+from symeht.cli.options import TEXT_WIDTH, Assume, Format, Timeout, Width
+from symeht.cli.output import show_formula
 
 
 def drift(
@@ -25,7 +25,7 @@ def drift(
     rate: Annotated[str | None, typer.Option("--rate", metavar="RATE", help="Its rate, if it is bitwise.")] = None,
     conclude: Annotated[str | None, typer.Option(metavar="FORMULA", help="A simpler bound that is to follow.")] = None,
     timeout: Timeout = 10.0,
-    width: Width = 34.0,
+    width: Width = TEXT_WIDTH,
     style: Format = "text",
 ) -> int:
     """Apply a drift theorem, and check its hypotheses."""
@@ -41,8 +41,5 @@ def drift(
         conclude=conclude,
         timeout=timeout,
     )
-    if style == "latex":
-        print(result.theorem("theorem", width))
-    else:
-        show(result, style)
+    show_formula(result, style, "theorem" if style == "latex" else None, width, {})
     return 3 if result.premises else 0

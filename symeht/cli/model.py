@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,10 +12,11 @@ import typer
 import symeht
 from symeht.cli.counts import read_counts
 from symeht.cli.options import whole_number
-from symeht.errors import InputError
+from symeht.cli.output import note
+from symeht.errors import InputError, LimitError
 from symeht.model.algorithm import Algorithm
 from symeht.model.mutation import Mutation
-from symeht.model.space import Space
+from symeht.model.space import MAX_POSITIONS, Space
 
 if TYPE_CHECKING:
     from symeht.model.landscape import Landscape
@@ -43,6 +44,7 @@ class Model:
     minimize: Annotated[bool, typer.Option("--minimize", help="Lower is better.", rich_help_panel="Model")] = False
     within: Annotated[str | None, _model(help="Targets: all within this of the table's best.", metavar="X")] = None
     top: Annotated[int | None, _model(help="Targets: the table's N best rows.")] = None
+    round: Annotated[int | None, _model(help="Round the table's fitnesses to N decimals first.")] = None
     mutation: Annotated[
         str | None, _model(help="one-bit (default), offspring-fair, q-bit, bitwise, or 1-4.", metavar="NAME")
     ] = None
@@ -97,7 +99,16 @@ class Model:
                     )
         return found
 
-    def landscape(self) -> "Landscape":
+    def landscape(self, most_genotypes: int | None = None) -> "Landscape":
+        """A table that certainly has more than `most_genotypes` is refused before its rows are read."""
+        if self.table is not None and most_genotypes is not None:
+            from symeht.model.formats import least_genotypes
+
+            if (count := least_genotypes(self.table)) > most_genotypes:
+                raise LimitError(
+                    f"{self.table} has {count:,} rows, past the limit of {most_genotypes:,} genotypes for "
+                    "exact times: use `bounds` or `simulate` instead"
+                )
         given = self.dimensions()
         if self._table is not None:
             return self._table
@@ -106,11 +117,20 @@ class Model:
         if given.get("n2") and "L" not in given:
             raise InputError("give --L, the highest operation")
         space = Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
-        if self.fitness is None or self.fitness.strip().lower() in ("hamming", "onemax"):
-            return space
+        return space if self._is_hamming() else self._problem(space)
+
+    def _is_hamming(self) -> bool:
+        return self.fitness is None or self.fitness.strip().lower() in ("hamming", "onemax")
+
+    def _problem(self, space: Space) -> "Landscape":
         from symeht.model.landscape import Problem
 
-        return Problem(self.fitness, space)
+        return Problem(str(self.fitness), space)
+
+    def given(self) -> list[str]:
+        """The options that differ from their defaults."""
+        changed = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+        return ["--lambda" if name == "population" else f"--{name}" for name in changed]
 
     def values(self) -> dict[str, Any]:
         """What a user's formula can call the model's numbers."""
@@ -122,11 +142,16 @@ class Model:
 
     def formula(self, name: str, at: dict[str, str], defaults: bool = False) -> "Formula":
         """With `defaults`, nothing of the model stays symbolic."""
+        from symeht.theory.catalogue import require_applicable
+
         values: dict[str, Any] = (
             {key: self.values()[key] for key in ("n1", "n2", "L", "lambda")} if defaults else {**self.dimensions()}
         )
         if self.mu is not None:
-            raise InputError("the formulas are about the (lambda+lambda) algorithm: leave out --mu")
+            raise InputError("the formulas are about (lambda+lambda): with --mu, use eht, bounds or simulate")
+        if self._table is not None or not self._is_hamming():
+            # The space may be left symbolic, and only the kind of fitness matters here.
+            require_applicable(name, self._table or self._problem(Space.bits(MAX_POSITIONS)))
         if self.population is not None:
             values["lambda"] = self.population
         for symbol in at:
@@ -139,29 +164,36 @@ class Model:
     @functools.cached_property
     def _table(self) -> "Table | None":
         if self.table is None:
-            if self.minimize or (self.column, self.within, self.top) != (None, None, None):
-                raise InputError("--column, --minimize, --within and --top need --table")
+            if self.minimize or (self.column, self.within, self.top, self.round) != (None, None, None, None):
+                raise InputError("--column, --minimize, --round, --within and --top need --table")
             return None
         if self.fitness is not None:
             raise InputError("give either --fitness or --table")
         from symeht.model.table import Table
 
-        table = Table.read(self.table, self.column, minimize=self.minimize)
-        return (
-            table if self.within is None and self.top is None else table.with_target(within=self.within, top=self.top)
-        )
+        table = Table.read(self.table, self.column, minimize=self.minimize, decimals=self.round)
+        if self.within is None and self.top is None:
+            return table
+        return table.with_target(within=self.within, top=self.top)
+
+    def table_notes(self) -> tuple[str, ...]:
+        return self._table.notes if self._table else ()
 
 
 def with_model(command: Callable[..., Any]) -> Callable[..., Any]:
     """Present a command's first parameter, a `Model`, to Typer as that class's fields."""
-    fields = inspect.signature(Model).parameters
+    options = inspect.signature(Model).parameters
     own = list(inspect.signature(command).parameters.values())[1:]
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> Any:
-        return command(Model(**{name: arguments.pop(name) for name in fields}), **arguments)
+        model = Model(**{name: arguments.pop(name) for name in options})
+        status = command(model, **arguments)
+        for text in model.table_notes():
+            note(text)
+        return status
 
-    parameters = [*own, *fields.values()]
+    parameters = [*own, *options.values()]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper

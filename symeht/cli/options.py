@@ -8,6 +8,7 @@ import typer
 from symeht.errors import InputError
 from symeht.model.rate import read_number
 
+TEXT_WIDTH = 34.0  # em
 _LONGEST_LIST = 10_000
 
 

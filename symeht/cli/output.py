@@ -1,11 +1,18 @@
-"""Results go to standard output, progress to standard error."""
+"""Results go to standard output, progress and notes to standard error."""
 
 import json
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from symeht.cli.options import TEXT_WIDTH
+from symeht.errors import InputError
+
+if TYPE_CHECKING:
+    from symeht.theory.statement import Formula
 
 _QUIET_SECONDS = 1.0
 _LOG_SECONDS = 10.0
@@ -18,26 +25,60 @@ def show(result: Any, style: str) -> None:
         print(result.latex() if style == "latex" else repr(result))
 
 
+def show_formula(formula: "Formula", style: str, environment: str | None, width: float, names: dict[str, str]) -> None:
+    """An environment, a width and names are about LaTeX, which the JSON holds too."""
+    if style == "json":
+        typeset = {
+            "latex": formula.latex(names=names),
+            "statement": formula.statement(width, names=names),
+            "proof": formula.proof(width, names=names),
+        }
+        if environment:
+            typeset["theorem"] = formula.theorem(environment, width, names=names)
+        print(json.dumps(formula.to_json() | typeset, allow_nan=False))
+    elif environment:
+        print(formula.theorem(environment, width, names=names))
+    elif style == "latex":
+        print(formula.statement(width, names=names))
+    elif names or width != TEXT_WIDTH:
+        raise InputError(f"{'--name' if names else '--width'} is about LaTeX: add --format latex")
+    else:
+        show(formula, style)
+
+
+def show_now(part: object) -> None:
+    """A finished part of a result that is still growing."""
+    print(repr(part), flush=True)
+
+
+def note(text: str) -> None:
+    print(f"symeht: note: {text}", file=sys.stderr)
+
+
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """A bar once the work has lasted a second; in a log file, a line every ten seconds."""
+    """A bar once the work has lasted a second; in a log file, a line every ten seconds, even if no step has ended."""
     from rich.console import Console
     from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    # On a terminal, results are printed above the bar.
+    bar = Progress(console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty())
     task = bar.add_task(title, total=1.0)
-    last = time.monotonic()
-    with ExitStack() as stack:
+    finished, start = threading.Event(), time.monotonic()
 
-        def report(done: float) -> None:
-            nonlocal last
-            bar.update(task, completed=done)
-            waited = time.monotonic() - last
-            if not sys.stderr.isatty():
-                if waited > _LOG_SECONDS:
-                    last += waited
-                    print(f"{title}: {done:.0%}", file=sys.stderr, flush=True)
-            elif waited > _QUIET_SECONDS and not bar.live.is_started:
-                stack.enter_context(bar)
+    def watch() -> None:
+        if not sys.stderr.isatty():
+            while not finished.wait(_LOG_SECONDS):
+                line = f"{title}: {bar.tasks[0].completed:.0%} after {time.monotonic() - start:.0f} s"
+                print(line, file=sys.stderr, flush=True)
+        elif not finished.wait(_QUIET_SECONDS):
+            with bar:
+                finished.wait()
 
-        yield report
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield lambda done: bar.update(task, completed=done)
+    finally:
+        finished.set()
+        watcher.join()

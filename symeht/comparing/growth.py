@@ -39,7 +39,7 @@ def growth(first: Any, second: Any, symbol: Any, conditions: list[Any], seconds:
     import z3  # noqa: F401  (once, rather than in every child process)
 
     none: dict[str, Any] = {}
-    return last_result(lambda: _findings(first, second, symbol, conditions, seconds), none, 2 * seconds)
+    return last_result(functools.partial(_findings, first, second, symbol, conditions, seconds), none, 2 * seconds)
 
 
 def _findings(first: Any, second: Any, symbol: Any, conditions: list[Any], seconds: float) -> Iterator[dict[str, Any]]:

@@ -6,9 +6,10 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symeht.algebra.numbers import ends, to_fmpq, to_sympy
+from symeht.algebra.precision import working_precision
 from symeht.proof.clock import at_most, check_time
 from symeht.proof.decision import Verdict, decide
 from symeht.proof.sampling import linear_in
@@ -19,6 +20,7 @@ from symeht.reading.written import build, integer, negated, symbols_in
 _DENSE = 300
 _WIDTH_BITS = 60
 _MOST_CROSSINGS = 50
+_MOST_HALVINGS = 4000
 _MOST_BOXES = 30_000
 RELATION = {-1: "<", 0: "=", 1: ">"}
 
@@ -69,7 +71,8 @@ class Line:
             yield from (low + (high - low) * step / _DENSE for step in range(_DENSE + 1))
         offsets = [unit * step for step in range(_DENSE)] + [fmpq(1, 2**power) for power in range(5, 100, 2)]
         offsets += [unit * (_DENSE * 9**step // 8**step) for step in range(200)]
-        offsets += [fmpq(10) ** power for power in (*range(12, 400, 2), 500, 750, 1000)]
+        for power in (*range(12, 400, 2), 500, 750, 1000):
+            offsets += [fmpq(10) ** power] if self.whole else [fmpq(10) ** power, fmpq(10) ** -(power + 18)]
         yield from (edge + way * offset for offset in offsets for edge, way in anchors)
 
     def stretches(self) -> tuple[list[Stretch], bool]:
@@ -95,11 +98,13 @@ class Line:
     def _bisect(
         self, left: tuple[fmpq, int], right: tuple[fmpq, int], known: list[tuple[fmpq, int]], depth: int
     ) -> None:
-        while right[0] - left[0] > (
-            1 if self.whole else max(abs(left[0]), abs(right[0]), fmpq(1, 2**40)) / 2**_WIDTH_BITS
-        ):
+        for _ in range(_MOST_HALVINGS):
+            if self._is_narrow(left, right):
+                return
             middle = fmpq(((left[0] + right[0]) / 2).floor()) if self.whole else _simplest_between(left[0], right[0])
-            if (sign := self.sign(middle)) is None:
+            if (sign := self.sign(middle)) is None and not self.whole:  # perhaps a tie that balls cannot show
+                sign = self.sign(middle := (left[0] + 2 * middle) / 3)
+            if sign is None:
                 return
             known.append((middle, sign))
             if sign not in (left[1], right[1]):
@@ -108,29 +113,43 @@ class Line:
                 return
             left, right = (known[-1], right) if sign == left[1] else (left, known[-1])
 
+    def _is_narrow(self, left: tuple[fmpq, int], right: tuple[fmpq, int]) -> bool:
+        """Beside a tie there is no crossing to locate."""
+        if self.whole:
+            return bool(right[0] - left[0] <= 1)
+        scale = max(abs(left[0]), abs(right[0]), fmpq() if left[1] and right[1] else fmpq(1, 2**40))
+        return bool(right[0] - left[0] <= scale / 2**_WIDTH_BITS)
+
     def is_complete(self, stretches: list[Stretch]) -> bool:
-        """Whether each stretch keeps its sign throughout, out to the domain's ends, with one crossing between two."""
+        """Whether the sign is proved everywhere: in each stretch, in each gap between two, and out to both ends."""
         with at_most(3 * self._seconds):
-            return self._leaves_no_gap(stretches) and all(
+            return all(self.closes_gap(left, right) for left, right in pairwise(stretches)) and all(
                 self._keeps_sign(stretch, stretch is stretches[0], stretch is stretches[-1]) for stretch in stretches
             )
         return False
 
-    def _leaves_no_gap(self, stretches: list[Stretch]) -> bool:
+    def closes_gap(self, left: Stretch, right: Stretch) -> bool:
+        """Between opposite signs there must be one crossing, and beside a tie none."""
         if self.whole:
-            return all(right.first - left.last == 1 for left, right in pairwise(stretches))
-        if any(stretch.first != stretch.last for stretch in stretches if not stretch.sign):
+            return bool(right.first - left.last == 1)
+        if self._is_monotone(left.last, right.first):
+            return True
+        if left.sign and right.sign:
             return False
-        signed = [stretch for stretch in stretches if stretch.sign]
-        return all(self._is_monotone(left.last, right.first) for left, right in pairwise(signed))
+        return self._holds(
+            left.sign or right.sign, left.last, right.first, without=right.first if left.sign else left.last
+        )
 
     def _keeps_sign(self, stretch: Stretch, first: bool, last: bool) -> bool:
         """The checker takes the open ends, from some way out; balls cover what is left."""
         low, high = stretch.first, stretch.last
         if not self.whole and not stretch.sign:
-            return not (first or last) or low in (self.low, self.high)
-        if first == last:
-            return not first and (self._covers(low, high, stretch.sign) or self._holds(stretch.sign, low, high))
+            is_one_point = low == high and (not first or low == self.low) and (not last or high == self.high)
+            return is_one_point or self._holds(0, None if first else low, None if last else high)
+        if first and last:
+            return False
+        if not first and not last:
+            return self._covers(low, high, stretch.sign) or self._holds(stretch.sign, low, high)
         inner, outer = (low, high) if last else (high, low)
         way = 1 if last else -1
         reach = abs(inner) + 1
@@ -143,9 +162,12 @@ class Line:
                 return True
         return False
 
-    def _holds(self, sign: int, low: fmpq | None, high: fmpq | None) -> bool:
-        limits = [self.symbol >= to_sympy(low)] if low is not None else []
-        limits += [self.symbol <= to_sympy(high)] if high is not None else []
+    def _holds(self, sign: int, low: fmpq | None, high: fmpq | None, without: fmpq | None = None) -> bool:
+        limits = []
+        if low is not None:
+            limits.append(self.symbol > to_sympy(low) if low == without else self.symbol >= to_sympy(low))
+        if high is not None:
+            limits.append(self.symbol < to_sympy(high) if high == without else self.symbol <= to_sympy(high))
         check_time()
         decision = decide(
             self._sides[0], RELATION[sign], self._sides[1], [*self._conditions, *limits], self._seconds / 2
@@ -155,7 +177,7 @@ class Line:
     def _over(self, expr: Any, low: fmpq, high: fmpq) -> Any:
         """A ball that holds `expr` on the whole interval, or NaN if it may be undefined there."""
         try:
-            with ctx.workprec(192):
+            with working_precision(192):
                 return evaluate(expr, {self.symbol: arb(low).union(arb(high))}, 192, 2000)
         except ArithmeticError:
             return arb("nan")

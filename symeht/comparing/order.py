@@ -11,7 +11,7 @@ from symeht.algebra.numbers import decimal
 from symeht.checking.inputs import tidied
 from symeht.comparing.line import RELATION, Line, Stretch
 from symeht.comparing.result import Region
-from symeht.proof.clock import last_result
+from symeht.proof.clock import result_in_time
 from symeht.proof.decision import Decision, Verdict, decide, point_text
 from symeht.proof.terms import StuckError, as_term, as_written
 from symeht.reading.written import substituted, symbols_in
@@ -46,15 +46,18 @@ def order(first: Any, second: Any, conditions: list[Any], seconds: float) -> dic
     symbols = symbols_in(first) | symbols_in(second)
     related = [condition for condition in conditions if symbols_in(condition) & symbols]
     refuted = [failure.counterexample or {} for failure in failures if failure.verdict == Verdict.REFUTED]
-    if refuted and len(symbols.union(*map(symbols_in, related))) == 1:
+    is_line = len(symbols.union(*map(symbols_in, related))) == 1
+    if refuted and is_line:
         # Its probes reach farther than the checker's, so it may find the second order by itself.
         found = _crossings(Line(first, second, related, seconds))
-        if found["crossings"] or len(refuted) == 2:
+        if found["crossings"]:
             return {"relation": "crosses", **found}
     if len(refuted) < 2:
         reasons = (f"{sign}: {_outcome(failure)}" for sign, failure in zip(("<=", ">="), failures, strict=True))
         return {"relation": "unknown", "notes": tuple(reasons)}
     notes = f"larger at {point_text(refuted[0])}", f"smaller at {point_text(refuted[1])}"
+    if is_line:
+        return {"relation": "crosses", "notes": notes, "complete": False}
     return {"relation": "crosses", "notes": notes, "condition": _condition(first, second, conditions, seconds)}
 
 
@@ -68,23 +71,27 @@ def _outcome(decision: Decision) -> str:
 
 def _crossings(line: Line) -> dict[str, Any]:
     stretches, all_seen = line.stretches()
+    if not stretches:
+        return {"crossings": ()}
     signed = [stretch for stretch in stretches if stretch.sign]
     complete = all_seen and len({stretch.sign for stretch in signed}) == 2 and line.is_complete(stretches)
     crossings = [_crossing(line, left, right, stretches) for left, right in pairwise(signed) if left.sign != right.sign]
 
-    def end(value: Any, neighbour: Stretch | None, rounding: Any) -> Any:
+    def end(own: Stretch, value: Any, neighbour: Stretch | None, rounding: Any) -> Any:
         if neighbour is None:
             return None
         if line.whole:
             return int(value.p)
-        if _is_tie_beside(neighbour, value):
+        if own.first == own.last and not own.sign:
+            return str(value)
+        if _is_tie_beside(neighbour, value) and (complete or line.closes_gap(*sorted([neighbour, own]))):
             return str(neighbour.first)
         return decimal(value, _DIGITS, rounding) if value.q > 10**6 else str(value)
 
     regions = []
     for before, stretch, after in zip([None, *stretches[:-1]], stretches, [*stretches[1:], None], strict=True):
-        first = end(stretch.first, before, "up")
-        last = end(stretch.last, after or (None if all_seen else stretch), "down")
+        first = end(stretch, stretch.first, before, "up")
+        last = end(stretch, stretch.last, after or (None if all_seen else stretch), "down")
         if stretch.first == stretch.last and stretch.first in (line.low, line.high):
             first = last = first if last is None else last
         regions.append(Region(first, last, RELATION[stretch.sign]))
@@ -112,8 +119,7 @@ def _condition(first: Any, second: Any, conditions: Sequence[Any], seconds: floa
         return decide(lhs, sign, rhs, conditions, seconds / 4).verdict == Verdict.PROVED
 
     with suppress(StuckError, sympy.PolynomialError):
-        gap = as_term(first) - as_term(second)
-        if (factored := last_result(lambda: iter([sympy.factor(sympy.together(gap))]), None, seconds)) is None:
+        if (factored := result_in_time(_factored_gap, first, second, seconds=seconds)) is None:
             return None
         kept = sympy.S.One
         for factor in sympy.Mul.make_args(factored):
@@ -124,3 +130,7 @@ def _condition(first: Any, second: Any, conditions: Sequence[Any], seconds: floa
         if proved(first, "=", sympy.Add(second, as_written(factored), evaluate=False)):
             return tidied(as_written(kept))
     return None
+
+
+def _factored_gap(first: Any, second: Any) -> Any:
+    return sympy.factor(sympy.together(as_term(first) - as_term(second)))

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -62,7 +63,7 @@ class Comparison:
     crossings: tuple[Any, ...] = ()
     """The first integer of each new order, or for a real symbol two ends between which the order changes."""
     complete: bool | None = None
-    """Whether these are known to be all."""
+    """Whether these are known to be all. If not, the regions only say what was seen at the points tried."""
     regions: tuple[Region, ...] = ()
     condition: Any = None
     """For several symbols: an expression that is positive exactly where the first is larger."""
@@ -175,12 +176,18 @@ class Comparison:
     def __repr__(self) -> str:
         first, second = (label.text for label in self.labels[:2])
         scope = f" for {self.symbol} = {self.rows[0].at} to {self.rows[-1].at}" if self._swept and self.symbol else ""
+        if scope and not is_unbroken(self.rows):
+            scope = (
+                f" at the {len(self.rows):,} given values of {self.symbol} from {self.rows[0].at} to {self.rows[-1].at}"
+            )
         claim = {"crosses": f"{first} crosses {second}", "unknown": f"{first} against {second}"}
         lines = [claim.get(self.relation, f"{first} {self.relation} {second}") + scope]
         lines[0] += "  [unknown]" if self.relation == "unknown" else f"  [{Grade.PROVED}]"
         lines += [f"for {', '.join(self.assumptions)}"] * bool(self.assumptions) + [*self.notes]
         lines += [self._crossings_text()] if self.crossings else []
         if len(self.regions) > 1:
+            if not self.complete and not self._swept:
+                lines.append("at the points tried, though not proved between them:")
             lines += [f"  {region.relation} {_span(region)}" for region in self.regions[:_TABLE_ROWS]]
         if self._swept and not self.symbol:
             lines.append(
@@ -202,6 +209,11 @@ class Comparison:
         terms *= any(term is not None for term in self.leading)
         line = f"as {self.limit_symbol} grows, the ratio tends to {to_text(self.ratio_limit)}{growth}"
         return [f"{line}  [{Grade.EMPIRICAL}: checked numerically]", *[f"leading terms: {terms}"] * bool(terms)]
+
+
+def is_unbroken(rows: Sequence[Row]) -> bool:
+    """Whether a sweep has every integer between its ends."""
+    return bool(rows[-1].at - rows[0].at == len(rows) - 1)
 
 
 def _span(region: Region) -> str:

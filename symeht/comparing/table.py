@@ -12,12 +12,14 @@ from flint import fmpq
 from symeht.algebra.numbers import ends, to_fmpq
 from symeht.bounding.result import Bound, Bounds
 from symeht.checking.inputs import expression_of
-from symeht.comparing.result import Interval, Region, Row
+from symeht.comparing.result import Interval, Region, Row, is_unbroken
 from symeht.errors import InputError
 from symeht.grades import Grade
 from symeht.proof.values import evaluate
+from symeht.proof.wording import show
 from symeht.reading.written import symbols_in
 from symeht.theory.quantity import Quantity
+from symeht.theory.statement import Formula
 
 NUMBERS = (Quantity, Bound, Bounds)
 _BLUR = fmpq(1, 10**7)
@@ -46,10 +48,14 @@ def interval_of(operand: Any, point: Mapping[str, Any]) -> Interval:
     expr = expression_of(operand)
     if missing := sorted(symbol.name for symbol in symbols_in(expr) if symbol.name not in point):
         raise InputError(f"{missing[0]} has no value here: only {', '.join(point) or 'numbers'} can be used")
+    values = {sympy.Symbol(name): number for name, number in point.items()}
+    place = ", ".join(f"{name} = {number}" for name, number in point.items())
     try:
-        value = evaluate(expr, {sympy.Symbol(name): number for name, number in point.items()}, 1024)
+        for condition in operand.conditions if isinstance(operand, Formula) else ():
+            if symbols_in(condition) <= values.keys() and not evaluate(condition, values):
+                raise InputError(f"a formula does not hold at {place}: it needs {show(condition)}")
+        value = evaluate(expr, values, 1024)
     except ArithmeticError as error:
-        place = ", ".join(f"{name} = {number}" for name, number in point.items())
         raise InputError(f"a formula has no value at {place}: {str(error) or 'it is too long to evaluate'}") from None
     if not isinstance(value, fmpq) and not (value.is_zero() or 1e-300 < abs(value) < 1e300):
         return -math.inf, math.inf
@@ -87,7 +93,7 @@ def tabulated(rows: Sequence[Row], rounded: int) -> dict[str, Any]:
     return {
         "relation": overall,
         "crossings": tuple(row.at for (_, before), (row, after) in pairwise(signed) if before != after),
-        "complete": "unknown" not in seen,
+        "complete": "unknown" not in seen and is_unbroken(rows),
         "regions": tuple(Region(stretch[0][0].at, stretch[-1][0].at, stretch[0][1]) for stretch in stretches),
         "rows": tuple(rows),
     }

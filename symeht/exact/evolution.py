@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symeht.algebra.precision import working_precision
 from symeht.errors import LimitError
 from symeht.exact.chain import Chain
 
@@ -25,7 +26,7 @@ def generation_laws(chain: Chain, generations: int, digits: int | None) -> list[
     length = 0 if digits else generations * chain.denominator.bit_length()
     if (chain.moves + len(chain.states) * (20 + length / 40)) * generations * (1 + length / 4000) > _MAX_WORK:
         raise LimitError("following this chain for so many generations is past the limit: ask for fewer, or `--digits`")
-    with ctx.workprec(int(3.33 * (digits or 0)) + 96):
+    with working_precision(int(3.33 * (digits or 0)) + 96):
         ratio: Any = (lambda top, bottom: arb(top) / bottom) if digits else fmpq
         masses = {state: arb(weight) if digits else weight for state, weight in zip(*chain.start, strict=True)}
         scale, cells, laws = ratio(1, chain.start_denominator), list(map(chain.cell, chain.states)), []

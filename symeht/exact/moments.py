@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symeht.algebra.precision import working_precision
 from symeht.errors import LimitError
 from symeht.exact.chain import Chain
 from symeht.exact.solvers import BallSolver, RationalSolver
@@ -38,7 +39,7 @@ def to_digits(compute: Callable[[], Sequence[Any]], digits: int) -> Sequence[Any
     """Repeat at higher precision until each ball has `digits` digits."""
     bits, extra = int(3.33 * digits) + 8, 64
     while extra <= MAX_EXTRA_BITS:
-        with ctx.workprec(bits + extra):
+        with working_precision(bits + extra):
             values = compute()
             balls = [value for value in values if isinstance(value, arb)]
             if all(ball.is_finite() and ball.rel_accuracy_bits() >= bits for ball in balls):

@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
+from symeht.algebra.precision import working_precision
 from symeht.errors import LimitError
 from symeht.exact.chain import Chain, Row
 from symeht.exact.cost import require_affordable
@@ -104,7 +105,7 @@ def best_rate(numerator: fmpz_poly, denominator: fmpz_poly, bits: int) -> tuple[
     slope //= slope.gcd(slope.derivative())
     candidates = [_narrowed(slope, *interval, bits) for interval in _isolated_roots(slope, fmpq(0), fmpq(1))]
     candidates += [(fmpq(1), fmpq(1))] * bool(denominator(1))
-    with ctx.workprec(4 * bits):
+    with working_precision(4 * bits):
         times = [_range(numerator, *interval) / _range(denominator, *interval) for interval in candidates]
         best = [place for place, time in enumerate(times) if not any(other < time for other in times)]
         least = times[best[0]]

@@ -8,8 +8,9 @@ right-hand side in every row, then v is right to within a factor 1 ± ε. If not
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symeht.algebra.precision import working_precision
 from symeht.errors import LimitError
 from symeht.exact.laws import ClassLaw
 from symeht.exact.moments import Moments
@@ -144,7 +145,7 @@ class TableChain:
             raise LimitError(f"enclosures on a large table are limited to {MAX_DIGITS} digits")
         bits, size = int(3.33 * digits) + 3 + 8 * variance, self._near.size
         try:
-            with ctx.workprec(bits + 64):
+            with working_precision(bits + 64):
                 return self._solved(bits, size, variance)
         except np.linalg.LinAlgError:
             raise LimitError("this table has a plateau that is too hard to leave for its time to be enclosed") from None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symeht.errors import InputError, choose, require_integer
+from symeht.errors import InputError, choose, require_integer, require_kind
 from symeht.model.algorithm import Algorithm
 from symeht.model.mutation import CountLaw, strength
 from symeht.model.space import Space
@@ -27,6 +27,9 @@ class Problem:
     gap: int | None
 
     def __init__(self, name: str, space: Space) -> None:
+        if not isinstance(name, str):
+            raise InputError("a Problem is named by text; for a fitness function of your own, use Table.from_function")
+        require_kind("the space", space, Space)
         name, colon, size = name.partition(":")
         name, gap = choose("fitness", name, ("leadingones", "needle", "jump")), None
         if (name == "jump") != bool(colon) or (colon and not (size.strip().isdecimal() and len(size) < 10)):
@@ -44,7 +47,13 @@ class Problem:
 Landscape = Space | Problem | Table
 
 
+def require_model(landscape: Landscape, algorithm: Algorithm) -> None:
+    space_of(landscape)
+    require_kind("the algorithm", algorithm, Algorithm)
+
+
 def space_of(landscape: Landscape) -> Space:
+    require_kind("the landscape", landscape, Space, Problem, Table)
     return landscape if isinstance(landscape, Space) else landscape.space
 
 

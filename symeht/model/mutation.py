@@ -55,6 +55,8 @@ class Mutation:
             rate = Rate.read("1/n" if rate is None else rate)
         if name == "custom" and counts is None:
             raise InputError("custom mutation needs counts: the weight of each number of mutated positions")
+        if not (counts is None or callable(counts) or isinstance(counts, Mapping | int)):
+            raise InputError("counts must map each number of positions to its weight, or be a function")
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "q", None if q is None else require_integer("q", q, 1, 2 * MAX_POSITIONS))
         object.__setattr__(self, "rate", rate)

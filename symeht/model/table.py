@@ -2,9 +2,10 @@
 
 import copy
 import hashlib
+import math
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -15,15 +16,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symeht.errors import InputError, LimitError, require_integer
+from symeht.errors import InputError, LimitError, require_integer, require_kind
 from symeht.model.cells import Cells, Integers
 from symeht.model.formats import read_file
+from symeht.model.formats.rows import Contents
 from symeht.model.rate import read_number
 from symeht.model.space import Genotype, Space
 
 MAX_ROWS = 2**24
 MAX_CELL_OPTIMA = 4096  # of a space too large to list, where distances are found by trying each optimum
 _CHUNK = 2**16
+_MAX_DECIMALS = 100
+_FLOAT32_NOISE = 2.0**-22  # relative: a few units in the last place
 
 Fitness = float | Fraction | Decimal | None
 
@@ -38,10 +42,15 @@ class Table:
     ((1, 0), (1, 1))
     """
 
+    notes: tuple[str, ...] = ()
+    """Of a table that was read: the space that was inferred, and any sign of missing rows or rounding noise."""
+
     def __init__(
         self, space: Space, fitness: Sequence[Fitness], name: str = "table", *, minimize: bool = False
     ) -> None:
         _require_listable(space)
+        if not isinstance(fitness, Sized):
+            raise InputError("a Table needs a list of fitnesses; for a function, use Table.from_function")
         if len(fitness) != space.size:
             raise InputError(f"{space} needs a fitness for each genotype, but there are {len(fitness):,}")
         self._fill(space, fitness, None, name, minimize)
@@ -59,11 +68,27 @@ class Table:
         self._row_ranks: NDArray[np.int32] = np.fromiter(map(rank.__getitem__, fitness), np.int32, len(fitness))
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], column: str | None = None, *, minimize: bool = False) -> "Table":
-        """Read a CSV, TSV, JSON or tfrecord file. `column` may be left out if there is only one."""
+    def read(
+        cls,
+        path: str | os.PathLike[str],
+        column: str | None = None,
+        *,
+        minimize: bool = False,
+        decimals: int | None = None,
+    ) -> "Table":
+        """Read a CSV, TSV, JSON or tfrecord file. `column` may be left out if there is only one.
+
+        With `decimals` the fitnesses are rounded, so that those which differ only by noise tie.
+        """
+        require_kind("the path", path, str, os.PathLike)
         contents, table = read_file(Path(path), column), cls.__new__(cls)
-        name = f"{Path(path).name}, column {contents.column}" + ", minimised" * minimize
-        table._fill(contents.space, contents.fitness, contents.cells, name, minimize)
+        name, fitness = f"{Path(path).name}, column {contents.column}", contents.fitness
+        if decimals is not None:
+            decimals = require_integer("the number of decimals", decimals, 0, _MAX_DECIMALS)
+            rounded = {value: round(Fraction(value), decimals) for value in set(fitness) - {None}}
+            name, fitness = f"{name}, to {decimals} decimals", list(map(rounded.get, fitness))
+        table._fill(contents.space, fitness, contents.cells, name + ", minimised" * minimize, minimize)
+        table.notes = (_census(contents), *contents.notes, *_split_ties(table._levels))
         return table
 
     @classmethod
@@ -76,6 +101,8 @@ class Table:
         ((1, 1, 1),)
         """
         _require_listable(space)
+        if not callable(function):
+            raise InputError("from_function needs a function; for a list of fitnesses, use Table(space, fitness)")
         fitness: list[Fitness] = []
         for first in range(0, space.size, _CHUNK):
             rows = np.arange(first, min(first + _CHUNK, space.size))
@@ -176,6 +203,30 @@ class Table:
         return f"{self.name}, {self.space}"
 
 
+def _census(contents: Contents) -> str:
+    # A table of cells has one more entry, for the genotypes that are no cell.
+    kind, rows = ("cells", contents.fitness[1:]) if contents.cells else ("genotypes", contents.fitness)
+    invalid = sum(value is None for value in rows)
+    return f"the table's rows span {contents.space}: {len(rows):,} {kind}, none missing, {invalid:,} invalid"
+
+
+def _split_ties(levels: Sequence[Any]) -> tuple[str, ...]:
+    """Noise shows as far more tiny gaps between neighbouring fitnesses than slightly larger ones."""
+    values = np.array(levels, float)
+    with np.errstate(all="ignore"):
+        gaps, sizes = np.abs(np.diff(values)), np.abs(values[1:])
+        tiny = gaps <= _FLOAT32_NOISE * sizes
+        small = ~tiny & (gaps <= 10 * _FLOAT32_NOISE * sizes)
+    if tiny.sum() <= small.sum() or tiny.all() or not np.isfinite(values).all():
+        return ()
+    decimals = max(0, math.floor(-math.log10(2 * _FLOAT32_NOISE * np.abs(values).max())))
+    return (
+        f"{tiny.sum():,} fitnesses differ from the next only by float32 noise. That splits ties, and changes the "
+        f"times: to join them, give --round {decimals} (in Python, decimals={decimals})",
+    )
+
+
 def _require_listable(space: Space) -> None:
+    require_kind("the space", space, Space)
     if space.n > 24 or space.size > MAX_ROWS:
         raise LimitError(f"a table is limited to {MAX_ROWS:,} genotypes")

@@ -1,6 +1,6 @@
 """Time limits that really stop the work: it runs in a child process, which is killed when the time is up.
 
-Where there is no `fork`, the work stops at its next call of `check_time`.
+Within that limit, `at_most` shares the time out; it stops a part at its next call of `check_time`.
 """
 
 import os
@@ -12,7 +12,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
+
+from symeht.proof import worker
 
 Result = TypeVar("Result")
 _deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
@@ -39,12 +42,31 @@ def at_most(seconds: float) -> Iterator[None]:
 
 
 def last_result(work: Callable[[], Iterator[Result]], first: Result, seconds: float) -> Result:
-    """The last result that `work` yields in time; `first` if there is none."""
-    if not hasattr(os, "fork"):
+    """The last result that `work` yields in time; `first` if there is none. It must be possible to pickle `work`."""
+    if hasattr(os, "fork"):
+        results = _results_from_child(work, seconds)
+    elif not worker.is_worker:
+        results = worker.results_from_worker(work, seconds)
+    else:  # under a limit already
+        results = []
         with at_most(seconds):
-            for result in work():
-                first = result
-        return first
+            results.extend(work())
+    last = results[-1] if results else first
+    if isinstance(last, Exception):
+        raise last
+    return last
+
+
+def result_in_time(function: Callable[..., Result], *arguments: object, seconds: float) -> Result | None:
+    """What the function returns, or None if that takes too long."""
+    return last_result(partial(_only_result, function, *arguments), None, seconds)
+
+
+def _only_result(function: Callable[..., Result], *arguments: object) -> Iterator[Result]:
+    yield function(*arguments)
+
+
+def _results_from_child(work: Callable[[], Iterator[Result]], seconds: float) -> list[Result]:
     reader, writer = os.pipe()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # about threads, whose locks the child does not use
@@ -63,11 +85,11 @@ def last_result(work: Callable[[], Iterator[Result]], first: Result, seconds: fl
         with suppress(ProcessLookupError, ChildProcessError):
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
+    results = []
     while len(received) >= 8 + (size := int.from_bytes(received[:8])):
-        first, received = pickle.loads(received[8 : 8 + size]), received[8 + size :]
-        if isinstance(first, Exception):
-            raise first
-    return first
+        results.append(pickle.loads(received[8 : 8 + size]))
+        received = received[8 + size :]
+    return results
 
 
 def _serve(work: Callable[[], Iterator[object]], writer: int, seconds: float) -> None:

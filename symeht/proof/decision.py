@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from typing import Any, NoReturn
 
@@ -22,8 +23,9 @@ from symeht.proof.sampling import Fact, Point
 from symeht.proof.search import Search, Steps
 from symeht.proof.sums import with_sums_closed
 from symeht.proof.terms import StuckError, as_term, as_written, gap_of, ordered
+from symeht.proof.values import UndecidedError, UndefinedError, evaluate
 from symeht.proof.wording import show, show_term, sides_at
-from symeht.reading.written import RELATIONS, build, symbols_in
+from symeht.reading.written import RELATIONS, build, opposite, substituted, symbols_in
 
 SECONDS = 10.0
 MAX_SECONDS = 3600
@@ -81,7 +83,7 @@ def decide(lhs: Any, sign: str, rhs: Any, assumptions: Sequence[Any] = (), secon
     claim = build(RELATIONS[sign], sympy.S(lhs, strict=True), sympy.S(rhs, strict=True))
     first = Decision(Verdict.UNKNOWN, f"stopped at the time limit of {seconds:g} s")
     try:
-        return last_result(lambda: _decisions(claim, assumptions, seconds, first), first, seconds)
+        return last_result(partial(_decisions, claim, assumptions, seconds, first), first, seconds)
     except (StuckError, RecursionError, MemoryError, ArithmeticError, ValueError, TypeError) as error:
         # SymPy and FLINT give up on extreme input in many ways, and none of them is a verdict.
         return Decision(Verdict.UNKNOWN, f"the search was given up ({type(error).__name__})")
@@ -125,14 +127,16 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
             yield _proved(steps, bearing)
 
     def by_closed_forms() -> Iterator[Decision]:
-        """A long sum, or a series, can only be evaluated through its closed form."""
-        with at_most(0.1 * seconds), suppress(StuckError):
-            if any(hasattr(part, "keyword") for part in sympy.preorder_traversal(claim)) and _is_defined(
-                claim, domain, search
-            ):
-                sides = [as_written(with_sums_closed(domain, as_term(side))[0]) for side in claim.args]
-                closed = Refuter(build(claim.func, *sides), bearing, domain)
-                yield from refutations(closed, closed.quick_points(), 0.1)
+        """A long sum, or a series, can only be evaluated through its closed form. That proposes a point."""
+        with at_most(0.2 * seconds), suppress(StuckError):
+            has_range = any(hasattr(part, "keyword") for part in sympy.preorder_traversal(claim))
+            if not has_range or not _is_defined(claim, domain, search):
+                return
+            sides = [as_written(with_sums_closed(domain, as_term(side))[0]) for side in claim.args]
+            closed = Refuter(build(claim.func, *sides), bearing, domain)
+            for decision in refutations(closed, closed.quick_points(), 0.1):
+                if decision.counterexample is None or _fails_as_written(claim, decision.counterexample):
+                    yield decision
 
     for stage in (
         refutations(refuter, refuter.quick_points(), 0.1),
@@ -151,11 +155,24 @@ def _decisions(claim: Any, assumptions: Sequence[Any], seconds: float, stopped: 
     yield Decision(Verdict.UNKNOWN, _why_not(claim, domain, refuter, search), points=refuter.tried)
 
 
+def _fails_as_written(claim: Any, point: dict[str, Fraction]) -> bool:
+    """By adding the terms up, or else by a proof of the opposite, in which each series has to converge."""
+    values = {sympy.Symbol(name): sympy.Rational(value) for name, value in point.items()}
+    try:
+        return not evaluate(claim, values, 1024, 20_000)
+    except UndecidedError:
+        return _proof(opposite(substituted(claim, values)), [], Search()) is not None
+    except UndefinedError:
+        return False
+
+
 def _why_not(claim: Any, domain: Domain, refuter: Refuter, search: Search) -> str:
     if refuter.undefined:
         point, cause = refuter.undefined
         return f"a side is undefined{' at ' * bool(point)}{point_text(_named(point))}: {cause}"
     with suppress(StuckError):
+        if not _all_converge(claim, domain):
+            return "could not show that each series converges; a side with one that diverges is undefined"
         if _is_defined(claim, domain, search):
             return "no proof was found by normal forms, z3, the library, monotonicity or induction"
     return "could not show that both sides are defined everywhere"
@@ -203,12 +220,8 @@ def _proof(claim: Any, conditions: list[Any], search: Search) -> Steps | None:
         if not _is_defined(claim, domain, search):
             return None
         goal = Goal(domain, *gap_of(claim))
-        for series in (
-            part for side in claim.args for part in sympy.preorder_traversal(side) if hasattr(part, "keyword")
-        ):
-            # Two series that diverge could cancel.
-            if series.upper is sympy.oo and not _converges(domain, series):
-                return None
+        if not _all_converge(claim, domain):  # two series that diverge could cancel
+            return None
         for _ in domain.facts:
             if equation := next((fact for fact in goal.domain.facts if fact.sign == "="), None):
                 goal = case(goal, equation, goal.gap)
@@ -216,6 +229,11 @@ def _proof(claim: Any, conditions: list[Any], search: Search) -> Steps | None:
             return None
         steps += found
     return steps
+
+
+def _all_converge(claim: Any, domain: Domain) -> bool:
+    ranges = (part for part in sympy.preorder_traversal(claim) if hasattr(part, "keyword"))
+    return all(_converges(domain, series) for series in ranges if series.upper is sympy.oo)
 
 
 def _converges(domain: Domain, series: Any) -> bool:

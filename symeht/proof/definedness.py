@@ -41,6 +41,11 @@ def _check(domain: Domain, node: Any, defined: Callable[[Domain, Any], bool], te
     if hasattr(node, "keyword"):
         if not defined(domain, node.lower) or not (node.upper is sympy.oo or defined(domain, node.upper)):
             return False
+        if getattr(node, "needs_terms", False) and node.upper is not sympy.oo:
+            lower, upper = term(node.lower), term(node.upper)
+            first = lower if domain.is_integer(lower) else terms.ceiling(lower)
+            if not holds(domain, upper - first, ">="):
+                return False
         index, inner = domain.over(term(node.lower), term(node.upper))
         return inner.is_empty or defined(inner, _renamed(node, index))
     if isinstance(node, terms.CASES):

@@ -8,6 +8,7 @@ import sympy
 from symeht.proof import terms
 from symeht.proof.domain import Domain
 from symeht.proof.goals import Goal
+from symeht.proof.sampling import Fact
 from symeht.proof.terms import Total, parts_of_kind, power, put
 from symeht.reading.written import symbols_in
 
@@ -90,6 +91,10 @@ def _integrals(domain: Domain, node: Any, term: Any, index: Any, upper: bool) ->
         _, inner = domain.over(node.lower + skip, node.upper)
         for shift in (0, 1):
             step = at(index + shift) - at(index + shift - 1)
-            value = at(node.upper + shift) - at(node.lower + skip + shift - 1) + (node.at(node.lower) if skip else 0)
-            needs = Goal(domain, node.count - skip), Goal(inner, step - term if upper else term - step)
+            first = node.at(node.lower) if skip else sympy.S.Zero
+            value = at(node.upper + shift) - at(node.lower + skip + shift - 1) + first
+            direction = 1 if upper else -1
+            # Where no term is compared, the antiderivative may be undefined, and its pole may have cancelled.
+            none_compared = Goal(domain.given(Fact(node.count - skip, "=")), direction * (value - first))
+            needs = Goal(domain, node.count - skip), Goal(inner, direction * (step - term)), none_compared
             yield value, needs, "comparing a sum with its integral"

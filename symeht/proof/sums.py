@@ -6,11 +6,13 @@ from typing import Any
 import sympy
 
 from symeht.proof import terms
+from symeht.proof.algebra import case
 from symeht.proof.definedness import is_defined
 from symeht.proof.domain import Domain
+from symeht.proof.goals import Goal
 from symeht.proof.known_sums import known_sum
 from symeht.proof.limits import limit_at_infinity
-from symeht.proof.normal import Normal, simplified
+from symeht.proof.normal import Normal, is_zero, simplified
 from symeht.proof.sampling import Fact, linear_in
 from symeht.proof.telescoping import telescoped
 from symeht.proof.terms import Factorial, Harmonic, IfPositive, StuckError, Total, parts_of_kind, power, put, replaced
@@ -66,12 +68,31 @@ def _closed(domain: Domain, node: Any) -> Closed | None:
         found = combine(*values), ("writing out the terms",)
     elif isinstance(node, terms.Largest):
         found = None
-    elif not (domain.holds(whole.count, ">=") and (found := _finite(domain, whole))):
-        found = _finite(domain.given(Fact(whole.count, ">")), whole) if not domain.holds(whole.count, ">") else None
-        found = found and (IfPositive(whole.count, found[0], node.empty), found[1])
+    else:
+        found = _finite_or_empty(domain, whole)
     if found:
         return found[0], (*rules, *found[1])
     return (whole, rules or ("simplifying the terms",)) if whole != node else None
+
+
+def _finite_or_empty(domain: Domain, node: Any) -> Closed | None:
+    """The rules hold where there is at least one term. Where there is none, a factor of the term may be undefined."""
+    if domain.holds(node.count, ">"):
+        return _finite(domain, node)
+    found = _finite(domain, node) if domain.holds(node.count, ">=") else None
+    if found and _is_right_when_empty(domain, node, found[0]):
+        return found
+    found = found or _finite(domain.given(Fact(node.count, ">")), node)
+    return found and (IfPositive(node.count, found[0], node.empty), found[1])
+
+
+def _is_right_when_empty(domain: Domain, node: Any, value: Any) -> bool:
+    if not is_defined(domain, value):
+        return False
+    empty = case(Goal(domain, value, "="), Fact(node.count, "="), value - node.empty)
+    if empty.domain.is_empty:
+        return True
+    return is_defined(empty.domain, empty.gap) and is_zero(empty.domain, settled(empty.domain, empty.gap))
 
 
 def _largest(first: Any, *others: Any) -> Any:

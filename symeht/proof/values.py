@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq, fmpz
 
+from symeht.algebra.precision import working_precision
 from symeht.proof import terms
 from symeht.proof.clock import check_time
 
@@ -91,7 +92,7 @@ def _power(base: Value, exponent: Value) -> Value:
         return _ZERO if sign(exponent) else _ONE
     if type(base) is fmpq and base == 1:
         return _ONE
-    if type(base) is type(exponent) is fmpq and exponent.q < 100:
+    if type(base) is type(exponent) is fmpq and exponent.q <= 1000:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return _power(root, fmpq(exponent.p))
@@ -236,6 +237,8 @@ def _ranged(node: Any, term: _Code, _: _Code, lower: _Code, upper: _Code) -> _Co
 
     def over_range(point: dict[Any, Any]) -> Value:
         first, last = _count(-_floor(-lower(point))), _count(_floor(upper(point)))
+        if last < first and getattr(node, "needs_terms", False):
+            raise UndefinedError("a maximum or minimum over an empty range")
         budget, inner, total = point[None], dict(point), empty
         budget[0] -= max(0, last - first + 1)
         if budget[0] < 0:
@@ -262,7 +265,7 @@ def evaluate(expr: Any, point: Mapping[Any, Any], precision: int = 128, max_term
     """
     values: dict[Any, Any] = {symbol: exact(value) for symbol, value in point.items()}
     values[None] = [max_terms]
-    with ctx.workprec(precision):
+    with working_precision(precision):
         return _compiled(expr)(values)
 
 

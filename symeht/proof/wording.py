@@ -67,7 +67,8 @@ def _shown(node: Any) -> tuple[str, int]:
     if isinstance(node, sympy.Contains):
         return f"{show(node.args[0])} in {'Z' if node.args[1] is sympy.S.Integers else 'R'}", _SUM
     if isinstance(node, sympy.And | sympy.Or):
-        return f" {node.func.__name__.lower()} ".join(map(show, node.args)), _SUM
+        parts = (f"({show(arg)})" if isinstance(arg, sympy.And | sympy.Or) else show(arg) for arg in node.args)
+        return f" {node.func.__name__.lower()} ".join(parts), _SUM
     if isinstance(node, sympy.Piecewise):
         rows = (f"{show(value)} {'if ' * (case is not sympy.true)}{show(case)}" for value, case in node.args)
         return f"cases({'; '.join(rows)})", _ATOM

@@ -9,16 +9,18 @@ from typing import Any
 
 import sympy
 
-from symeht.reading.grammar import Grammar, plain_name
+from symeht.reading.cleaning import CONNECTIVES, IFF, IMPLIES
+from symeht.reading.grammar import Grammar, Link, plain_name
 from symeht.reading.lexer import GREEK
 from symeht.reading.tokens import ReadError, Token
-from symeht.reading.written import RANGES, build, inverse, negated, opaque, quotient
+from symeht.reading.written import RANGES, build, divided, negated, opaque
 
 _TOKEN = re.compile(
-    r"(?:[0-9]+\.(?!\.)[0-9]*|\.?[0-9]+)(?:[eE][+-]?[0-9]+)?|[A-Za-zα-ωΑ-Ω][A-Za-z0-9_]*|\*\*|[<>=!]=|\.\.|\S"
+    r"(?:[0-9]+\.(?!\.)[0-9]*|\.?[0-9]+)(?:[eE][+-]?[0-9]+)?|[A-Za-zα-ωΑ-Ω][A-Za-z0-9_]*|\*\*|<=>|=>|[<>=!]=|\.\.|\S"
 )
 _TYPED = {"**": "^", "==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-"}
 _TYPED |= {"·": "*", "⋅": "*", "×": "*", "∈": "in", "ℤ": "Z", "ℕ": "N", "ℝ": "R", "∞": "oo"}
+_TYPED |= dict.fromkeys(("=>", "⇒", "implies"), IMPLIES) | dict.fromkeys(("<=>", "⇔", "iff"), IFF)
 _FUNCTIONS = {
     "binomial": (sympy.binomial, 2),
     "factorial": (sympy.factorial, 1),
@@ -38,26 +40,36 @@ def claim_tokens(text: str, start: Token = Token("")) -> list[Token]:  # noqa: B
     tokens = []
     for match in _TOKEN.finditer(text):
         word = GREEK.get(match[0][0], match[0][0]) + match[0][1:]
-        tokens.append(start._replace(text=_TYPED.get(word, word), column=start.column + match.start()))
+        spaced = text[match.start() - 1 : match.start()].isspace()
+        tokens.append(start._replace(text=_TYPED.get(word, word), column=start.column + match.start(), spaced=spaced))
     return tokens
 
 
 def _is_name(text: str) -> bool:
-    return text[:1].isalpha() and text.isascii() and text not in ("in", "and")
+    return text[:1].isalpha() and text.isascii() and text not in ("in", *CONNECTIVES)
 
 
 class ClaimGrammar(Grammar):
     signs = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}  # noqa: RUF012
     member = "in"
 
+    def sentence(self) -> list[tuple[Token | None, list[Link]]]:
+        """Chains, each with the connective before it."""
+        found: list[tuple[Token | None, list[Link]]] = [(None, self.chain())]
+        while self.peek() in CONNECTIVES:
+            found.append((self.take(), self.chain()))
+        self.expect("")
+        for link in (link for _, links in found for link in links):
+            # No factorial is 0.
+            if link.sign == "!=" and not link.token.spaced and link.token.text == "!=" and link.rhs != 0:
+                raise ReadError("!= may be a factorial here: write n! = m, or n != m", link.token)
+        return found
+
     def term(self) -> Any:
         factors = [self._unary()]
         while self.peek() in ("*", "/"):
             divide, factor = self.take().text == "/", self._unary()
-            if divide and len(factors) == 1:
-                factors = [quotient(factors[0], factor)]
-            else:
-                factors.append(inverse(factor) if divide else factor)
+            factors = divided(factors, factor) if divide else [*factors, factor]
         if _is_name(self.peek()) or self.peek() == "(" or self.peek()[:1].isdigit():
             raise self.unexpected("an operator such as *")
         return build(sympy.Mul, *factors)
@@ -89,11 +101,18 @@ class ClaimGrammar(Grammar):
             return self._opaque(name)
         if name != "H" and (name in _FUNCTIONS or name in RANGES):
             raise self.unexpected(f"'(' after {name}")
-        if name.startswith("H_") and name[2:].isalnum() and plain_name(name) not in self.names.values:
+        if name.lower() in ("inf", "infty", "infinity"):
+            raise ReadError(f"write oo for infinity, not {name}", token)
+        below = name.partition("_")[2]
+        if name.startswith("H_") and below.isalnum() and plain_name(name) not in self.names.values:
+            if not (below.isdigit() or re.fullmatch(r"[A-Za-z]\d*", below) or below in GREEK.values()):
+                raise ReadError(f"{name[:30]} can be read in two ways: write H(…)", token)
             index = self.number(name[2:], token) if name[2:].isdigit() else self.named(name[2:])
             return build(sympy.harmonic, index)
-        if name.partition("_")[2] in self.bound:
-            return self.called(name.partition("_")[0] + "_", [self.named(name.partition("_")[2])], token)
+        if below in self.bound:
+            return self.called(name.partition("_")[0] + "_", [self.named(below)], token)
+        if name not in self.bound and len(below) <= 3 and (inner := sorted(set(below) & set(self.bound))):
+            raise ReadError(f"cannot tell whether {name[:30]} depends on the index {inner[0]}", token)
         return sympy.oo if name == "oo" else self.named(name)
 
     def _opaque(self, name: str) -> Any:

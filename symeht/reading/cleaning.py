@@ -1,17 +1,30 @@
 """Removing from LaTeX what only affects how it looks, and spelling each thing one way."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from symeht.reading.macros import PROBLEM
-from symeht.reading.tokens import MAX_NESTING, Cursor, ReadError, ReadLimitError, Token, with_spaces
+from symeht.reading.lexer import GREEK, latex_tokens
+from symeht.reading.tokens import (
+    MAX_NESTING,
+    PROBLEM,
+    Cursor,
+    ReadError,
+    ReadLimitError,
+    Token,
+    commands,
+    spelled,
+    with_spaces,
+)
 
 TEXT = "%text:"  # a token that holds the words of a \text{…}
+PROSE = "%prose:"  # the words of an \intertext{…}
+NOTE = "%note:"  # what is written above a sign, under a brace or in a tag; it is no part of the formula
+EXPONENT = "%e"  # the end of 1e-3
+IMPLIES, IMPLIED, IFF = r"\Rightarrow", r"\Leftarrow", r"\iff"
+CONNECTIVES = ("and", "or", "unless", IMPLIES, IMPLIED, IFF)
 GAP = r"\quad"
 ROW = "\\\\"
-
-
-def commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
 
 
 _SIZES = commands("left right middle mleft mright") | {
@@ -23,8 +36,8 @@ _IGNORED = commands(
     "xspace hfill nobreak protect relax mathstrut strut par nopagebreak allowdisplaybreaks noindent centering "
     "small footnotesize scriptsize normalsize IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
-_IGNORED_WITH_ARGUMENT = commands("label tag footnote mspace hspace vspace phantom hphantom vphantom color noalign")
-_WRAPPERS = commands("ensuremath mathrel mathbin mathop mathord smash lefteqn mathclap shoveleft shoveright")
+_IGNORED_WITH_ARGUMENT = commands("label mspace hspace vspace phantom hphantom vphantom color noalign")
+_WRAPPERS = commands("mathrel mathbin mathop mathord smash lefteqn mathclap shoveleft shoveright")
 _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "cal")}
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
 _UPRIGHT = commands("mathrm operatorname mathit")
@@ -40,10 +53,14 @@ _SAME = {
     **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm"), r"\dots"),
     **dict.fromkeys(commands("coloneq triangleq defeq"), r"\coloneqq"),
     **dict.fromkeys(commands("land wedge"), "and"),
+    **dict.fromkeys(commands("lor vee"), "or"),
+    **dict.fromkeys(commands("implies Longrightarrow"), IMPLIES),
+    **dict.fromkeys(commands("impliedby Longleftarrow"), IMPLIED),
+    **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow"), IFF),
+    r"\bm": r"\boldsymbol",
     r"\neq": r"\ne",
     **dict.fromkeys(commands("lt ngeq"), "<"),
     **dict.fromkeys(commands("gt nleq"), ">"),
-    r"\mp": r"\pm",
     r"\div": "/",
     r"\vert": "|",
     r"\qquad": GAP,
@@ -53,12 +70,22 @@ _SAME = {
     r"\rbrace": r"\}",
     r"\lbrack": "[",
     r"\rbrack": "]",
-    r"\varepsilon": r"\epsilon",
     r"\begin{dcases}": r"\begin{cases}",
     r"\end{dcases}": r"\end{cases}",
 }
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\eqqcolon", ("<", "="): r"\le", (">", "="): r"\ge", (".", "."): ".."}
 _PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots", (r"\not", r"\le"): ">", (r"\not", r"\ge"): "<"}
+_IN_WORDS = {"implies": IMPLIES, "which implies": IMPLIES, "iff": IFF, "if and only if": IFF}
+_IN_WORDS |= {"is equivalent to": IFF, "except if": "unless", "except when": "unless", "only if": IMPLIES}
+_IN_WORDS |= {word: word for word in ("and", "or", "unless")}
+_CONNECTIVE = re.compile(rf"[,;]? *({'|'.join(_IN_WORDS)})(?: that)?,?(?: *\$([^$]*)\$ *[.,]?)?")
+_FORGOTTEN_BACKSLASH = re.compile(
+    "sqrt|binom|factorial|floor|ceil|frac|abs|sum|prod|sin|cos|tan|mod|poly|inf|for|and|not|unless|implies|iff|"
+    + "|".join(name for name in GREEK.values() if len(name) > 3)
+)
+_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\sim", r"\coloneqq", *CONNECTIVES)
+_DEFINING = re.compile(r"\\Delta|\\triangle|(\\[a-z]+ ?|\{)*(def|df)n?\.?\}*", re.IGNORECASE)
+_QUALIFYING = re.compile(r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*\\(to|rightarrow)\b.*")
 
 
 def argument(cursor: Cursor) -> list[Token]:
@@ -93,6 +120,12 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
             raise ReadError(word.removeprefix(PROBLEM), token)
         if word in _SPACES:
             spaced = True
+        elif word in ("e", "E") and (exponent := _exponent(cursor, token, out)):
+            out.append(exponent)
+        elif word == "!" and token.spaced and cursor.peek() == "=" and not cursor.token().spaced:
+            raise ReadError(r"!= is a factorial in LaTeX: write \ne, or put a space after the !", token)
+        elif word == r"\begin{array}" and before not in ("", ROW):
+            raise ReadError("an array inside a formula, such as a matrix, is not read", token)
         elif (plainer := _plainer(cursor, token._replace(text=word), before)) is not None:
             cursor.tokens[cursor.place : cursor.place] = plainer
         elif word == "{" and cursor.peek() == "}" and before not in (*_TAKE_ARGUMENTS, "}"):
@@ -101,11 +134,36 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
         elif (before, word) in _PAIRS:
             out[-1] = out[-1]._replace(text=_PAIRS[before, word])
         elif word not in _IGNORED:
+            is_label = before in ("^", "_") or (
+                before == "{" and len(out) > 1 and out[-2].text not in ("^", *_TAKE_ARGUMENTS)
+            )
+            if len(word) == 1 and word.isalpha() and not is_label and (token.spaced or not before.isalpha()):
+                _require_no_word(cursor, token)
             if word == ROW:
                 _skip_row_spacing(cursor)
             out.append(token._replace(text=word, spaced=spaced))
             spaced = False
     return out
+
+
+def _exponent(cursor: Cursor, letter: Token, before: list[Token]) -> Token | None:
+    """In 1e-3 and 2.5e-3 the e starts an exponent, and in 2e - 3 it is a factor. 2e-3 may be either."""
+    mantissa = "".join(takewhile(lambda word: word.isdigit() or word == ".", (it.text for it in reversed(before))))
+    is_script = len(before) > len(mantissa) and before[-len(mantissa) - 1].text in ("^", "_", *_TAKE_ARGUMENTS)
+    if not mantissa.strip(".") or letter.spaced or is_script:
+        return None
+    exponent = ""
+    while not cursor.token(len(exponent)).spaced and re.fullmatch(
+        r"[+-]?\d*", exponent + (cursor.peek(len(exponent)) or " ")
+    ):
+        exponent += cursor.peek(len(exponent))
+    if not exponent.strip("+-"):
+        return None
+    if mantissa != "1" and "." not in mantissa:
+        typed = f"{mantissa[::-1]}{letter.text}{exponent}"
+        raise ReadError(rf"{typed} can be read in two ways: use \cdot 10^{{…}}, or put spaces around the sign", letter)
+    cursor.place += len(exponent)
+    return letter._replace(text=EXPONENT + exponent)
 
 
 def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
@@ -130,14 +188,18 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in (r"\eqno", r"\leqno"):
         cursor.place = len(cursor.tokens)
         return []
-    if word in (r"\stackrel", r"\overset", r"\underset", r"\textcolor"):
+    if word in (r"\tag", r"\footnote"):
+        cursor.accept("*")
+        return typed(NOTE + with_spaces(argument(cursor)))
+    if word == r"\textcolor":
         argument(cursor)
         return argument(cursor)
+    if word in (r"\stackrel", r"\overset", r"\underset"):
+        return _marked(token, argument(cursor), cleaned(argument(cursor)))
     if word in (r"\underbrace", r"\overbrace"):
         inside = argument(cursor)
-        if cursor.accept("_", "^"):
-            argument(cursor)
-        return braced(inside)  # which the grammar refuses where it matters whether they group
+        note = typed(f"{NOTE}${spelled(argument(cursor))}$") if cursor.accept("_", "^") else []
+        return braced(inside) + note  # the grammar refuses braces where it matters whether they group
     if word == r"\substack":
         inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
         return braced(inside) if in_script else inside
@@ -149,10 +211,12 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in _TEXTS:
         words = with_spaces(argument(cursor)).strip()
         if word.endswith("intertext"):
-            return typed(ROW, TEXT + words, ROW)
+            return typed(ROW, PROSE + words, ROW)
+        if (connective := _CONNECTIVE.fullmatch(words)) and not in_script:
+            return [*typed(_IN_WORDS[connective[1]]), *latex_tokens(connective[2] or "", token)]
         if words in _NAMED and not in_script and before != "{":
             return typed("\\" + words)
-        return typed(words if words in (".", ",", "and", "e") else TEXT + words) if words else []
+        return typed(words if words in (".", ",", "e") else TEXT + words) if words else []
     if word.startswith((r"\begin{", r"\end{")) and word[word.index("{") + 1 : -1] in _BLOCKS:
         if word.startswith(r"\begin"):
             _skip_layout(cursor, word)
@@ -162,6 +226,20 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word == "{":
         return _plainer_group(cursor, token, in_script)
     return None if in_script else _function_name(cursor, token)
+
+
+def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]:
+    r"""What \stackrel, \overset or \underset makes: limits of an operator, a definition, or a sign with a note."""
+    first, text = base[0].text if base else "", spelled(mark)
+    if first in commands("sum prod max min sup inf lim"):
+        script = (command._replace(text=word) for word in ("_" if command.text == r"\underset" else "^", "{", "}"))
+        sign, opener, closer = script
+        return [*base, sign, opener, *mark, closer]
+    if first == "=" and _DEFINING.fullmatch(text):
+        return [base[0]._replace(text=r"\coloneqq"), *base[1:]]
+    if first not in _RELATIONS or _QUALIFYING.fullmatch(text):
+        raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
+    return [*base, command._replace(text=f"{NOTE}${text}$")]
 
 
 def _plainer_group(cursor: Cursor, opener: Token, in_script: bool) -> list[Token] | None:
@@ -189,6 +267,19 @@ def _function_name(cursor: Cursor, token: Token) -> list[Token] | None:
             cursor.place += len(rest)
             return [token._replace(text="\\" + name)]
     return None
+
+
+def _require_no_word(cursor: Cursor, token: Token) -> None:
+    """The letters of sqrt or of "or" would be multiplied."""
+    word, ahead = token.text, 0
+    while (
+        cursor.peek(ahead).isalpha() and len(cursor.peek(ahead)) == 1 and not cursor.token(ahead).spaced and ahead < 9
+    ):
+        word += cursor.peek(ahead)
+        ahead += 1
+    stands_apart = token.spaced and cursor.token(ahead).spaced and cursor.peek(ahead) not in ("+", "-", "=", "")
+    if _FORGOTTEN_BACKSLASH.fullmatch(word) or (word in ("or", "if") and stands_apart and cursor.peek(ahead).isalnum()):
+        raise ReadError(rf"the word {word} would be a product of letters: use a command or \text{{…}}", token)
 
 
 def _skip_layout(cursor: Cursor, opener: str) -> None:

@@ -1,22 +1,30 @@
 """What a document holds for the checker: displays, directives, the running text, and the borders of its parts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from symeht.reading.cleaning import commands
 from symeht.reading.lexer import DIRECTIVE
-from symeht.reading.macros import PROBLEM
-from symeht.reading.tokens import Token, with_spaces
+from symeht.reading.tokens import PROBLEM, Token, commands, with_spaces
 
-_DISPLAYS = "equation align gather multline eqnarray flalign alignat displaymath dmath IEEEeqnarray"
-_CLOSERS = {f"\\begin{{{name}}}": f"\\end{{{name}}}" for name in _DISPLAYS.split()} | {r"\[": r"\]"}
-_WITH_COLUMNS = (r"\begin{alignat}", r"\begin{IEEEeqnarray}")
+
+def edge(side: str, environment: str) -> str:
+    r"""The token for \begin{name} or \end{name}. A star changes only the numbering."""
+    return f"\\{side}{{{environment.rstrip('*')}}}"
+
+
+_WITH_COLUMNS = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq")
+_DISPLAYS = ("equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath", "dmath", *_WITH_COLUMNS)
+DISPLAY_CLOSERS = {edge("begin", name): edge("end", name) for name in _DISPLAYS} | {r"\[": r"\]"}
+RESULTS = tuple("theorem lemma proposition corollary claim example fact observation thm lem prop cor".split())  # noqa: SIM905
 _SECTIONS = commands("chapter section subsection subsubsection")
-_RESULTS = "theorem lemma proposition corollary claim example fact observation thm lem prop cor"
-_OPENS = {f"\\begin{{{name}}}" for name in _RESULTS.split()}
+_OPENS = {edge("begin", name) for name in RESULTS}
 _PROOFS = (r"\begin{proof}", r"\begin{IEEEproof}")
-_ENDS = {f"\\end{{{name}}}" for name in [*_RESULTS.split(), "proof", "IEEEproof"]}
+_ENDS = {edge("end", name) for name in (*RESULTS, "proof", "IEEEproof")}
 _KEYS = commands("label ref eqref cref Cref autoref cite citep citet")
+STRUCTURE = _SECTIONS | _KEYS | commands(r"[ ] ( ) \ item par text quad qquad nonumber tag left right , ; ! { }")
+_ONLY_IN_MATH = commands("frac dfrac binom sum prod sqrt le leq ge geq ne neq cdot")
+_MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray|dgroup)")
 COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant")}
 RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq ll gg approx to")
 
@@ -30,10 +38,15 @@ class Item(NamedTuple):
 
 
 def items(tokens: Sequence[Token]) -> Iterator[Item]:
-    tokens = tokens[: next((at for at, token in enumerate(tokens) if token.text == r"\end{document}"), None)]
     place = words_from = 0
+    reported = False  # mathematics outside any formula, since the last item
     while place < len(tokens):
         found, after = _items_at(tokens, place)
+        if found is None and not reported and _is_stray_math(tokens, place):
+            problem = PROBLEM + "this is mathematics in no display that is known, so it is not read"
+            yield Item("problem", tokens[place]._replace(text=problem))
+            reported = True
+        reported = reported and not found
         if found is not None:
             if words := with_spaces(tokens[words_from:place]):
                 yield Item("words", tokens[words_from]._replace(text=words))
@@ -44,6 +57,12 @@ def items(tokens: Sequence[Token]) -> Iterator[Item]:
         yield Item("words", tokens[words_from]._replace(text=words))
 
 
+def _is_stray_math(tokens: Sequence[Token], place: int) -> bool:
+    word = tokens[place].text
+    aligned = word == "&" and _text(tokens, place + 1) == "=" and not tokens[place + 1].spaced
+    return aligned or word in _ONLY_IN_MATH or bool(_MATH_ENVIRONMENT.match(word))
+
+
 def _text(tokens: Sequence[Token], place: int) -> str:
     return tokens[place].text if place < len(tokens) else ""
 
@@ -51,7 +70,7 @@ def _text(tokens: Sequence[Token], place: int) -> str:
 def _items_at(tokens: Sequence[Token], place: int) -> tuple[list[Item] | None, int]:
     """What starts here, or None if it is running text, and where it ends."""
     token, word = tokens[place], tokens[place].text
-    if word in _CLOSERS or (word == _text(tokens, place + 1) == "$" and not tokens[place + 1].spaced):
+    if word in DISPLAY_CLOSERS or (word == _text(tokens, place + 1) == "$" and not tokens[place + 1].spaced):
         return _display(tokens, place)
     if word in ("$", r"\("):
         return _inline(tokens, place)
@@ -62,7 +81,7 @@ def _items_at(tokens: Sequence[Token], place: int) -> tuple[list[Item] | None, i
         found = Item("directive", token)
     elif word.startswith(PROBLEM):
         found = Item("problem", token)
-    elif word in _CLOSERS.values():
+    elif word in DISPLAY_CLOSERS.values():
         found = Item("problem", token._replace(text=f"{PROBLEM}{word} closes no display"))
     elif word in _SECTIONS:
         found = Item("section", token)
@@ -78,9 +97,13 @@ def _items_at(tokens: Sequence[Token], place: int) -> tuple[list[Item] | None, i
 def _after_group(tokens: Sequence[Token], place: int) -> int:
     """Past the next }, if it comes before any mathematics."""
     for at in range(place, min(place + 200, len(tokens))):
-        if tokens[at].text in ("}", "$", *_CLOSERS) or tokens[at].text[0] == "%":
+        if tokens[at].text in ("}", "$", *DISPLAY_CLOSERS) or tokens[at].text[0] == "%":
             return at + (tokens[at].text == "}")
     return place
+
+
+def _after(tokens: Sequence[Token], place: int, closer: str) -> int:
+    return next((at + 1 for at in range(place, len(tokens)) if tokens[at].text == closer), place)
 
 
 def _proof_follows(tokens: Sequence[Token], place: int) -> bool:
@@ -97,25 +120,33 @@ def _inline(tokens: Sequence[Token], start: int) -> tuple[list[Item] | None, int
         depth += (word == "{") - (word == "}")
         if word in ("$", r"\)") and depth <= 0:
             return [Item("inline", tokens[start], tokens[start + 1 : place])], place + 1
-        if word in _CLOSERS or word in _CLOSERS.values() or word[0] == "%" or (word == r"\(" and depth <= 0):
+        if (
+            word in DISPLAY_CLOSERS
+            or word in DISPLAY_CLOSERS.values()
+            or word.startswith(DIRECTIVE)
+            or (word == r"\(" and depth <= 0)
+        ):
             break
-    return [], start + 1
+    return [Item("problem", tokens[start]._replace(text=f"{PROBLEM}this formula is never closed"))], start + 1
 
 
 def _display(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:
     opener = tokens[place]
     dollars = opener.text == "$"
     place += 1 + dollars
-    if opener.text in _WITH_COLUMNS and _text(tokens, place) == "{":
+    if opener.text in (r"\begin{empheq}", r"\begin{dmath}") and _text(tokens, place) == "[":
+        problem = f"{PROBLEM}the options of this display are not read"
+        return [Item("problem", opener._replace(text=problem))], _after(tokens, place, DISPLAY_CLOSERS[opener.text])
+    if opener.text[7:-1] in _WITH_COLUMNS and _text(tokens, place) == "{":
         place = _after_group(tokens, place)
-    start, borders = place, {"", *_CLOSERS, *_CLOSERS.values()}
+    start, borders = place, {"", *DISPLAY_CLOSERS, *DISPLAY_CLOSERS.values()}
     while _text(tokens, place) not in borders and not (
         dollars and _text(tokens, place) == _text(tokens, place + 1) == "$"
     ):
         place += 1
     body = tokens[start:place]
     found = [Item("directive", part) for part in body if part.text.startswith(DIRECTIVE)]
-    if _text(tokens, place) != _CLOSERS.get(opener.text, "$"):
+    if _text(tokens, place) != DISPLAY_CLOSERS.get(opener.text, "$"):
         return [*found, Item("problem", opener._replace(text=f"{PROBLEM}this display is never closed"))], place
     formula = [part for part in body if not part.text.startswith(DIRECTIVE)]
     return [*found, Item("display", opener, formula)], place + 1 + dollars

@@ -8,7 +8,7 @@ expression := sign* term (sign+ term)*
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -30,6 +30,8 @@ class Names:
     functions: dict[str, Meaning | None] = field(default_factory=dict)  # None: opaque; "p_": p_k is p_(k)
     declared: set[str] = field(default_factory=set)  # symbols, which are never taken for an operator like E or O
     applied: frozenset[str] = frozenset()  # undeclared, but taken for opaque functions since a bracket always follows
+    own: Collection[str] = ()  # those of e, pi and H that are the author's, and not the usual ones
+    upper_indexed: Collection[str] = ()  # x if x^t is no power, and p_ if p_i^j is none
 
 
 class Link(NamedTuple):
@@ -57,6 +59,7 @@ def real(value: Any) -> Any:
 class Grammar(Cursor, ABC):
     signs: Mapping[str, str]
     member: str
+    lists_between_bounds = False  # whether 1 <= i, j <= n certainly bounds both i and j
 
     def __init__(self, tokens: Sequence[Token], names: Names | None = None) -> None:
         super().__init__(tokens)
@@ -117,7 +120,9 @@ class Grammar(Cursor, ABC):
         return found
 
     def condition(self) -> list[Any]:
-        left = self.listed()
+        first, left = self.token(), self.listed()
+        if len(left) > 1 and any(value.is_number for value in left):
+            raise ReadError("a list holds names only: write a number without commas, as in 1500 or 0.5", first)
         found: list[Any] = []
         while self.signs.get(self.peek()) in RELATIONS:
             kind = RELATIONS[self.signs[self.take().text]]
@@ -134,14 +139,22 @@ class Grammar(Cursor, ABC):
         return found
 
     def _right_of(self, kind: Any, middle: bool) -> list[Any]:
-        """In `0 < p, q < 1` both p and q are meant, but in `0 < p, q > 1` a new condition starts at q."""
-        values, after = [self.expression()], self.place
-        if middle and kind in (sympy.Lt, sympy.Le) and values[0].is_Symbol and self.accept(","):
-            more = self.listed() if self.peek() not in ("", "and") else []
-            if more and all(value.is_Symbol for value in more) and self.signs.get(self.peek()) in ("<", "<="):
-                return values + more
+        """`0 < p, q < 1` may bound both p and q, or be two conditions. In `0 < p, q > 1` a new one starts at q."""
+        value, after, comma = self.expression(), self.place, self.token()
+        same_way = {sympy.Lt: "<", sympy.Le: "<", sympy.Gt: ">", sympy.Ge: ">"}.get(kind)
+        if middle and same_way and value.is_Symbol and self.accept(",") and self.peek() not in ("", "and"):
+            more, end = self.listed(), self.place
+            is_list = all(each.is_Symbol for each in more) and value not in more
+            if is_list and self.signs.get(self.take().text, " ")[0] == same_way:
+                bounds_itself = not symbols_in(self.expression()).isdisjoint([value, *more])
+                if self.lists_between_bounds and not bounds_itself:
+                    self.place = end
+                    return [value, *more]
+                if not bounds_itself or self.member != "in":
+                    advice = "give each symbol its own bounds, and join conditions by 'and'"
+                    raise ReadError(f"this comma may end a condition or list symbols: {advice}", comma)
         self.place = after
-        return values
+        return [value]
 
     def in_number_set(self, value: Any, letter: str, token: Token) -> list[Any]:
         if letter not in ("Z", "N", "R"):
@@ -168,6 +181,8 @@ class Grammar(Cursor, ABC):
         if len(digits) > MAX_DIGITS or len(exponent) > 5 or abs(int(exponent or 0)) > MAX_DIGITS:
             raise ReadLimitError(f"a number is past the limit of {MAX_DIGITS:,} digits", token)
         whole, _, decimals = digits.partition(".")
+        if len(whole) > 1 and whole[0] == "0":
+            raise ReadError("a number cannot start with 0: write it without commas, as in 1024", token)
         return sympy.Integer(int(whole + decimals)) * sympy.Integer(10) ** (int(exponent or 0) - len(decimals))
 
     def named(self, name: str) -> Any:
@@ -176,6 +191,8 @@ class Grammar(Cursor, ABC):
             return sympy.Symbol(name)
         if name in self.names.values:
             return self.names.values[name]
+        if name in self.names.own:
+            return sympy.Symbol(name)
         return {"e": sympy.E, "pi": sympy.pi}.get(name) or sympy.Symbol(name)
 
     def called(self, name: str, arguments: Sequence[Any], token: Token) -> Any:

@@ -11,17 +11,18 @@ from typing import Any
 
 import sympy
 
-from symeht.reading.cleaning import GAP, ROW, TEXT, argument, cleaned, commands
-from symeht.reading.latex_names import OPENERS, SIGNS, depths, is_letter, starts_name
+from symeht.reading.cleaning import EXPONENT, GAP, ROW, TEXT, argument, cleaned
+from symeht.reading.latex_names import ACCENTS, OPENERS, SIGNS, depths, is_letter, starts_name
 from symeht.reading.latex_ranges import BIG, OVER_RANGE, RangeGrammar
 from symeht.reading.lexer import latex_tokens
-from symeht.reading.tokens import ReadError, spelled
-from symeht.reading.written import UnbasedLog, build, cases, inverse, negated, quotient
+from symeht.reading.tokens import ReadError, Token, commands, spelled
+from symeht.reading.written import UnbasedLog, build, cases, divided, inverse, negated, quotient
 
 _FUNCTIONS = commands("ln log lg exp")
 _STARTERS = {*OPENERS, *_FUNCTIONS, *OVER_RANGE, *commands("frac binom sqrt infty")}
-_ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in lor quad pm")}
+_ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in quad pm mp")}
 _DIFFERENTIAL = re.compile(r"(?:d|\\mathrm\{d\}|\\mathrm d|\\partial ?)(.*)")
+_REPEATING = commands("overline bar dot")
 _ROUNDED = {r"\lfloor": sympy.floor, r"\lceil": sympy.ceiling}
 
 
@@ -35,28 +36,29 @@ class LatexGrammar(RangeGrammar):
     _in_bars = False
     _in_cases = False
 
-    def _starts_factor(self) -> bool:
+    def starts_factor(self) -> bool:
         word = self.peek()
         if word.startswith(TEXT) and self._in_cases:
             return False
         return word in _STARTERS or _is_digit(word) or starts_name(word) or (word == "|" and not self._in_bars)
 
     def expression(self) -> Any:
-        starts = [self.token()]
+        terms: list[Any] = []
+        ended: set[str] = set()
         with self.nested():
-            terms = [self._signed_term()]
-            while self.peek() in ("+", "-", r"\pm"):
-                starts.append(self.token(1))
+            while not terms or self.peek() in ("+", "-", r"\pm", r"\mp"):
+                start = self.token(1)
                 terms.append(self._signed_term())
-        self.require_indices_unused(terms, starts)
+                self.require_unused(ended, terms[-1], start)
+                ended |= self.indices_ending_here()
         return self.small(build(sympy.Add, *terms))
 
     def _signed_term(self) -> Any:
         start = self.place
-        if not self.accept(r"\pm"):
+        if not self.accept(r"\pm", r"\mp"):
             return self.signed_term()
         self.term()
-        return self.opaque_from(start)
+        return self.indefinite_from(start)
 
     def term(self) -> Any:
         factors = [self.factor()]
@@ -65,19 +67,24 @@ class LatexGrammar(RangeGrammar):
                 factors.append(self._signed_factor())
             elif self.accept("/"):
                 divisor = self._signed_factor()
-                if self._starts_factor() and not self.token().spaced and self.peek() not in BIG:
+                if self.starts_factor() and not self.token().spaced and self.peek() not in BIG:
                     raise ReadError(r"a/bc can be read in two ways: use \frac, brackets or \cdot", self.token())
-                factors = [quotient(factors[0], divisor)] if len(factors) == 1 else [*factors, inverse(divisor)]
-            elif self._starts_factor():
+                self.require_clear_operand()
+                factors = divided(factors, divisor)
+            elif self.starts_factor():
                 if _is_digit(self.peek()) and factors[-1].is_Integer:
                     raise self.unexpected("an operator between two numbers")
-                token, factor = self.token(), self.factor()
+                after_letter, token = is_letter(self.peek(-1)), self.token()
+                factor = self.factor()
+                if after_letter and _is_digit(token.text) and factor.is_Rational:
+                    raise ReadError(r"a number after a letter can be read in two ways: use _ or \cdot", token)
                 if token.text == r"\frac" and factors[-1].is_Integer and factor.is_Rational and factor < 1:
                     raise ReadError(r"a mixed number can be read in two ways: use + or \cdot", token)
                 factors.append(factor)
             elif self.peek()[:1] == "\\" and self.peek()[1:].isalpha() and self.peek() not in _ENDS:
                 raise self._unknown()
             else:
+                self.factor_count = len(factors)
                 return build(sympy.Mul, *factors)
 
     def _unknown(self) -> ReadError:
@@ -109,9 +116,12 @@ class LatexGrammar(RangeGrammar):
     def script(self) -> Any:
         if self.peek(self.peek() == "{") in (r"\underline", r"\overline"):
             raise ReadError("this may be a falling or rising power: write it with factorials", self.token())
+        return self._last_argument()
+
+    def _last_argument(self) -> Any:
         single, value = _is_digit(self.peek()), self._argument()
-        if single and _is_digit(self.peek()):
-            raise ReadError("only the first digit is raised: put the exponent in braces", self.token())
+        if single and (_is_digit(self.peek()) or (self.peek() == "." and _is_digit(self.peek(1)))):
+            raise ReadError("only the first digit is the argument: put the number in braces", self.token())
         return value
 
     def _argument(self) -> Any:
@@ -130,6 +140,8 @@ class LatexGrammar(RangeGrammar):
         word = token.text
         if _is_digit(word) or (word == "." and _is_digit(self.peek(1))):
             return self._number()
+        if word in ACCENTS and _is_digit(self.peek(1 + (self.peek(1) == "{"))):
+            raise ReadError("cannot read this mark on a number", token)
         if starts_name(word):
             return self.name()
         if word == r"\begin{cases}":
@@ -146,10 +158,10 @@ class LatexGrammar(RangeGrammar):
         if word == r"\frac":
             return self._fraction()
         if word == r"\binom":
-            return build(sympy.binomial, self._argument(), self._argument())
+            return build(sympy.binomial, self._argument(), self._last_argument())
         if word == r"\sqrt":
             degree = self._bracket(coefficient=False) if self.peek() == "[" else sympy.Integer(2)
-            return build(sympy.Pow, self._argument(), inverse(degree))
+            return build(sympy.Pow, self._last_argument(), inverse(degree))
         if word in _FUNCTIONS:
             return self._function(word)
         if word in (r"\min", r"\max") and self.peek() in ("(", r"\{", "[", "{"):
@@ -160,11 +172,11 @@ class LatexGrammar(RangeGrammar):
         start = self.place
         top, bottom = (_DIFFERENTIAL.fullmatch(spelled(argument(self))) for _ in range(2))
         if top and bottom and re.fullmatch(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?", bottom[1]):
-            if self._starts_factor():  # a derivative
+            if self.starts_factor():  # a derivative
                 self.term()
             return self.opaque_from(start - 1)
         self.place = start
-        return quotient(self._argument(), self._argument())
+        return quotient(self._argument(), self._last_argument())
 
     def _arguments(self) -> list[Any]:
         with self.nested():
@@ -185,9 +197,25 @@ class LatexGrammar(RangeGrammar):
                 self.take()
             else:
                 break
+        if self.peek().startswith(EXPONENT):
+            return self.number(text + self.take().text[1:], token)
         if "." in text and self.accept(r"\dots"):  # the digits go on
-            return self.opaque_from(start)
-        return self.number(text, token)
+            return self.indefinite_from(start)
+        if "." not in text and self.peek() == "." and (self.peek(1) in _REPEATING or self.peek(1) == "("):
+            text += self.take().text
+        return self._repeating(text, token) if "." in text else self.number(text, token)
+
+    def _repeating(self, text: str, token: Token) -> Any:
+        r"""A decimal, with the period that may follow it as in 0.1\overline{6}."""
+        value = self.number(text, token)
+        if self.peek() == "(" and re.match(r"\(\d+\)", "".join(map(self.peek, range(12)))):
+            raise ReadError(r"this may be a period or a factor: use \overline or \cdot", self.token())
+        if self.peek() in _REPEATING and _is_digit(self.peek(1 + (self.peek(1) == "{"))):
+            mark, period = self.take(), spelled(argument(self))
+            if not period.isdigit() or len(period) > 100 or _is_digit(self.peek()) or self.peek() in _REPEATING:
+                raise ReadError(r"write the whole period under one \overline", mark)
+            return value + sympy.Rational(int(period), (10 ** len(period) - 1) * 10 ** len(text.partition(".")[2]))
+        return value
 
     def _bracket(self, coefficient: bool = True) -> Any:
         start, opener = self.place, self.take().text
@@ -200,9 +228,15 @@ class LatexGrammar(RangeGrammar):
             raise ReadError("braces do not print: use brackets around what they hold", self.tokens[start])
         self.expect(OPENERS[opener])
         self._in_bars = outer
-        if coefficient and opener == "[" and value.is_Pow and value.base.is_Symbol and self._starts_factor():
+        if coefficient and opener == "[" and value.is_Pow and value.base.is_Symbol and self.starts_factor():
             self.term()  # [w^q] takes a coefficient of what follows
             return self.opaque_from(start)
+        inside = self.tokens[start + 1 : self.place - 1]
+        groups = (
+            value.is_Add or any(token.text in ("(", "[", "-", *OVER_RANGE) for token in inside) or self.peek() == "^"
+        )
+        if coefficient and opener in ("[", r"\{") and not groups:
+            raise ReadError("these brackets may be a set, a floor or a fractional part: use ( )", self.tokens[start])
         return build(_ROUNDED[opener], value) if opener in _ROUNDED else value
 
     def _needs_brackets(self, value: Any, start: int) -> bool:
@@ -241,23 +275,30 @@ class LatexGrammar(RangeGrammar):
         return build(sympy.Abs, value)
 
     def _function(self, word: str) -> Any:
-        base = power = None
-        while self.peek() in ("_", "^"):
-            if self.take().text == "^":
-                power = self._argument()
-            else:
-                base = self._argument()
+        scripts: dict[str, Any] = {}
+        while self.peek() in ("_", "^") and self.peek() not in scripts:
+            sign = self.take().text
+            if sign == "^" and [self.peek(), self.peek(1)] == ["{", "("]:
+                raise ReadError(f"this may be an iterated {word} or a power: write it out", self.token())
+            # In \log_2 8 the digits are apart, but TeX sees \log_10 8 in the same way.
+            is_run_on = (
+                _is_digit(self.peek()) and _is_digit(self.peek(1)) and self.token(1).column == self.token().column + 1
+            )
+            scripts[sign] = self._last_argument() if is_run_on else self._argument()
+        base, power = scripts.get("_"), scripts.get("^")
         if (base is not None and word != r"\log") or (power is not None and power == -1):
             raise ReadError(f"cannot read this script of {word}", self.token())
         if self.peek() in ("(", "[", r"\{"):
             inside = self._bracket(coefficient=False)
             exponent = self.peek(2) if self.peek(1) == "{" else self.peek(1)
-            if word != r"\exp" and (self.peek() == "!" or (self.peek() == "^" and not _is_digit(exponent))):
+            is_square = _is_digit(exponent) and inside.is_Atom  # the brackets of \ln(n)^2 have no other use
+            if word != r"\exp" and (self.peek() == "!" or (self.peek() == "^" and not is_square)):
                 raise ReadError(f"this may apply inside or outside {word}: use brackets", self.token())
         else:
             braced, inside = self.peek() == "{", self.factor()
             apart = braced or self.token().spaced or self.peek() in _FUNCTIONS or self.peek() in BIG
-            if self._starts_factor() and not apart:
+            self.require_clear_operand()
+            if (self.starts_factor() and not apart) or (self.peek() == "/" and inside.is_Integer and not braced):
                 raise ReadError(f"cannot tell where the argument of {word} ends: use brackets", self.token())
         value = build({r"\ln": sympy.log, r"\exp": sympy.exp}.get(word, UnbasedLog), inside)
         if base is not None:
@@ -293,7 +334,7 @@ class LatexGrammar(RangeGrammar):
                 self.tokens[self.place : self.place] = cleaned(latex_tokens(rest.replace(" and ", r" \land "), token))
         alternatives: list[Any] = []
         together = self.condition()
-        while self.peek() in ("and", TEXT + "or", r"\lor") or (self.peek() == "," and self._condition_follows()):
+        while self.peek() in ("and", "or") or (self.peek() == "," and self._condition_follows()):
             if self.take().text not in ("and", ","):
                 alternatives, together = [*alternatives, build(sympy.And, *together)], []
             together += self.condition()

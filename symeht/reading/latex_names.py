@@ -1,28 +1,38 @@
 """Names in LaTeX: letters with their fonts, accents and subscripts, and what is opaque."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import Any
 
 import sympy
 
-from symeht.reading.cleaning import TEXT, argument, commands
+from symeht.reading.cleaning import TEXT, argument
 from symeht.reading.grammar import Grammar, plain_name
 from symeht.reading.lexer import GREEK
-from symeht.reading.tokens import ReadError, Token, spelled
-from symeht.reading.written import build, opaque
+from symeht.reading.tokens import ReadError, Token, commands, spelled
+from symeht.reading.written import build, indefinite, opaque
 
-LETTERS = commands(" ".join(GREEK.values()) + " ell varphi vartheta varrho")
-FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol bm mathscr")
+LETTERS = commands(" ".join(GREEK.values()) + " ell varepsilon varphi vartheta varrho")
+FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr")
 ACCENTS = commands("hat bar tilde widehat widetilde overline underline")
 OPENERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 OPENERS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\begin{cases}": r"\end{cases}"}
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
 SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
 
-_OPERATORS = ("Pr", "Prob", "Var", "Cov", "mathbb_E", "mathbb_P", "mathbf_E", "mathbf_P", "mathcal_O", "mathbb_1")
-_ASYMPTOTIC = ("O", "o", "Theta", "Omega", "omega")
+_OPERATORS = (
+    "Pr",
+    "Prob",
+    "Var",
+    "Cov",
+    "mathbb_1",
+    *(f"math{font}_{name}" for font in ("bb", "bf", "ds") for name in "EP"),
+)
+_ORDER = re.compile(r"(?:\w+_)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
+_UPRIGHT = commands("mathrm operatorname mathit mathsf")
+_COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
 _MARKS = (r"\min", r"\max", r"\dagger", r"\cdot", r"\star", r"\prime", "+", "-", "'")
 _EVENT_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mid", ",")
@@ -42,7 +52,7 @@ def depths(tokens: Sequence[Token]) -> list[int]:
 
 
 def _word(tokens: Sequence[Token]) -> str:
-    parts = (token.text for token in tokens if token.text not in FONTS and token.text not in "{}")
+    parts = (token.text for token in tokens if token.text not in _UPRIGHT and token.text not in "{}")
     return "".join(part.removeprefix(TEXT).replace(r"\cdot", "*").lstrip("\\") for part in parts)
 
 
@@ -51,6 +61,9 @@ class NameGrammar(Grammar):
     def script(self) -> Any:
         """The braced expression or single token after ^ or _."""
 
+    @abstractmethod
+    def starts_factor(self) -> bool: ...
+
     def base_name(self) -> str:
         token = self.take()
         if token.text in ACCENTS:
@@ -58,8 +71,9 @@ class NameGrammar(Grammar):
         if token.text in FONTS:
             self.accept(r"\cdot")  # \operatorname*
             word = _word(argument(self))
-            upright = token.text in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf")
-            return word if upright and word else f"{token.text[1:]}_{word}"
+            # One letter in another font is another letter, unless it is a sign that is often set upright.
+            is_same = token.text == r"\mathit" or len(word) > 1 or word in ("e", "E", "H", "O", "o", "P")
+            return word if token.text in _UPRIGHT and is_same and word else f"{token.text[1:]}_{word}"
         if token.text.startswith(TEXT) and not token.text.removeprefix(TEXT).isalnum():
             raise ReadError(f"cannot read the words '{token.text.removeprefix(TEXT)[:30]}' inside a formula", token)
         return _word([token])
@@ -125,25 +139,42 @@ class NameGrammar(Grammar):
             arguments = [] if self.peek() == ")" else self.listed()
             self.expect(")")
             return self.called(name, arguments, token)
-        if not known and (self._is_operator(base, name, token) or (self.peek() == "(" and name in names.applied)):
+        if not known and _ORDER.fullmatch(base) and self._is_order_term(base, below):
             self.skip_group()
+            return self.indefinite_from(start)
+        is_harmonic = base == "H" and "H" not in names.own
+        if name == "H" and is_harmonic and not known and self.accept("("):
+            value = self.expression()
+            self.expect(")")
+            return build(sympy.harmonic, value)
+        if self._has_upper_index(base, below, is_constant=name == "e" or known):
+            self.take()
+            argument(self)
+            if self._is_application():
+                self.skip_group()
+            return self.opaque_from(start)
+        applied = self.peek() == "(" and name in names.applied
+        if not known and (self._is_operator(base, name, token) or applied or self._is_application()):
+            self.skip_group()
+            return self.opaque_from(start)
+        acts = base in _OPERATORS or token.text == r"\operatorname" or name == "Delta"
+        if acts and not known and self._skip_operand(whole_term=name != "Delta"):
             return self.opaque_from(start)
         if base in _FUNCTION_LETTERS and not known and spelled(self.tokens[self.place : self.place + 6]) == "^{-1}(":
             self.place += 5
             self.skip_group()
             return self.opaque_from(start)
-        if name == "H" and not known and self.peek() == "(":
-            self.take()
-            value = self.expression()
-            self.expect(")")
-            return build(sympy.harmonic, value)
-        varies = any(_word([part]) in self.bound for part in below) and not _is_label(below)
+        varies = any(_word([part]) in self.bound for part in below) and not (
+            _is_label(below) and _word(below).isalnum()
+        )
         if below and (varies or not known):
             plain = name == plain_name(f"{base}_{_word(below)}")
-            if plain and (base == "H" or f"{base}_" in names.functions) and not _is_label(below):
+            if plain and (is_harmonic or f"{base}_" in names.functions) and not _is_label(below):
+                if is_harmonic and self.tokens[self.place - 1].text.isdigit() and is_letter(self.peek()):
+                    raise ReadError("only the digit is lowered: put the subscript in braces", self.token())
                 index = self._reread(below)
-                return build(sympy.harmonic, index) if base == "H" else self.called(f"{base}_", [index], token)
-            if varies or (len(below) > 1 and not _word(below).isalnum()):
+                return build(sympy.harmonic, index) if is_harmonic else self.called(f"{base}_", [index], token)
+            if varies or (len(below) > 1 and not (_word(below).isalnum() and _is_spelt_out(below))):
                 return self.opaque_from(start)
         compound = token.text in ACCENTS and not base.partition("_")[2].isalpha()
         if ("^(" in name or compound) and not known:
@@ -162,12 +193,55 @@ class NameGrammar(Grammar):
         finally:
             self.tokens, self.place = saved
 
+    def _is_order_term(self, base: str, below: list[Token]) -> bool:
+        r"""As O(n), O_k[n] or \tilde{O}(n) is. \omega_i(…) is more likely a weight."""
+        if self.peek() not in ("(", "[", r"\{", "{") or (below and base == "omega"):
+            return False
+        return self.peek() == "(" or base not in ("omega", "Omega", "Theta") or self.peek() == "{"
+
+    def _has_upper_index(self, base: str, below: list[Token], is_constant: bool) -> bool:
+        if self.peek() != "^":
+            return False
+        if base + "_" * bool(below) in self.names.upper_indexed and base not in self.bound:
+            return True
+        start = self.place
+        self.take()
+        above = spelled(argument(self))
+        is_iterated = base in _FUNCTION_LETTERS and self._is_application()  # f^2(x)
+        self.place = start
+        return not is_constant and (is_iterated or bool(_COUNTED_UP.fullmatch(above)))
+
+    def _is_application(self) -> bool:
+        """Nobody puts brackets around a single factor, as in T(n) or f(2), in order to multiply."""
+        if self.peek() != "(" or self.token().spaced:
+            return False
+        inside = "".join(takewhile(lambda word: word != ")", map(self.peek, range(1, 9))))
+        return is_letter(inside) or bool(re.fullmatch(r"\d+|[a-zA-Z]_\w", inside))
+
+    def _skip_operand(self, whole_term: bool) -> bool:
+        r"""As in \mathbb{E} X^2 or \Delta t."""
+        start = self.place
+        if self.accept("^"):
+            argument(self)
+        if not self.starts_factor():
+            self.place = start
+            return False
+        if whole_term:
+            self.term()
+        elif self.peek() == "(":
+            self.skip_group()
+        elif starts_name(self.peek()):
+            self.full_name()
+        else:
+            self.place = start
+        return self.place != start
+
     def _is_operator(self, base: str, name: str, token: Token) -> bool:
         """Whether this name applies to the bracket that follows, though nothing declares it a function."""
         opener = self.peek()
         if opener not in ("(", "[", r"\{"):
             return False
-        if base in _OPERATORS or base == "E" or (opener == "(" and name in _ASYMPTOTIC):
+        if base in _OPERATORS or base == "E":
             return True
         if (base == "P" and opener == "[") or (len(base) > 1 and token.text not in LETTERS | ACCENTS):
             return True
@@ -192,6 +266,15 @@ class NameGrammar(Grammar):
         """What was read since `start`, as one opaque quantity that may depend on every index in force."""
         text = spelled(self.tokens[start : self.place]).replace(TEXT, "")
         return opaque(text, *map(sympy.Symbol, self.bound))
+
+    def indefinite_from(self, start: int) -> Any:
+        return indefinite(spelled(self.tokens[start : self.place]).replace(TEXT, ""))
+
+
+def _is_spelt_out(below: Sequence[Token]) -> bool:
+    return all(
+        token.text.isalnum() or token.text in "{}" or starts_name(token.text) or _is_label([token]) for token in below
+    )
 
 
 def _is_label(below: Sequence[Token]) -> bool:

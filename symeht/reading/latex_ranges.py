@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from symeht.reading.cleaning import GAP, argument, commands
+from symeht.reading.cleaning import GAP, argument
 from symeht.reading.latex_names import SIGNS, depths, starts_name
 from symeht.reading.latex_sets import SetGrammar, has_bare_naturals
-from symeht.reading.tokens import ReadError, Token
-from symeht.reading.written import RANGES, build, cases, integer, negated, symbols_in
+from symeht.reading.tokens import ReadError, Token, commands
+from symeht.reading.written import RANGES, FilledMax, build, cases, integer, negated, symbols_in
 
 BIG = commands("sum prod")
 OVER_RANGE = BIG | commands("min max sup inf lim limsup liminf int")
@@ -22,56 +22,76 @@ class _Range(NamedTuple):
     upper: Any
 
 
+class _Reach(NamedTuple):
+    """Where the term of an operator ended."""
+
+    end: int
+    indices: frozenset[str]
+    doubtful_factor: Token | None  # the last factor, if it does not depend on the index
+
+
 class RangeGrammar(SetGrammar):
+    _reaches: tuple[_Reach, ...] = ()
+    factor_count = 0  # of the last term that was read
+
     def over_range(self, token: Token) -> Any:
-        start, below, upper = self.place - 1, [], None
+        start, below, upper, seen = self.place - 1, [], None, ""
         while self.peek() in ("_", "^"):
-            if self.take().text == "^":
+            if self.peek() in seen:
+                raise ReadError(f"{self.peek()} comes twice", self.token())
+            seen += self.take().text
+            if seen[-1] == "^":
                 upper = self.script()
             else:
                 below = argument(self)
         kind = _KINDS.get(token.text, "")
         ranges, filters = self._subscript(below, upper, kind) if kind else ([], [])
         self.accept(GAP)  # a line of `cases` was broken here
-        first = self.place
+        if self.peek() == "+":
+            raise ReadError(f"{token.text} has no term", self.token())
         with self.binding(*(each.variable.name for each in ranges)):
             value = self.signed_term()
         if not ranges:
             return self.opaque_from(start)
+        self._note_reach(value, ranges)
         if kind == "prod":
-            self._require_clear_end(value, ranges[-1].variable, self.tokens[first : self.place])
+            self.require_clear_operand()
+        for each in ranges:
+            _require_plain_range(each, token)
         if filters:
             value = cases([(value, build(sympy.And, *filters)), (sympy.Integer(kind == "prod"), sympy.true)])
         flip = negated if token.text == r"\min" else lambda same: same
         for each in reversed(ranges):
-            value = flip(build(RANGES[kind], flip(value), *each))
+            value = flip(build(FilledMax if kind == "maximum" else RANGES[kind], flip(value), *each))
         return value
 
-    @staticmethod
-    def _require_clear_end(term: Any, index: Any, tokens: list[Token]) -> None:
-        r"""A steady factor set off at the end, as in \prod_i x_i \cdot 2, may be inside the product or after it."""
-        breaks = [
-            token
-            for token, depth in zip(tokens[1:], depths(tokens)[1:], strict=True)
-            if not depth and token.text in (r"\cdot", *BIG)
-        ]
-        if breaks and term.is_Mul and index not in symbols_in(term.args[-1]):
-            raise ReadError("cannot tell where the product ends: use brackets", breaks[-1])
+    def _note_reach(self, term: Any, ranges: list[_Range]) -> None:
+        indices = {each.variable for each in ranges}
+        product = term.args[-1] if term.is_Mul and term.args[0] == -1 else term
+        is_steady = self.factor_count > 1 and product.is_Mul and indices.isdisjoint(symbols_in(product.args[-1]))
+        reach = _Reach(self.place, frozenset(index.name for index in indices), self.token(-1) if is_steady else None)
+        self._reaches = (*(each for each in self._reaches if each.end == self.place), reach)
 
-    def require_indices_unused(self, terms: list[Any], starts: list[Token]) -> None:
-        r"""In \sum_k k + k^2 the author may mean the sum to go on."""
-        indices: set[Any] = set()
-        for term, start in zip(terms, starts, strict=True):
-            if stray := sorted(symbol.name for symbol in indices & symbols_in(term) if symbol.name not in self.bound):
-                raise ReadError(f"{stray[0]} comes again after its sum has ended: use brackets", start)
-            while term.is_Mul:
-                term = term.args[-1]
-            indices |= {term.index} if getattr(term, "keyword", "") == "sum" else set()
+    def require_clear_operand(self) -> None:
+        r"""The 2 of \prod_i x_i \cdot 2 or of 1 / \sum_i x_i \cdot 2 may be inside the operator or after it."""
+        for reach in self._reaches[-1:]:
+            if reach.end == self.place and reach.doubtful_factor:
+                raise ReadError("cannot tell where the sum or product ends: use brackets", reach.doubtful_factor)
+
+    def indices_ending_here(self) -> set[str]:
+        return {name for reach in self._reaches if reach.end == self.place for name in reach.indices} - {*self.bound}
+
+    @staticmethod
+    def require_unused(ended: set[str], term: Any, start: Token) -> None:
+        r"""In \sum_k k + k^2 or \sum_k k + x_k the author may mean the sum to go on."""
+        used = {part for symbol in symbols_in(term) for part in (symbol.name, symbol.name.partition("_")[2])}
+        if stray := sorted(ended & used):
+            raise ReadError(f"{stray[0]} comes again after its sum or product has ended: use brackets", start)
 
     def _subscript(self, below: list[Token], upper: Any, kind: str) -> tuple[list[_Range], list[Any]]:
         """The ranges, outermost first, and further conditions on the indices. No ranges if these are not all."""
         reader = type(self)(below, self.names)
-        reader._depth = self._depth
+        reader._depth, reader.lists_between_bounds = self._depth, True
         try:
             indices = self._indices(below)
             with reader.binding(*self.bound, *(index.name for index in indices)):
@@ -98,12 +118,20 @@ class RangeGrammar(SetGrammar):
                 # In 1 ≤ i < j ≤ n the limit of j is also one of i, unless j starts below i.
                 if not any(part.gts == index and part.lts == indices[place - 1] for part in _orders(conditions)):
                     return [], []
-                left.append(build(sympy.Le, indices[place - 1], limits[1]))
+                is_strict = build(sympy.Lt, indices[place - 1], index) in conditions
+                last = (
+                    build(sympy.Add, limits[1], sympy.S.NegativeOne) if is_strict and kind == "maximum" else limits[1]
+                )
+                left.append(build(sympy.Le, indices[place - 1], last))
             ranges.insert(0, _Range(index, *limits))
         plain = all(part.is_Relational and not isinstance(part, sympy.Eq) for part in left)
         plain = plain and all(not symbols_in(part).isdisjoint(indices) for part in left)
         if kind == "maximum" and not typed and any((each.lower, each.upper) == (0, 1) for each in ranges):
             return [], []
+        for each in ranges if kind == "maximum" else ():
+            if each.variable not in typed and _may_be_real(each, conditions):
+                advice = rf"write {each.variable} \in \{{1, \dots, n\}}, or claim a bound for every {each.variable}"
+                raise ReadError(f"cannot tell whether {each.variable} is whole or real: {advice}", below[0])
         return (ranges, left) if plain and not (left and kind == "maximum") else ([], [])
 
     def _indices(self, below: list[Token]) -> list[Any]:
@@ -130,6 +158,22 @@ class RangeGrammar(SetGrammar):
             with self.nested():
                 indices += self._indices(rest)
         return list(dict.fromkeys(indices))
+
+
+def _may_be_real(limits: _Range, conditions: list[Any]) -> bool:
+    """Whether the bounds tell against a letter that usually counts."""
+    bounds = [part for part in _orders(conditions) if limits.variable in part.args]
+    numbers = [(part, side) for part in bounds for side in part.args if side.is_number]
+    if any(not side.is_Integer for _, side in numbers):
+        return True
+    has_open_end = any(isinstance(part, sympy.Lt | sympy.Gt) for part, _ in numbers)
+    return len(numbers) > 1 and (has_open_end or limits.variable.name == "d")
+
+
+def _require_plain_range(limits: _Range, operator: Token) -> None:
+    r"""\sum_{i=n}^{1} is empty to some, and counts down to others."""
+    if limits.upper in (0, 1) and limits.lower.is_Symbol:
+        raise ReadError("this range may be empty or count down: put the smaller limit below", operator)
 
 
 def _orders(conditions: list[Any]) -> list[Any]:

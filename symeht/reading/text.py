@@ -9,39 +9,48 @@ from symeht.errors import InputError, LimitError
 from symeht.reading.claims import ClaimGrammar, claim_tokens
 from symeht.reading.cleaning import GAP, ROW, cleaned
 from symeht.reading.displays import statements
-from symeht.reading.documents import items
+from symeht.reading.documents import DISPLAY_CLOSERS, Item, items
+from symeht.reading.expansion.api import Document, Macros
 from symeht.reading.grammar import Grammar, Names
 from symeht.reading.latex import LatexGrammar
-from symeht.reading.lexer import latex_tokens
-from symeht.reading.macros import Macros
-from symeht.reading.tokens import ReadError, Token
+from symeht.reading.tokens import PROBLEM, ReadError, Token
 from symeht.reading.written import UnbasedLog
 
 MAX_TEXT = 100_000
+_ENVIRONMENTS = "|".join(opener[7:-1] for opener in DISPLAY_CLOSERS if opener.startswith(r"\begin"))
+_OPENS_FORMULA = re.compile(rf"(?<!\\)(\$|\\[\[(])|\\begin\{{({_ENVIRONMENTS}|math)\*?\}}")
 
 
 def is_latex(text: str) -> bool:
     """With no command or brace to tell, `2n` and `n(n-1)` are LaTeX provided that every name is one letter."""
     if len(text) > MAX_TEXT:
         raise LimitError(f"the text is past the limit of {MAX_TEXT:,} characters")
+    if "\n" not in text.strip() and re.search(r"(?<!\\)%(?!\s*symeht)", text):
+        raise InputError("% starts a comment, which would hide the rest: write 5/100 for five per cent")
     if re.search(r"[\\{}$&⌊⌈∑∏]|_[+-]", text):
         return True
-    if re.search(r"[A-Za-z]{2}|[A-Za-z][0-9]|\*|_\w\w", text):
+    words = re.sub(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)[eE][+-]?\d+", "0", text)
+    if re.search(r"[A-Za-z]{2}|[A-Za-z][0-9]|\*|_\w\w|=>", words):
         return False
-    return bool(re.search(r"[\w)] *[A-Za-zα-ω]|[0-9)] *\(|[a-z]\([^()]*[-+]|\|.+\|", text))
+    if not re.search(r"[\w)] *[A-Za-zα-ω]|[0-9)] *\(|[a-z]\([^()]*[-+]|\|.+\|", words):
+        return False
+    if unclear := re.search(r"!=|\^\w\w|\d +\d", text):
+        raise InputError(f"{unclear[0]} means one thing in LaTeX and another in the claim syntax: write * or braces")
+    return True
 
 
-def formula_tokens(text: str) -> list[Token]:
-    """A LaTeX formula without the dollars or the environment around it."""
-    tokens = Macros().expand(latex_tokens(text))
-    displays = [item for item in items(tokens) if item.kind == "display"]
-    if len(displays) > 1:
-        raise ReadError("expected one formula", displays[1].token)
-    if displays:
-        return list(displays[0].tokens)
-    if len(tokens) > 1 and (tokens[0].text, tokens[-1].text) in (("$", "$"), (r"\(", r"\)")):
-        return tokens[1:-1]
-    return tokens
+def formula_item(text: str) -> Item:
+    """A LaTeX formula, without the dollars or the environment around it."""
+    if not _OPENS_FORMULA.search(re.sub(r"\\text\w*\{[^{}]*\}", "", text)):
+        return Item("display", Token(""), Macros().formula(text))
+    found = [item for item in items(Document(text).tokens) if item.kind != "words" or item.token.text.strip(" .,{}")]
+    for item in found:
+        if item.kind == "problem":
+            raise ReadError(item.token.text.removeprefix(PROBLEM), item.token)
+    if len(found) != 1 or found[0].kind not in ("display", "inline"):
+        others = [item for item in found if item.kind == "words"] or found[1:] or found
+        raise ReadError("expected one formula, with no text around it", others[0].token if others else Token(""))
+    return found[0]._replace(kind="display")
 
 
 def read_expression(text: str, names: Names | None = None) -> Any:
@@ -60,11 +69,14 @@ def read_chain(text: str, names: Names | None = None) -> tuple[list[Any], list[s
     """Expressions, and the relation signs between them."""
     grammar: Grammar
     if is_latex(text):
-        found = statements(formula_tokens(text))
-        if len(found) != 1 or found[0].conditions:
-            raise InputError("expected one formula, with no conditions after it")
-        rest = zip(found[0].signs, found[0].sides[1:], strict=True)
-        grammar = LatexGrammar([*found[0].sides[0], *(each for sign, side in rest for each in (sign, *side))], names)
+        formula = formula_item(text)
+        found = statements(formula.tokens, formula.token.text)
+        for statement in found:
+            if statement.problem:
+                raise statement.problem
+        if len(found) != 1 or found[0].conditions or found[0].remarks or found[0].joint:
+            raise InputError("expected one formula, with no conditions or remarks")
+        grammar = LatexGrammar(found[0].tokens, names)
     else:
         grammar = ClaimGrammar(claim_tokens(text), names)
     sides, signs = [grammar.expression()], []
@@ -82,13 +94,22 @@ def grammar_for(text: str, names: Names | None, start: Token, macros: Macros | N
     if not is_latex(text):
         return ClaimGrammar(claim_tokens(text.rstrip(" ."), start), names)
     text = re.sub(r"(?<![\\\w{])(in|and)\b(?! *\})", lambda word: {"in": r"\in", "and": r"\land"}[word[0]], text)
-    tokens = cleaned((macros or Macros()).expand(latex_tokens(text.rstrip(" ."), start)))
-    kept = [token for token in tokens if token.text not in ("$", GAP, ROW)]
+    tokens = cleaned((macros or Macros()).formula(text.rstrip(" .").replace("$", " "), start))
+    kept = [token._replace(text=";") if token.text in (GAP, ROW) else token for token in tokens]
+    kept = [token for place, token in enumerate(kept) if token.text != ";" or _separates(kept, place)]
     for place in range(len(kept) - 1):
         word = "".join(token.text for token in kept[place : place + 3])
         if word.isalpha() and len(word) == 3 and kept[place + 2].column == kept[place].column + 2:
             raise ReadError("a word cannot be read as LaTeX: use one syntax throughout", kept[place])
     return LatexGrammar(kept, names)
+
+
+def _separates(tokens: list[Token], place: int) -> bool:
+    """A gap between two conditions is a comma, and one beside a comma or a sign is nothing."""
+    beside = [token.text for token in (*tokens[max(0, place - 1) : place], *tokens[place + 1 : place + 2])]
+    if len(beside) < 2 or beside[0] == ";":
+        return False
+    return not any(word in (",", "and", r"\in", *LatexGrammar.signs) for word in beside)
 
 
 def read_assumptions(text: str, names: Names | None = None) -> list[Any]:

@@ -9,7 +9,8 @@ from symeht.errors import InputError, LimitError
 MAX_NESTING = 40
 MAX_TOKENS = 20_000  # in one formula
 MAX_DIGITS = 2_000
-MAX_CHARACTERS = 2_000_000  # in a document, with all that it inputs
+MAX_CHARACTERS = 2_000_000  # in a file
+PROBLEM = "%problem:"  # a token that stands where something could not be followed
 
 
 class Token(NamedTuple):
@@ -31,6 +32,14 @@ class ReadError(InputError):
 
 class ReadLimitError(ReadError, LimitError):
     """Text that is past a limit of size or nesting."""
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def is_command(word: str) -> bool:
+    return word.startswith("\\")
 
 
 def with_spaces(tokens: Sequence[Token]) -> str:
@@ -58,7 +67,7 @@ class Cursor:
         self._end = last._replace(text="", column=last.column + len(last.text))
 
     def token(self, ahead: int = 0) -> Token:
-        return self.tokens[self.place + ahead] if self.place + ahead < len(self.tokens) else self._end
+        return self.tokens[self.place + ahead] if 0 <= self.place + ahead < len(self.tokens) else self._end
 
     def peek(self, ahead: int = 0) -> str:
         return self.token(ahead).text

@@ -32,6 +32,12 @@ class FiniteProduct(OverRange):
         return self if indices is None else sympy.Mul(*(self.term.subs(self.index, index) for index in indices))
 
 
+class FilledMax(FiniteMax):
+    r"""LaTeX's \max, which has no value over an empty range."""
+
+    needs_terms = True
+
+
 class UnbasedLog(sympy.Function):  # type: ignore[misc]
     r"""`\log` with no base, which is ln to some authors and log₂ to others."""
 
@@ -43,6 +49,15 @@ RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": 
 def opaque(text: str, *arguments: Any) -> Any:
     """Something that has no formula, such as E[T]."""
     return sympy.Function(text)(*arguments)
+
+
+def indefinite(text: str) -> Any:
+    """Something like O(n) or ±1, which need not be the same number in two places."""
+    return sympy.Function(text, is_indefinite=True)()
+
+
+def is_indefinite(node: Any) -> bool:
+    return bool(getattr(node, "is_indefinite", False))
 
 
 def is_opaque(node: Any) -> bool:
@@ -79,6 +94,12 @@ def cases(rows: Sequence[tuple[Any, Any]]) -> Any:
     return build(sympy.Piecewise, *(build(sympy.functions.elementary.piecewise.ExprCondPair, *row) for row in rows))
 
 
+def opposite(relation: Any) -> Any:
+    """It holds exactly where both sides are defined and the relation fails."""
+    kinds = {"==": sympy.Ne, "!=": sympy.Eq, "<": sympy.Ge, "<=": sympy.Gt, ">": sympy.Le, ">=": sympy.Lt}
+    return build(kinds[relation.rel_op], *relation.args)
+
+
 def integer(value: Any) -> Any:
     return build(sympy.Contains, value, sympy.S.Integers)
 
@@ -100,10 +121,20 @@ def _extent(node: Any) -> tuple[int, int]:
 
 
 def require_small(node: Any) -> Any:
-    size, depth = _extent(node)
+    try:
+        size, depth = _extent(node)
+    except RecursionError:
+        size, depth = 0, MAX_DEPTH + 1
     if size > MAX_NODES or depth > MAX_DEPTH:
         raise LimitError(f"the formula is past the limit of {MAX_NODES:,} operations or {MAX_DEPTH} levels")
     return node
+
+
+def divided(factors: list[Any], divisor: Any) -> list[Any]:
+    """The factors of a product after one more division. It stays flat, however many there are."""
+    if len(factors) == 1 and (factors[0] == 1 or (factors[0].is_Rational and divisor.is_Rational)):
+        return [quotient(factors[0], divisor)]
+    return [*factors, inverse(divisor)]
 
 
 def substituted(node: Any, values: Mapping[Any, Any]) -> Any:

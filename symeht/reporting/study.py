@@ -14,8 +14,9 @@ from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, describe, space_of
 from symeht.model.table import Table
 from symeht.reporting import bound_sections, lemma_sections, model_section
-from symeht.reporting.document import MARK, Document
-from symeht.reporting.verification import Verification, all_operators, verify
+from symeht.reporting.document import Document
+from symeht.reporting.folder import earlier_report, require_room
+from symeht.reporting.verification import Verification, listed_algorithms, verify
 from symeht.simulation.batch import Progress
 from symeht.theory.hitting_time import HittingTime, quick_time
 
@@ -62,16 +63,14 @@ def report(
 ) -> Report:
     """Write `report.tex`, `results.json`, `snippets/` and `figures/`, by default for all four operators.
 
-    Nothing is written unless all of it is, and only an earlier report's files are replaced.
+    Nothing is written unless all of it is. An earlier report's files go, and all others stay.
     """
     space, folder = space_of(landscape), Path(folder)
-    if algorithms is None:
-        algorithms = [Algorithm(mutation) for mutation in all_operators(space)]
-    algorithms = [algorithms] if isinstance(algorithms, Algorithm) else list(algorithms)
+    algorithms = listed_algorithms(landscape, algorithms)
     if len({(algorithm.ties, algorithm.init) for algorithm in algorithms}) != 1:
         raise InputError("a report needs algorithms that share one tie rule and one initialisation")
-    _require_replaceable(folder)
-    with staged(folder) as stage:
+    replaced = earlier_report(folder)
+    with staged(folder, replaced) as stage:
         options: dict[str, Any] = {"samples": samples, "seed": seed, "device": device, "threads": threads}
         advance = progress or (lambda _: None)
         verification = verify(landscape, algorithms, progress=lambda done: advance(0.3 * done), **options)
@@ -113,18 +112,8 @@ def report(
             "verification": verification.to_json(),
         }
         (stage / "results.json").write_text(json.dumps(results, indent=1, allow_nan=False), encoding="utf-8")
+        require_room(stage, folder, replaced)
     return Report(folder=folder, verification=verification, failed_assumptions=tuple(failures))
-
-
-def _require_replaceable(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, not a folder")
-    report_file = folder / "report.tex"
-    if report_file.is_file() and report_file.read_bytes().startswith(MARK.encode()):
-        return
-    for name in "report.tex", "results.json", "snippets", "figures":
-        if (folder / name).exists():
-            raise InputError(f"{folder / name} exists and is not part of a symeht report: choose another folder")
 
 
 def _exact_times(landscape: Landscape, algorithms: Sequence[Algorithm]) -> dict[Algorithm, HittingTime | str]:

@@ -1,6 +1,6 @@
 """Every exact quantity against Monte Carlo, at a stated family-wise false-alarm rate."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
@@ -10,9 +10,8 @@ from symeht.algebra.syntax import to_text
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm, resized
-from symeht.model.landscape import Landscape, space_of
+from symeht.model.landscape import Landscape, require_model, space_of
 from symeht.model.mutation import Mutation
-from symeht.model.space import Space
 from symeht.reporting.experiments import Claim, Experiments
 from symeht.reporting.statistics import POWER
 from symeht.simulation.batch import Progress
@@ -106,8 +105,15 @@ class Verification:
         )
 
 
-def all_operators(space: Space) -> list[Mutation]:
-    return [Mutation(1), Mutation(2), Mutation(3, q=min(2, space.n)), Mutation(4)]
+def listed_algorithms(landscape: Landscape, given: Algorithm | Sequence[Algorithm] | None) -> list[Algorithm]:
+    """By default, the (1+1) with each of the four operators."""
+    if given is None:
+        operators = Mutation(1), Mutation(2), Mutation(3, q=min(2, space_of(landscape).n)), Mutation(4)
+        return list(map(Algorithm, operators))
+    algorithms = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for algorithm in algorithms:
+        require_model(landscape, algorithm)
+    return algorithms
 
 
 def verify(
@@ -126,9 +132,7 @@ def verify(
     A one-step batch has `samples` children; a batch of whole runs has about 100 times as many.
     """
     space = space_of(landscape)
-    if algorithms is None:
-        algorithms = [Algorithm(mutation) for mutation in all_operators(space)]
-    algorithms = [algorithms] if isinstance(algorithms, Algorithm) else list(algorithms)
+    algorithms = listed_algorithms(landscape, algorithms)
     samples = require_integer("samples", samples, 100, MAX_RUNS // 100)
     if not 1e-9 <= false_alarm_rate <= 0.5:
         raise InputError(f"the false-alarm rate must lie between 1e-9 and 0.5, not {false_alarm_rate}")
@@ -166,7 +170,7 @@ def _tasks(
     for algorithm in algorithms:
         for d1, d2 in experiments.parents():
             name = f"{algorithm.mutation}, ties: {algorithm.ties}, from ({d1}, {d2})"
-            yield name, partial(experiments.one_step, algorithm, d1, d2)
+            yield name, partial(experiments.one_step, resized(algorithm), d1, d2)
         for timed in resized(algorithm), algorithm:
             yield f"the time of {timed}", partial(experiments.hitting_time, landscape, timed)
 

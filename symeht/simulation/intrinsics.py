@@ -4,11 +4,13 @@ Mixing uint64 with int64 would make numba compute in floating point.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -25,8 +27,19 @@ def inlined(function: _Function) -> _Function:
     return cast(_Function, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
 
 
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A full disk costs the next run its compilation, and nothing more."""
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 def entry_point(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(function, nogil=True, cache=True, error_model="numpy", _nrt=False))
+    dispatcher: Any = numba.njit(function, nogil=True, error_model="numpy", _nrt=False)
+    with suppress(RuntimeError):  # no folder can be written to
+        dispatcher._cache = _OptionalCache(function)
+    return cast(_Function, dispatcher)
 
 
 def _on_words(emit: Callable[..., Any], count: int) -> tuple[Any, Any]:

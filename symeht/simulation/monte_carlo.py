@@ -7,7 +7,7 @@ import numpy as np
 
 from symeht.errors import InputError, choose, require_integer
 from symeht.model.algorithm import Algorithm, resized
-from symeht.model.landscape import Landscape
+from symeht.model.landscape import Landscape, require_model
 from symeht.model.space import Space
 from symeht.simulation import cuda
 from symeht.simulation.batch import Kernel, Lanes, Progress, merged, run_batch
@@ -39,6 +39,7 @@ def simulate(
     Traceback (most recent call last):
     symeht.errors.InputError: q-bit mutation needs q, the number of positions to mutate
     """
+    require_model(landscape, algorithm)
     plan = make_plan(landscape, algorithm, runs=runs, seed=seed, max_generations=max_generations, horizon=occupancy)
     lanes = _lanes(plan, "advance_runs", device, threads)
     keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
@@ -75,9 +76,11 @@ def simulate_step(
     """
     if not isinstance(space, Space):
         raise InputError("one-step batches are on Hamming fitness: give a Space")
+    require_model(space, algorithm)
+    if algorithm != resized(algorithm):
+        raise InputError("a one-step batch has one parent and one child: give a (1+1) algorithm, or use simulate")
     genotype = space.genotype(parent)
-    single = resized(algorithm)
-    plan = make_plan(space, single, runs=samples, seed=seed, parent=genotype)
+    plan = make_plan(space, algorithm, runs=samples, seed=seed, parent=genotype)
     lanes = _lanes(plan, "advance_steps", device, threads)
     keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
     keys, counts = merged(keys & 2**27 - 1, counts)  # the GPU spreads each key over copies

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
@@ -18,6 +18,9 @@ from symeht.theory.building import SPACE_NAMES
 from symeht.theory.domain import conditions_on, remaining
 from symeht.theory.operators import Operator, operator_of
 from symeht.theory.statement import Formula, used_definitions
+
+if TYPE_CHECKING:
+    from symeht.model.landscape import Landscape
 
 # Each formula's builder, and the options that it takes.
 _BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
@@ -40,6 +43,8 @@ _BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
     "mean-time": (closed_times.mean_time, ("mutation",)),
 }
 NAMES = tuple(_BUILDERS)
+# These are about one parent on Hamming fitness. The others hold for any λ, and any fitness with one optimum.
+_AFTER_SELECTION = ("elitist-step", "elitist-transition", "elitist-drift", "time", "mean-time")
 
 # Symbols and indices of the formulas, and the words of the claim syntax.
 _TAKEN = (
@@ -68,7 +73,14 @@ def formula(
     P(-2) = 41/1300 ≈ 0.03153846154  [exact]
     """
     name, mutation = choose("formula", name, NAMES), as_mutation(mutation)
+    if space is not None and not isinstance(space, Space):
+        raise InputError("a formula takes a Space; for a Problem or a Table, use eht, bounds or simulate")
+    if {"lambda", "lambda_"} <= values.keys():
+        raise InputError("lambda is given twice")
     values = {key.removesuffix("_"): value for key, value in values.items()}
+    if name in _AFTER_SELECTION and read_number("lambda", values.get("lambda", 1)) != 1:
+        others = "eht, bounds or simulate" if name.endswith("time") else "the formula drift-bound, or eht"
+        raise InputError(f"{name} is about the (1+1) algorithm: for a larger lambda, use {others}")
     fixed = {} if space is None else {"n1": space.n1, "n2": space.n2, "L": space.L}
     fixed |= {} if mutation.q is None else {"q": mutation.q}
     if twice := sorted(fixed.keys() & values.keys()):
@@ -89,6 +101,20 @@ def formula(
     model = [lam] * ("lambda" in values) + [symbol for symbol in operator.parameters if symbol != p]
     extra = [condition for condition in conditions_on(*model) if condition.free_symbols <= _named(values)]
     return replace(general, conditions=tuple(dict.fromkeys((*general.conditions, *extra)))).at(**values)
+
+
+def require_applicable(name: str, landscape: "Landscape") -> None:
+    """Refuse a fitness on which the formula would not hold."""
+    from symeht.model.table import Table
+
+    name = choose("formula", name, NAMES)
+    if name in _AFTER_SELECTION and not isinstance(landscape, Space):
+        raise InputError(f"{name} holds on Hamming fitness only: for another, use eht, bounds or simulate")
+    if isinstance(landscape, Table) and not name.startswith("lemma-1") and len(landscape.optima) > 1:
+        raise InputError(
+            f"{name} needs a fitness with one optimum, and this table has {len(landscape.optima):,}: "
+            "use eht, bounds or simulate"
+        )
 
 
 def _named(values: dict[str, Any]) -> set[Any]:

@@ -14,7 +14,7 @@ from symeht.exact.evolution import generation_laws
 from symeht.exact.moments import Moments
 from symeht.exact.times import Solution, build_chain, solve_time
 from symeht.model.algorithm import Algorithm
-from symeht.model.landscape import Landscape, Problem, costs_by_distance, describe
+from symeht.model.landscape import Landscape, Problem, costs_by_distance, describe, require_model
 from symeht.model.space import Genotype, Space
 from symeht.theory.catalogue import formula
 from symeht.theory.closed_times import HAVE_CLOSED_TIMES
@@ -159,6 +159,7 @@ def eht(
     Traceback (most recent call last):
     symeht.errors.LimitError: the exact chain is past the limit of 400,000 states and 64 members: use `bounds` or `simulate` instead
     """  # noqa: E501
+    require_model(landscape, algorithm)
     if digits is not None:
         digits = require_integer("digits", digits, 1, MAX_DIGITS)
     generations = require_integer("generations", generations, 0, _MAX_GENERATIONS)

@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from symeht.algebra.numbers import to_fmpq
+from symeht.algebra.precision import working_precision
 from symeht.algebra.syntax import to_text
 from symeht.errors import InputError, require_integer
 from symeht.exact.parametric import best_rate, time_polynomials
 from symeht.grades import Grade
 from symeht.model.algorithm import Algorithm
-from symeht.model.landscape import Landscape, describe, space_of
+from symeht.model.landscape import Landscape, describe, require_model, space_of
 from symeht.model.rate import read_number
 from symeht.tex.printer import to_latex
 from symeht.theory.catalogue import require_free_name
@@ -90,6 +91,7 @@ def eht_in_rate(landscape: Landscape, algorithm: Algorithm, *, digits: int = 12)
     >>> eht_in_rate(Space.bits(1), Algorithm(Mutation("bitwise", rate="p"))).expr
     1/(2*p)
     """
+    require_model(landscape, algorithm)
     rate, digits = algorithm.mutation.rate, require_integer("digits", digits, 1, _MAX_DIGITS)
     if not rate or not rate.symbol:
         raise InputError("this needs bitwise mutation with a symbolic rate, such as p or c/n")
@@ -102,7 +104,7 @@ def eht_in_rate(landscape: Landscape, algorithm: Algorithm, *, digits: int = 12)
     scaled = [fmpq_poly(polynomial)(fmpq_poly([0, unit])) for polynomial in (top, bottom)]
     top, bottom = scaled[0].numer() * scaled[1].denom(), scaled[1].numer() * scaled[0].denom()
     common = top.content().gcd(bottom.content())
-    with ctx.workprec(4 * digits + 64):
+    with working_precision(4 * digits + 64):
         best = low / unit if low == high else arb(low / unit).union(arb(high / unit))
     return RateFunction(
         landscape=landscape,

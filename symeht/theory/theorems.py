@@ -71,7 +71,7 @@ def _drift_bound_names(operator: Operator) -> tuple[Definition, ...]:
     misses = (1 - _REACH(d, j)) ** gamma * (1 - _FARTHER_REACH(d, j)) ** (lam - gamma)
     return (
         (DRIFT_BOUND(d, gamma), FiniteSum(1 - misses, j, nearest, d - 1)),
-        (_FARTHER_REACH(d, j), FiniteMax(_REACH(i, j), i, d + 1, farthest)),
+        (_FARTHER_REACH(d, j), sympy.Piecewise((FiniteMax(_REACH(i, j), i, d + 1, farthest), d < farthest), (0, True))),
         (_REACH(d, j), FiniteSum(_BEST_STEP(d, -s), s, d - j, sympy.Min(d, most))),
         (_BEST_STEP(d, k), best_split),
     )

@@ -12,7 +12,9 @@ WORDS = {
 WORDS["documents"] = WORDS["latex"] + (
     r" \[ \] \[ \] $ $ = \le < Let For all integers be positive then if , . \begin{align} \end{align} \begin{lemma} "
     r"\end{lemma} \begin{proof} \end{proof} \section \iffalse \else \fi \newif \substack \prod \int \lim \pm \rm "
-    r"\begin{array} \end{array} \underbrace \intertext \label f( i j n n 2 %symeht:assume %symeht:let %symeht:reset"
+    r"\begin{array} \end{array} \underbrace \intertext \label f( i j n n 2 %symeht:assume %symeht:let %symeht:reset "
+    r"\ifx \ifnum \ifcase \ifdim \or \edef \global \csname \endcsname \expandafter \begingroup \endgroup \endinput "
+    r"\NewDocumentCommand \newenvironment \begin \end \a@b \text{or} \Rightarrow \stackrel \pi \ifthenelse m O"
 )
 
 
@@ -21,22 +23,17 @@ def main(syntax):
     import sympy  # noqa: F401  (loaded first, so that it is not instrumented)
 
     with atheris.instrument_imports(include=["symeht"]):
-        from symeht import InputError
+        from symeht import InputError, check
         from symeht.checking import steps
-        from symeht.checking.document import DocumentCheck
         from symeht.proof.decision import Decision, Verdict
         from symeht.proof.wording import show
-        from symeht.reading.documents import items
-        from symeht.reading.lexer import latex_tokens
-        from symeht.reading.macros import Macros
         from symeht.reading.text import read_assumptions, read_expression
 
     steps.decide = lambda *_: Decision(Verdict.UNKNOWN, "the prover is left out, for speed")
     words = [word.replace("%symeht:", "\n% symeht: ") for word in WORDS[syntax].split()]
 
     def read_document(text):
-        macros = Macros()
-        repr(DocumentCheck(macros, [], 1, paper=True).run(list(items(macros.expand(latex_tokens(text))))))
+        repr(check(r"\[ 1 = 1 \] \[ 1 = 1 \] " + text))  # two displays make it a document
 
     readers = [read_document] if syntax == "documents" else [lambda text: show(read_expression(text)), read_assumptions]
 

@@ -1,10 +1,11 @@
 """Readers for the files that benchmarks come in."""
 
+import csv
 from pathlib import Path
 
 from symeht.errors import InputError
-from symeht.model.formats.delimited import read_delimited
-from symeht.model.formats.keyed_json import read_json
+from symeht.model.formats.delimited import delimited_key_count, read_delimited
+from symeht.model.formats.keyed_json import json_key_count, read_json
 from symeht.model.formats.rows import Contents
 from symeht.model.formats.tfrecord import read_tfrecord
 
@@ -30,3 +31,14 @@ def read_file(path: Path, column: str | None) -> Contents:
         raise InputError(f"{path}: this is not UTF-8 text: save the table as 'CSV UTF-8'") from None
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def least_genotypes(path: Path) -> int:
+    """A quick count, from a text file's keys alone. It is 0 where it cannot be had."""
+    try:
+        with path.open("rb") as file:
+            if path.suffix.lower() in (*_PICKLES, ".tfrecord", ".tfrecords"):
+                return 0
+            return (json_key_count if path.suffix.lower() == ".json" else delimited_key_count)(file)
+    except (OSError, ValueError, csv.Error, IndexError):
+        return 0  # reading the table says what is wrong

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from operator import itemgetter
 from typing import BinaryIO
 
 from symeht.errors import InputError
@@ -25,7 +26,8 @@ _SEPARATORS = ",;\t|"
 
 
 def read_delimited(file: BinaryIO, column: str | None) -> Contents:
-    lines = read_text(file).splitlines()
+    text = read_text(file)
+    lines = text.splitlines()
     start, separator, key_names = _find_header(lines)
     records = _records(lines, start, separator)
     header = next(records)[1]
@@ -40,9 +42,24 @@ def read_delimited(file: BinaryIO, column: str | None) -> Contents:
     wanted = header.index(column)
     values = _read_numbers([row[wanted] for row in rows], places, separator)
     if len(key_columns) == 1:
-        return by_genotype(places, [row[key_columns[0]] for row in rows], values, column)
-    keys = [_cell_key([row[key] for key in key_columns], place) for row, place in zip(rows, places, strict=True)]
-    return by_cell(places, keys, values, column)
+        contents = by_genotype(places, [row[key_columns[0]] for row in rows], values, column)
+    else:
+        keys = [_cell_key([row[key] for key in key_columns], place) for row, place in zip(rows, places, strict=True)]
+        contents = by_cell(places, keys, values, column)
+    if text.endswith(("\n", "\r")) or any(rows[-1][wanted + 1 :]):
+        return contents
+    doubt = f"the file ends in {places[-1]} with no line break: check that its {rows[-1][wanted]!r} is not cut off"
+    return contents._replace(notes=(*contents.notes, doubt))
+
+
+def delimited_key_count(file: BinaryIO) -> int:
+    lines = read_text(file).splitlines()
+    start, separator, key_names = _find_header(lines)
+    rows = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    header = [title.strip() for title in next(rows)]
+    columns = [header.index(choose_column(header, name)) for name in key_names]
+    key, last = itemgetter(*columns), max(columns)
+    return len({key(row) for row in rows if len(row) > last})
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, Sequence[str]]:

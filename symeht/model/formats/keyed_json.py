@@ -39,6 +39,13 @@ def read_json(file: BinaryIO, column: str | None) -> Contents:
     return by_genotype(places, [key for key, _ in stored], values, column)
 
 
+def json_key_count(file: BinaryIO) -> int:
+    """Of an object keyed by digits, or a list of objects with such keys."""
+    names = "|".join(KEY_NAMES)
+    keys = re.findall(rf'"(\d+)"\s*:|"(?:{names})"\s*:\s*"(\d+)"', read_text(file))
+    return len(set(keys))
+
+
 def _key(record: Any, place: int) -> str:
     keys = [value for name, value in record if plain(name) in KEY_NAMES] if isinstance(record, _Object) else []
     if not keys:

@@ -23,6 +23,7 @@ class Contents(NamedTuple):
     fitness: list[Any]
     column: str
     cells: Cells | None = None
+    notes: tuple[str, ...] = ()  # reasons to think that the file is not whole
 
 
 class CellKey(NamedTuple):
@@ -84,7 +85,18 @@ def by_genotype(places: Sequence[str], keys: Sequence[str], values: Sequence[Any
             f"the genotypes span {space}, but {space.size - len(first):,} of its {space.size:,} have no row, "
             f"such as {next(text for text in texts if text not in first)}; an invalid one needs a blank cell"
         )
-    return Contents(space, [values[first[genotype]] for genotype in sorted(first)], column)
+    return Contents(space, [values[first[genotype]] for genotype in sorted(first)], column, notes=_if_cut_off(space))
+
+
+def _if_cut_off(space: Space) -> tuple[str, ...]:
+    """A table of layers that has lost its last rows looks like a whole one whose first position is an edge."""
+    if space.n1 != 1 or not space.n2:
+        return ()
+    whole = Space.layers(space.n, space.L).size
+    return (
+        f"the first position only takes 0 and 1; if it can take 0 to {space.L} as the others do, "
+        f"{whole - space.size:,} of {whole:,} genotypes are missing",
+    )
 
 
 def _from_architecture(key: str, place: str) -> str:
