@@ -1,5 +1,6 @@
 """The figures' common frame. It uses no global matplotlib state and needs no display."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,7 +49,8 @@ def panels(path: Path, count: int, height: float = 1.9, **options: Any) -> Itera
                 ncols=min(5, len(entries)),
                 frameon=False,
             )
+        # In memory first: a PDF that fails half-way raises something other than the cause.
+        drawn, metadata = io.BytesIO(), {"CreationDate": None} if path.suffix == ".pdf" else None
+        figure.savefig(drawn, format=path.suffix[1:], dpi=200, metadata=metadata)
         with staged(path.parent) as stage:
-            figure.savefig(
-                stage / path.name, dpi=200, metadata={"CreationDate": None} if path.suffix == ".pdf" else None
-            )
+            (stage / path.name).write_bytes(drawn.getvalue())

@@ -1,6 +1,8 @@
 import json
 from typing import NamedTuple
 
+import flint
+import mpmath
 import pytest
 from hypothesis import settings
 
@@ -18,6 +20,13 @@ class Outcome(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _precision_is_left_as_it_was():
+    before = flint.ctx.prec, mpmath.mp.prec
+    yield
+    assert (flint.ctx.prec, mpmath.mp.prec) == before
 
 
 @pytest.fixture

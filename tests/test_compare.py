@@ -167,3 +167,22 @@ def test_a_comparison_is_not_a_truth_value():
         bool(compare("1", "2"))
     with pytest.raises(InputError):
         compare("1", object())
+
+
+@pytest.mark.parametrize(("second", "count"), [("p/4 + p^2", 2), ("p/4", 1), ("p/3 + p^2", 2)])
+def test_a_crossing_very_near_a_tie_is_found(second, count):
+    result = compare("p^(101/100)", second, assume="0 <= p <= 1")
+    least = Fraction(1, int(second[2])) ** 100
+    assert len(result.crossings) == count and abs(Fraction(result.crossings[0][0]) / least - 1) < 1e-12
+    assert [region.relation for region in result.regions[:2]] == ["=", "<"]
+
+
+def test_crossings_are_not_complete_while_a_gap_is_unproved():
+    result = compare("p^(10001/10000)", "p/4 + p^2", assume="0 <= p <= 1", timeout=2)  # they cross near 1e-6021
+    assert result.complete is False and "not proved between them" in repr(result)
+    assert result.regions[1].first != "0"
+
+
+def test_a_sweep_with_gaps_speaks_of_its_points_only():
+    result = compare("(n - 5)^2", "1", over={"n": [2, 10]})
+    assert result.complete is False and "2 given values" in repr(result)

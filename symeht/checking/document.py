@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 import sympy
+from flint import arb
 
 from symeht.checking.hypotheses import Hypotheses, always_applied, hypotheses_in, read_conditions, subjects_of
 from symeht.checking.inputs import other_spellings
@@ -18,6 +19,7 @@ from symeht.checking.steps import doubted, judge, non_scalars_in, opaque_in, ste
 from symeht.checking.unstated import Context, Hypothesis, judge_in_paper
 from symeht.errors import InputError, LimitError
 from symeht.proof.decision import Decision, Verdict
+from symeht.proof.values import evaluate
 from symeht.proof.wording import show
 from symeht.reading.cleaning import cleaned
 from symeht.reading.displays import Statement, statements
@@ -30,7 +32,7 @@ from symeht.reading.lexer import DIRECTIVE
 from symeht.reading.notation import notation_of
 from symeht.reading.prose import Mention, Setting, remark_setting, settings
 from symeht.reading.tokens import PROBLEM, ReadError, Token, with_spaces
-from symeht.reading.written import quotient, substituted, symbols_in
+from symeht.reading.written import build, negated, quotient, substituted, symbols_in
 
 MAX_STEPS = 2000
 _Read = TypeVar("_Read")
@@ -159,10 +161,12 @@ class DocumentCheck:
             self._scope.forget_displayed(self._outer)
             self._outer = None
 
-    def _read(self, tokens: Sequence[Token], sign: Token, bound: Sequence[str] = ()) -> Any:
+    def _read(self, tokens: Sequence[Token], sign: Token, bound: Sequence[str] = (), rounding: Any = None) -> Any:
         if not tokens:
             raise ReadError("a side of this relation is missing", sign)
-        grammar = LatexGrammar(tokens, replace(self._scope.names(self._functions), applied=self._applied))
+        grammar = LatexGrammar(
+            tokens, replace(self._scope.names(self._functions), applied=self._applied, rounding=rounding)
+        )
         with grammar.binding(*bound):
             value = grammar.expression()
         grammar.expect("")
@@ -265,7 +269,20 @@ class DocumentCheck:
                 return [step_of(link, Decision(Verdict.ASSUMED, f"a premise about {side}, which has no formula"))]
         if place.supposed:
             return [step_of(link, Decision(Verdict.ASSUMED, "the text supposes it"))]
-        return self._claim(self._with_rate(link), head if sign == "=" else None, place)
+        steps = self._claim(self._with_rate(link), head if sign == "=" else None, place)
+        if sign == "=" and steps[-1].verdict == Verdict.REFUTED and self._may_be_rounded(left, right, steps[-1]):
+            reason = r"it holds only up to the rounding of its decimals: write \approx"
+            return [step_of(link, Decision(Verdict.UNKNOWN, reason), place.logic)]
+        return steps
+
+    def _may_be_rounded(self, left: list[Token], right: list[Token], refuted: ProofStep) -> bool:
+        rounding = sympy.Symbol("rounding error")
+        with suppress(ReadError, ArithmeticError, KeyError):
+            lhs, rhs = (self._read(side, side[0], rounding=rounding) for side in (left, right))
+            point = {sympy.Symbol(name): value for name, value in (refuted.counterexample or {}).items()}
+            gap = evaluate(build(sympy.Add, lhs, negated(rhs)), point | {rounding: arb(0, 1)})
+            return rounding in symbols_in(lhs) | symbols_in(rhs) and bool(arb(gap).contains(0))
+        return False
 
     def _claim(self, link: Link, head: Head | None, place: _Place) -> list[ProofStep]:
         scope, text, doubt = self._scope, place.text, place.doubt

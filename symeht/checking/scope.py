@@ -56,7 +56,7 @@ def head_of(tokens: Sequence[Token], own: Collection[str] = ()) -> Head | None:
     except ReadError:
         return None
     is_taken = name in ("e", "pi") or (base == "H" and bool(below or parameters))
-    if (is_taken and base not in own) or base in ("E", "Pr", "mathbb_E", "mathbb_P"):
+    if (is_taken and base + "_" * bool(below) not in own) or base in ("E", "Pr", "mathbb_E", "mathbb_P"):
         return None
     if parameters is not None:
         return Head(name, tuple(parameters)) if parameters and len({name, *parameters}) > len(parameters) else None
@@ -184,7 +184,7 @@ class Scope:
     def _head(self, text: str, start: Token, macros: Macros) -> Head:
         head = None
         with suppress(ReadError):  # a word such as alpha is a name in the claim syntax
-            head = head_of(cleaned(macros.formula(text, start)), ("e", "pi", "H"))
+            head = head_of(cleaned(macros.formula(text, start)), ("e", "pi", "H", "H_"))
         word = re.fullmatch(r"\s*([A-Za-z]\w*)\s*(?:\(([\w\s,]+)\))?\s*", text)
         if head is None and word:
             parameters = tuple(plain_name(name.strip()) for name in word[2].split(",")) if word[2] else None

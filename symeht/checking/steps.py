@@ -58,7 +58,10 @@ def non_scalars_in(parts: Sequence[Any], notation: Notation) -> set[str]:
         first, *others = re.findall(r"\\[A-Za-z]+|[A-Za-z]", text) or [""]
         if first in (r"\mathbf", r"\boldsymbol") and others[:1] not in (["E"], ["P"], []):
             found.add(text)
-        found |= {first.lstrip("\\"), *(letter for letter in others if letter.isupper())} & notation.non_scalar
+        found |= {
+            first.lstrip("\\"),
+            *(letter for letter in others if letter.isupper() and letter not in "EP"),
+        } & notation.non_scalar
     return found
 
 

@@ -59,6 +59,10 @@ def _run(arguments: list[str]) -> int:
             return int(command.invoke(context) or 0)
     except typer.Exit as stop:
         return stop.exit_code
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Rich does the same as it prints the help
+            raise stop.__context__ from None
+        raise
 
 
 def _drop_unwritten_output() -> None:

@@ -198,8 +198,14 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         return _marked(token, argument(cursor), cleaned(argument(cursor)))
     if word in (r"\underbrace", r"\overbrace"):
         inside = argument(cursor)
-        note = typed(f"{NOTE}${spelled(argument(cursor))}$") if cursor.accept("_", "^") else []
-        return braced(inside) + note  # the grammar refuses braces where it matters whether they group
+        if not cursor.accept("_", "^"):
+            return braced(inside)
+        note = argument(cursor)
+        if len(note) == 1 and note[0].text in _TEXTS | _UPRIGHT:
+            note += braced(argument(cursor))
+        return braced(inside) + typed(
+            f"{NOTE}${spelled(note)}$"
+        )  # the grammar refuses braces where it matters whether they group
     if word == r"\substack":
         inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
         return braced(inside) if in_script else inside

@@ -20,11 +20,12 @@ _CONDITION = re.compile(
     r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|provided(?: that)?)\b(.*)", re.IGNORECASE
 )
 _LEADS_ON = re.compile(r"[,;.]? *(and )?(so|hence|thus|then|therefore|we have|it holds that)( that)?[,:]?", re.I)
-_GIVES_REASON = re.compile(r"[,;]? *([(\[]|(by|since|as|because|using|from|see|due|cf|via|recall)\b)", re.IGNORECASE)
+_GIVES_REASON = re.compile(r"[,;]? *(\$?[(\[]|(by|since|as|because|using|from|see|due|cf|via|recall)\b)", re.IGNORECASE)
 _CHANGES_CLAIM = re.compile(
     r"\b(no|not|never|neither|nor|false|wrong|fails?|or|unless|except|only|but|iff|impl(y|ies)|exactly|equality"
     r"|mod(ulo)?|times|plus|minus|percent|thousand|million|billion|squared|less|more|greater)\b|n't\b"
 )
+_DENIES = re.compile(r"^\W*(or|unless|except|but|only|not|false|wrong|mod(ulo)?)\b")  # even in brackets
 _ONE_FORMULA = (r"\begin{multline}", r"\begin{multlined}", r"\begin{split}", r"\begin{dmath}")
 
 
@@ -148,6 +149,8 @@ class _Splitter:
             self._add_condition(bare)
         elif is_apart and self._is_unannounced_condition(bare, bare is not tokens):
             self._add_condition(bare, announced=False)
+        elif is_apart and bare is not tokens and has_sign(bare) and not self._joint:
+            self._add_remark(bare, is_reason=True)
         elif self._found and not self._joint and self._continues(part):
             self._found[-1].extend([tokens[0]._replace(spaced=True), *tokens[1:]])
             self._in_row = self._in_row or self._found[-1:]
@@ -234,7 +237,7 @@ class _Splitter:
         words = " ".join(map(_words, tokens))
         if mathematics and mathematics[0].text in (*OPERATORS, *SIGNS):
             self._refuse([last], "cannot read these words inside a formula", tokens[0])
-        elif not is_reason and (mathematics or "$" in words or _CHANGES_CLAIM.search(words)):
+        elif _DENIES.search(words) or (not is_reason and (mathematics or "$" in words or _CHANGES_CLAIM.search(words))):
             self._refuse([last], f"cannot read the words '{words.strip()[:30]}'", tokens[0])
         if is_reason and has_sign(tokens):
             self._mode = "reasons"

@@ -30,6 +30,7 @@ class Names:
     functions: dict[str, Meaning | None] = field(default_factory=dict)  # None: opaque; "p_": p_k is p_(k)
     declared: set[str] = field(default_factory=set)  # symbols, which are never taken for an operator like E or O
     applied: frozenset[str] = frozenset()  # undeclared, but taken for opaque functions since a bracket always follows
+    rounding: Any = None  # a symbol between -1 and 1, if decimals are to be read as rounded
     own: Collection[str] = ()  # those of e, pi and H that are the author's, and not the usual ones
     upper_indexed: Collection[str] = ()  # x if x^t is no power, and p_ if p_i^j is none
 

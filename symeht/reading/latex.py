@@ -207,15 +207,19 @@ class LatexGrammar(RangeGrammar):
 
     def _repeating(self, text: str, token: Token) -> Any:
         r"""A decimal, with the period that may follow it as in 0.1\overline{6}."""
-        value = self.number(text, token)
+        value, unit = self.number(text, token), sympy.Rational(1, 10 ** len(text.partition(".")[2]))
         if self.peek() == "(" and re.match(r"\(\d+\)", "".join(map(self.peek, range(12)))):
             raise ReadError(r"this may be a period or a factor: use \overline or \cdot", self.token())
         if self.peek() in _REPEATING and _is_digit(self.peek(1 + (self.peek(1) == "{"))):
             mark, period = self.take(), spelled(argument(self))
             if not period.isdigit() or len(period) > 100 or _is_digit(self.peek()) or self.peek() in _REPEATING:
                 raise ReadError(r"write the whole period under one \overline", mark)
-            return value + sympy.Rational(int(period), (10 ** len(period) - 1) * 10 ** len(text.partition(".")[2]))
-        return value
+            return value + unit * sympy.Rational(int(period), 10 ** len(period) - 1)
+        is_alone = not self.peek() and all(each.text in "0123456789.-" for each in self.tokens)
+        if self.names.rounding is None or not (is_alone or unit < sympy.Rational(1, 10)):
+            return value
+        # A result may have been cut off rather than rounded.
+        return build(sympy.Add, value, build(sympy.Mul, unit if is_alone else unit / 2, self.names.rounding))
 
     def _bracket(self, coefficient: bool = True) -> Any:
         start, opener = self.place, self.take().text

@@ -46,9 +46,15 @@ def starts_name(word: str) -> bool:
     return is_letter(word) or word in FONTS or word in ACCENTS or word == r"\Pr" or word.startswith(TEXT)
 
 
+def nesting(word: str) -> int:
+    """1 for a token that opens brackets or an environment, and -1 for one that closes them."""
+    opens = word in OPENERS or word == r"\langle" or word.startswith(r"\begin{")
+    return opens - (word in OPENERS.values() or word == r"\rangle" or word.startswith(r"\end{"))
+
+
 def depths(tokens: Sequence[Token]) -> list[int]:
     """How many brackets are open after each token."""
-    return list(accumulate((token.text in OPENERS) - (token.text in OPENERS.values()) for token in tokens))
+    return list(accumulate(nesting(token.text) for token in tokens))
 
 
 def _word(tokens: Sequence[Token]) -> str:
@@ -142,7 +148,7 @@ class NameGrammar(Grammar):
         if not known and _ORDER.fullmatch(base) and self._is_order_term(base, below):
             self.skip_group()
             return self.indefinite_from(start)
-        is_harmonic = base == "H" and "H" not in names.own
+        is_harmonic = base == "H" and ("H_" if below else "H") not in names.own
         if name == "H" and is_harmonic and not known and self.accept("("):
             value = self.expression()
             self.expect(")")
@@ -249,7 +255,7 @@ class NameGrammar(Grammar):
         self.skip_group()
         inside, self.place = self.tokens[start + 1 : self.place - 1], start
         for part in inside:  # an event or a list is no factor
-            depth += (part.text in OPENERS) - (part.text in OPENERS.values())
+            depth += nesting(part.text)
             if not depth and (part.text in _EVENT_SIGNS or part.text.startswith(TEXT)):
                 return True
         return len(inside) > 1 and inside[0].text == r"\chi" and base == "pi" != name
@@ -259,8 +265,7 @@ class NameGrammar(Grammar):
         while depth:
             if not self.peek():
                 raise ReadError(f"this {opener.text} is never closed", opener)
-            word = self.take().text
-            depth += (word in OPENERS) - (word in OPENERS.values())
+            depth += nesting(self.take().text)
 
     def opaque_from(self, start: int) -> Any:
         """What was read since `start`, as one opaque quantity that may depend on every index in force."""

@@ -42,7 +42,9 @@ _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|
 
 @dataclass
 class Notation:
-    own: set[str] = field(default_factory=set)  # those of e, pi and H that are not the usual ones
+    own: set[str] = field(
+        default_factory=set
+    )  # those of e, pi, H and H_ (with a subscript) that are not the usual ones
     upper_indexed: set[str] = field(default_factory=set)  # x for x^t, and p_ for p_i^j
     non_scalar: set[str] = field(default_factory=set)
 
@@ -73,8 +75,10 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
     subjects = {place: _subjects(formulas[place], uses[place]) for place in formulas}
     for sentence in re.split(r"(?<!\.\w)[.;](?!\w)", text):
         _read_sentence(notation, sentence, subjects, formulas)
-    if "entropy" in text and any(use.family == "H" for each in uses.values() for use in each):
-        notation.own.add("H")
+    for place, tokens in formulas.items() if "entropy" in text else ():
+        for use in uses[place]:
+            if use.base == "H" and spelled(tokens[use.end : use.end + 1]) == "(":
+                notation.own.add(use.family)
     if is_paper:
         every = [use for each in uses.values() for use in each]
         raised = {use.family for use in every if _INDEX.fullmatch(use.above)}
@@ -160,7 +164,7 @@ def _read_declaration(notation: Notation, tokens: list[Token], names: list[_Use]
             sign == "=" and (has_parameter or (is_applied and is_definite))
         )
         if use.base == "H" and defines and not _HARMONIC_SIDE.match(spelled(right)):
-            notation.own.add("H")
+            notation.own.add(use.family)
 
 
 def _ends_side(word: str) -> bool:
@@ -216,5 +220,5 @@ def _read_sentence(
                 continue
             is_named = is_alone and not _USED_AS_NUMBER.search(sentence[: match.start()])
             if (use.base == "H" and use in described) or (use.family in _CONSTANTS and (is_named or use in described)):
-                notation.own.add(use.base)
+                notation.own.add(use.family)
     notation.upper_indexed.discard("e")

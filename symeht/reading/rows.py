@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from symeht.reading.cleaning import CONNECTIVES, GAP, ROW, TEXT
-from symeht.reading.latex_names import OPENERS, SIGNS, depths
+from symeht.reading.latex_names import SIGNS, depths, nesting
 from symeht.reading.tokens import ReadError, Token
 
 OPERATORS = ("+", "-", r"\cdot", "/")
@@ -40,7 +40,7 @@ def _rows(tokens: list[Token]) -> list[list[Token]]:
     broken = False
     for place, token in enumerate(tokens):
         in_cases += (token.text == r"\begin{cases}") - (token.text == r"\end{cases}")
-        depth = max(0, depth + (token.text in OPENERS) - (token.text in OPENERS.values()))
+        depth = max(0, depth + nesting(token.text))
         following = _next_word(tokens, place)
         if in_cases:
             indented = [later.text for later in tokens[place : place + 2]] == [ROW, GAP]
@@ -62,7 +62,7 @@ def _parts(row: list[Token]) -> list[Part]:
     ampersands, after_blank = 0, False
     for place, (token, depth) in enumerate(zip(row, depths(row), strict=True)):
         word, current = token.text, parts[-1].tokens
-        is_outside = depth <= 0 and word not in OPENERS.values()
+        is_outside = depth <= 0 and not nesting(word)
         if is_outside and word in _BLANKS:
             ampersands, after_blank = ampersands + (word == "&"), True
             starts_column = word == "&" and ampersands % 2 == 0

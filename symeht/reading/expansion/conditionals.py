@@ -228,13 +228,13 @@ def _csname(machine: Machine, token: Token) -> None:
 
 def _expand_after(machine: Machine, token: Token) -> None:
     held, following = machine.stream.take(token), machine.stream.take(token)
-    try:
-        if not machine.expand(following):
-            machine.stream.push([following])
-    except NotFollowedError as error:
-        if machine.is_only_expanding or not isinstance(machine.meaning(following.text), Uncertain):
-            raise error from None
-        machine.stream.push([following])  # whatever takes it in its place is uncertain too
+    if isinstance(meaning := machine.meaning(following.text), Uncertain) and not machine.is_only_expanding:
+        # It stays uncertain under a name of its own, whatever the command comes to mean later.
+        following = following._replace(text=f"{following.text} as on line {token.line}")
+        machine.meanings[following.text] = meaning
+        machine.stream.push([following])
+    elif not machine.expand(following):
+        machine.stream.push([following])
     machine.stream.push([held])
 
 
