@@ -57,7 +57,9 @@ def python_names():
             own |= {field.name for field in dataclasses.fields(value)} if dataclasses.is_dataclass(value) else set()
             for member in sorted(member for member in own if not member.startswith("_")):
                 attribute = getattr(value, member, None)
-                found[f"{name}.{member}"] = parameters(attribute) if inspect.isroutine(attribute) else []
+                found[f"{name}.{member}"] = (
+                    parameters(attribute) if inspect.isfunction(attribute) or inspect.ismethod(attribute) else []
+                )
     return found
 
 

@@ -94,6 +94,17 @@ def outcomes(folder, text, **files):
         ("unknown", r"\def\a{1}\apptocmd{\a}{+1}{}{} \[ \a = 1 \]"),
         ("unknown", r"\def\a{1}\ExplSyntaxOn \cs_set:Npn \a {2} \ExplSyntaxOff \[ \a = 1 \]"),
         ("unknown proved", r"\def\i{1}\foreach \i in {2,3} {\[ \i = 1 \]} \[ \i = 1 \]"),
+        ("unknown", r"\def\a{1}\csedef{a}{2} \[ \a = 1 \]"),
+        ("unknown", r"\def\a{1}\lowercase{\def\a{2}} \[ \a = 1 \]"),
+        ("unknown", r"\def\a{1}\toks0={\def\a{2}}\the\toks0 \[ \a = 1 \]"),
+        ("unknown unknown", r"\def\a{1}\globaldefs=1 {\def\a{2}} \[ \a = 1 \]"),
+        ("unknown proved", r"\ExecuteMetaData[b.tex]{tag} \[ 1 = 1 \]"),
+        ("unknown", r"\usepackage[ngerman]{babel} \[ 3{,}142 < 4 \]"),
+        ("proved", r"\def\a{1}\begin{tabular}{lp{1cm}} \def\a{2} x & \[ \a = 1 \] \end{tabular}"),
+        ("proved", r"\def\a{1}\medskip {\def\a{2}} \noindent{\def\a{3}} \[ \a = 1 \]"),
+        ("proved refuted", r"\begin{alignat}2 1 &= 1 \displaybreak[1] \\ 2 &= 3 \end{alignat}"),
+        ("proved refuted", r"\[ \begin{split} 1 &= 1 \\ 2 &= 3 \end{split} \]"),
+        ("unknown", r"\ifpdf\def\a{1}\fi \expandafter\def\expandafter\b\expandafter{\a}\def\a{2} \[ \b = 2 \]"),
         ("unknown unknown", r"\def\a{1}\input{absent} \[ \a = 1 \]"),
         ("unknown", r"\newcommand{\a}{1}\newcommand{\a}{2} \[ \a = 2 \]"),
         ("proved unknown", r"\[ 1 = 1 \] \ifpdf\endinput\fi ¶ \[ 1 = 2 \]"),
@@ -128,6 +139,11 @@ def test_a_local_class_keeps_its_displays_and_gives_its_notation(tmp_path):
     own = r"\LoadClass{article}\def\equation{$$\@eqnnum}\def\section{\@startsection{section}}\newcommand{\two}{2}"
     text = r"\documentclass{own}\begin{document}\section{A}\begin{equation} \two = 3 \end{equation}\end{document}"
     assert outcomes(tmp_path, text, own_cls=own) == "refuted"
+
+
+def test_a_local_package_may_define_comment(tmp_path):
+    text = r"\usepackage{own}\comment{\[ 1 = 2 \]} \[ 1 = 1 \]"
+    assert outcomes(tmp_path, text, own_sty=r"\newcommand{\comment}[1]{}") == "proved"
 
 
 def test_includeonly(tmp_path):

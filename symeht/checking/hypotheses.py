@@ -61,12 +61,19 @@ def hypotheses_in(mentions: Sequence[Mention], names: Names) -> Hypotheses:
             found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
         else:
             found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
-        if conditions and has_bare_naturals(tokens):
-            natural = (part.lhs for part in conditions if isinstance(part, sympy.Ge) and part.rhs == 0)
-            found.possible += [Hypothesis(build(sympy.Ge, each, sympy.S.One), mention.tokens[0]) for each in natural]
+        if conditions:
+            found.possible += counted_from_one(conditions, tokens)
         if mention.role == "universal" and conditions:
             found.quantified |= subjects_of(mention, names)
     return found
+
+
+def counted_from_one(conditions: Sequence[Any], tokens: Sequence[Token]) -> list[Hypothesis]:
+    """Authors differ on whether the natural numbers start at 0."""
+    if not has_bare_naturals(tokens):
+        return []
+    natural = (part.lhs for part in conditions if isinstance(part, sympy.Ge) and part.rhs == 0)
+    return [Hypothesis(build(sympy.Ge, each, sympy.S.One), tokens[0]) for each in natural]
 
 
 def _symbols_named(tokens: Sequence[Token]) -> set[Any]:

@@ -14,7 +14,7 @@ from symeht.proof.terms import StuckError, as_term
 from symeht.proof.wording import show
 from symeht.reading.grammar import Link
 from symeht.reading.notation import Notation
-from symeht.reading.written import UnbasedLog, is_indefinite, is_opaque, rewritten, symbols_in, with_log_base
+from symeht.reading.written import UnbasedLg, UnbasedLog, is_indefinite, is_opaque, rewritten, symbols_in, with_log_base
 
 
 def step_of(link: Link, decision: Decision, logic: Logic | None = None) -> ProofStep:
@@ -76,6 +76,10 @@ def judge(link: Link, conditions: Sequence[Any], seconds: float) -> Decision:
         decide(with_log_base(link.lhs, base), link.sign, with_log_base(link.rhs, base), conditions, seconds / 2)
         for base in (sympy.E, sympy.Integer(2))
     )
+    if link.lhs.has(UnbasedLg) or link.rhs.has(UnbasedLg):
+        if natural.verdict == binary.verdict != Verdict.UNKNOWN:
+            return replace(natural, reason=r"with \lg to base 10; base 2 agrees")
+        return Decision(Verdict.UNKNOWN, rf"{natural.verdict} if \lg has base 10, {binary.verdict} if 2: say which")
     if natural.verdict == binary.verdict == Verdict.REFUTED:
         lhs, rhs = (with_log_base(side, sympy.Integer(10)) for side in (link.lhs, link.rhs))
         if decide(lhs, link.sign, rhs, conditions, seconds / 2).verdict != Verdict.REFUTED:

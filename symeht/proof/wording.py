@@ -9,9 +9,9 @@ from symeht.algebra.numbers import decimal, ends
 from symeht.algebra.syntax import to_text
 from symeht.proof.terms import as_written, is_algebra
 from symeht.proof.values import evaluate
-from symeht.reading.written import UnbasedLog, build, is_opaque, rewritten
+from symeht.reading.written import UnbasedLg, UnbasedLog, build, is_opaque, rewritten
 
-_NAMES = {sympy.log: "ln", sympy.harmonic: "H", sympy.ceiling: "ceil", UnbasedLog: "log"}
+_NAMES = {sympy.log: "ln", sympy.harmonic: "H", sympy.ceiling: "ceil", UnbasedLog: "log", UnbasedLg: "lg"}
 _ATOMS = {sympy.E: "e", sympy.EulerGamma: "euler", sympy.true: "otherwise"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 

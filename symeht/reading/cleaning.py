@@ -32,12 +32,14 @@ _SIZES = commands("left right middle mleft mright") | {
 }
 _SPACES = commands(", ; : ! > thinspace enspace medspace thickspace negthinspace") | {"\\ ", "~"}
 _IGNORED = commands(
-    "nonumber notag displaystyle textstyle scriptstyle limits nolimits allowbreak displaybreak qedhere qed "
+    "nonumber notag displaystyle textstyle scriptstyle limits nolimits allowbreak qedhere qed "
     "xspace hfill nobreak protect relax mathstrut strut par nopagebreak allowdisplaybreaks noindent centering "
     "small footnotesize scriptsize normalsize IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
 _IGNORED_WITH_ARGUMENT = commands("label mspace hspace vspace phantom hphantom vphantom color noalign")
-_WRAPPERS = commands("mathrel mathbin mathop mathord smash lefteqn mathclap shoveleft shoveright")
+_WRAPPERS = commands(
+    "mathrel mathbin mathop mathord smash lefteqn mathclap mathllap mathrlap Aboxed shoveleft shoveright"
+)
 _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "cal")}
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
 _UPRIGHT = commands("mathrm operatorname mathit")
@@ -140,7 +142,7 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
             if len(word) == 1 and word.isalpha() and not is_label and (token.spaced or not before.isalpha()):
                 _require_no_word(cursor, token)
             if word == ROW:
-                _skip_row_spacing(cursor)
+                _skip_option(cursor)
             out.append(token._replace(text=word, spaced=spaced))
             spaced = False
     return out
@@ -185,9 +187,12 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         cursor.accept("*")
         argument(cursor)
         return []
-    if word in (r"\eqno", r"\leqno"):
-        cursor.place = len(cursor.tokens)
+    if word in (r"\displaybreak", r"\MoveEqLeft"):
+        _skip_option(cursor)
         return []
+    if word in (r"\eqno", r"\leqno"):
+        tag, cursor.place = cursor.tokens[cursor.place :], len(cursor.tokens)
+        return typed(f"{NOTE}${spelled(tag)}$")
     if word in (r"\tag", r"\footnote"):
         cursor.accept("*")
         return typed(NOTE + with_spaces(argument(cursor)))
@@ -305,7 +310,7 @@ def _array_as_cases(cursor: Cursor) -> list[Token]:
     return tokens if depth else [*tokens[:-1], tokens[-1]._replace(text=r"\end{cases}")]
 
 
-def _skip_row_spacing(cursor: Cursor) -> None:
+def _skip_option(cursor: Cursor) -> None:
     cursor.accept("*")
     if cursor.peek() == "[" and not cursor.token().spaced:
         while cursor.peek() and cursor.take().text != "]":

@@ -26,7 +26,8 @@ _CHANGES_CLAIM = re.compile(
     r"|mod(ulo)?|times|plus|minus|percent|thousand|million|billion|squared|less|more|greater)\b|n't\b"
 )
 _DENIES = re.compile(r"^\W*(or|unless|except|but|only|not|false|wrong|mod(ulo)?)\b")  # even in brackets
-_ONE_FORMULA = (r"\begin{multline}", r"\begin{multlined}", r"\begin{split}", r"\begin{dmath}")
+_NOT_AND = set(CONNECTIVES) - {"and"}
+_ONE_FORMULA = (r"\begin{multline}", r"\begin{multlined}", r"\begin{dmath}")
 
 
 class Remark(NamedTuple):
@@ -49,7 +50,7 @@ class Statement:
     conditions: list[list[Token]] = field(default_factory=list)
     unannounced: list[list[Token]] = field(default_factory=list)  # the conditions that are its own only by a guess
     remarks: list[Remark] = field(default_factory=list)
-    may_share_conditions: bool = False  # those of a statement before it
+    may_share_conditions: bool = False  # another part of the display may be a condition of it
     problem: ReadError | None = None
 
     @property
@@ -110,6 +111,8 @@ class _Splitter:
             if tokens[0].text in CONNECTIVES:
                 if self._joint:
                     raise ReadError("two connectives follow one another", tokens[0])
+                if tokens[0].text == "or" and self._mode == "conditions":
+                    self._refuse(self._found[-1:], "'or' may join conditions or claims: state each case", tokens[0])
                 self._joint, tokens = tokens[0], tokens[1:]
             if tokens and _LEADS_ON.fullmatch(_words(tokens[0])):
                 self._mode, tokens = "", tokens[1:]
@@ -123,7 +126,7 @@ class _Splitter:
             raise ReadError("cannot tell where the conditions end and the claim begins", self._leading[0][0])
         for place, statement in enumerate(self._found):
             if not statement.conditions:
-                statement.may_share_conditions = any(earlier.conditions for earlier in self._found[:place])
+                statement.may_share_conditions |= any(earlier.conditions for earlier in self._found[:place])
         for statement in self._found:
             statement.conditions += self._leading
         return self._found
@@ -169,6 +172,8 @@ class _Splitter:
                 self._refuse(
                     [other, statement], "this part has no relation sign, and may belong to its neighbour", stray
                 )
+        if self._in_row and not self._joint and _sets_symbol_of(statement, self._in_row[-1]):
+            statement.may_share_conditions = self._in_row[-1].may_share_conditions = True
         self._has_columns = part.after == "column" or (self._has_columns and bool(self._in_row))
         self._is_left_aligned = bool(part.indent) if part.after == "row" else False
         self._found.append(statement)
@@ -211,7 +216,6 @@ class _Splitter:
         if (self._joint and not (self._joint.text == "and" and last.unannounced)) or not _is_simple(tokens):
             return False
         if not in_brackets and _is_simple(last.tokens) and all(map(_is_single, last.sides)):
-            last.may_share_conditions = True
             self._refuse([last], r"this may be a condition or another claim: write \text{for} or \text{and}", tokens[0])
         return bool(last.signs)
 
@@ -221,7 +225,7 @@ class _Splitter:
             return
         if not self._found:
             self._leading.append(condition)
-        if any(_CHANGES_CLAIM.search(_words(token)) for token in condition):
+        if any(_CHANGES_CLAIM.search(_words(token)) or token.text in _NOT_AND for token in condition):
             self._refuse(self._found[-1:], "cannot read these words", condition[0])
         for statement in self._found:
             is_last = statement is self._found[-1]
@@ -237,7 +241,11 @@ class _Splitter:
         words = " ".join(map(_words, tokens))
         if mathematics and mathematics[0].text in (*OPERATORS, *SIGNS):
             self._refuse([last], "cannot read these words inside a formula", tokens[0])
-        elif _DENIES.search(words) or (not is_reason and (mathematics or "$" in words or _CHANGES_CLAIM.search(words))):
+        elif (
+            _DENIES.search(words)
+            or tokens[0].text in _NOT_AND
+            or (not is_reason and (mathematics or "$" in words or _CHANGES_CLAIM.search(words)))
+        ):
             self._refuse([last], f"cannot read the words '{words.strip()[:30]}'", tokens[0])
         if is_reason and has_sign(tokens):
             self._mode = "reasons"
@@ -279,6 +287,13 @@ def _has_membership(tokens: Sequence[Token]) -> bool:
 
 def _states_membership(*found: Statement) -> bool:
     return all(statement.signs or _has_membership(statement.tokens) for statement in found)
+
+
+def _sets_symbol_of(statement: Statement, other: Statement) -> bool:
+    r"""As in `n^2 = 4, \quad n = 2`, where the second may be a condition."""
+    name = statement.sides[0]
+    is_equation = [sign.text for sign in statement.signs] == ["="] and _is_single(name) and starts_name(name[0].text)
+    return is_equation and any(token.text == name[0].text for token in other.tokens)
 
 
 def _is_simple(tokens: list[Token]) -> bool:

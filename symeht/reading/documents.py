@@ -137,14 +137,16 @@ def _display(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:
     if opener.text in (r"\begin{empheq}", r"\begin{dmath}") and _text(tokens, place) == "[":
         problem = f"{PROBLEM}the options of this display are not read"
         return [Item("problem", opener._replace(text=problem))], _after(tokens, place, DISPLAY_CLOSERS[opener.text])
-    if opener.text[7:-1] in _WITH_COLUMNS and _text(tokens, place) == "{":
-        place = _after_group(tokens, place)
+    doubts = [token for token in tokens[place : place + 1] if token.text.startswith(PROBLEM)]
+    place += len(doubts)
+    if opener.text[7:-1] in _WITH_COLUMNS:
+        place = _after_group(tokens, place) if _text(tokens, place) == "{" else place + 1
     start, borders = place, {"", *DISPLAY_CLOSERS, *DISPLAY_CLOSERS.values()}
     while _text(tokens, place) not in borders and not (
         dollars and _text(tokens, place) == _text(tokens, place + 1) == "$"
     ):
         place += 1
-    body = tokens[start:place]
+    body = [*doubts, *tokens[start:place]]
     found = [Item("directive", part) for part in body if part.text.startswith(DIRECTIVE)]
     if _text(tokens, place) != DISPLAY_CLOSERS.get(opener.text, "$"):
         return [*found, Item("problem", opener._replace(text=f"{PROBLEM}this display is never closed"))], place

@@ -16,7 +16,7 @@ from symeht.reading.latex_names import ACCENTS, OPENERS, SIGNS, depths, is_lette
 from symeht.reading.latex_ranges import BIG, OVER_RANGE, RangeGrammar
 from symeht.reading.lexer import latex_tokens
 from symeht.reading.tokens import ReadError, Token, commands, spelled
-from symeht.reading.written import UnbasedLog, build, cases, divided, inverse, negated, quotient
+from symeht.reading.written import UnbasedLg, UnbasedLog, build, cases, divided, inverse, negated, quotient
 
 _FUNCTIONS = commands("ln log lg exp")
 _STARTERS = {*OPENERS, *_FUNCTIONS, *OVER_RANGE, *commands("frac binom sqrt infty")}
@@ -75,10 +75,11 @@ class LatexGrammar(RangeGrammar):
                 if _is_digit(self.peek()) and factors[-1].is_Integer:
                     raise self.unexpected("an operator between two numbers")
                 after_letter, token = is_letter(self.peek(-1)), self.token()
+                is_fraction = self.peek(self.peek() == "{") == r"\frac"
                 factor = self.factor()
                 if after_letter and _is_digit(token.text) and factor.is_Rational:
                     raise ReadError(r"a number after a letter can be read in two ways: use _ or \cdot", token)
-                if token.text == r"\frac" and factors[-1].is_Integer and factor.is_Rational and factor < 1:
+                if is_fraction and factors[-1].is_Integer and factor.is_Rational and factor < 1:
                     raise ReadError(r"a mixed number can be read in two ways: use + or \cdot", token)
                 factors.append(factor)
             elif self.peek()[:1] == "\\" and self.peek()[1:].isalpha() and self.peek() not in _ENDS:
@@ -119,8 +120,10 @@ class LatexGrammar(RangeGrammar):
         return self._last_argument()
 
     def _last_argument(self) -> Any:
-        single, value = _is_digit(self.peek()), self._argument()
-        if single and (_is_digit(self.peek()) or (self.peek() == "." and _is_digit(self.peek(1)))):
+        digit, value = self.token(), self._argument()
+        runs_on = _is_digit(self.peek()) or (self.peek() == "." and _is_digit(self.peek(1)))
+        is_apart = self.token().spaced or self.token().line != digit.line or self.token().column > digit.column + 1
+        if _is_digit(digit.text) and runs_on and not is_apart:
             raise ReadError("only the first digit is the argument: put the number in braces", self.token())
         return value
 
@@ -284,11 +287,7 @@ class LatexGrammar(RangeGrammar):
             sign = self.take().text
             if sign == "^" and [self.peek(), self.peek(1)] == ["{", "("]:
                 raise ReadError(f"this may be an iterated {word} or a power: write it out", self.token())
-            # In \log_2 8 the digits are apart, but TeX sees \log_10 8 in the same way.
-            is_run_on = (
-                _is_digit(self.peek()) and _is_digit(self.peek(1)) and self.token(1).column == self.token().column + 1
-            )
-            scripts[sign] = self._last_argument() if is_run_on else self._argument()
+            scripts[sign] = self._last_argument()
         base, power = scripts.get("_"), scripts.get("^")
         if (base is not None and word != r"\log") or (power is not None and power == -1):
             raise ReadError(f"cannot read this script of {word}", self.token())
@@ -304,7 +303,7 @@ class LatexGrammar(RangeGrammar):
             self.require_clear_operand()
             if (self.starts_factor() and not apart) or (self.peek() == "/" and inside.is_Integer and not braced):
                 raise ReadError(f"cannot tell where the argument of {word} ends: use brackets", self.token())
-        value = build({r"\ln": sympy.log, r"\exp": sympy.exp}.get(word, UnbasedLog), inside)
+        value = build({r"\ln": sympy.log, r"\exp": sympy.exp, r"\lg": UnbasedLg}.get(word, UnbasedLog), inside)
         if base is not None:
             value = quotient(build(sympy.log, inside), build(sympy.log, base))
         return value if power is None else build(sympy.Pow, value, power)

@@ -30,7 +30,7 @@ _OPERATORS = (
     "mathbb_1",
     *(f"math{font}_{name}" for font in ("bb", "bf", "ds") for name in "EP"),
 )
-_ORDER = re.compile(r"(?:\w+_)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
+_ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
 _UPRIGHT = commands("mathrm operatorname mathit mathsf")
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse

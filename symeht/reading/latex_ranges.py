@@ -54,7 +54,7 @@ class RangeGrammar(SetGrammar):
         if not ranges:
             return self.opaque_from(start)
         self._note_reach(value, ranges)
-        if kind == "prod":
+        if kind == "prod" or (kind == "maximum" and value.is_Mul and not value.args[-1].is_Pow):
             self.require_clear_operand()
         for each in ranges:
             _require_plain_range(each, token)
@@ -76,7 +76,9 @@ class RangeGrammar(SetGrammar):
         r"""The 2 of \prod_i x_i \cdot 2 or of 1 / \sum_i x_i \cdot 2 may be inside the operator or after it."""
         for reach in self._reaches[-1:]:
             if reach.end == self.place and reach.doubtful_factor:
-                raise ReadError("cannot tell where the sum or product ends: use brackets", reach.doubtful_factor)
+                raise ReadError(
+                    "cannot tell where the sum, product or maximum ends: use brackets", reach.doubtful_factor
+                )
 
     def indices_ending_here(self) -> set[str]:
         return {name for reach in self._reaches if reach.end == self.place for name in reach.indices} - {*self.bound}
@@ -174,6 +176,8 @@ def _require_plain_range(limits: _Range, operator: Token) -> None:
     r"""\sum_{i=n}^{1} is empty to some, and counts down to others."""
     if limits.upper in (0, 1) and limits.lower.is_Symbol:
         raise ReadError("this range may be empty or count down: put the smaller limit below", operator)
+    if limits.lower.is_Rational and not limits.lower.is_Integer and operator.text in BIG:
+        raise ReadError("an index takes whole values: start it at one", operator)
 
 
 def _orders(conditions: list[Any]) -> list[Any]:

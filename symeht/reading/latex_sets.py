@@ -52,6 +52,8 @@ class SetGrammar(NameGrammar):
             return [*whole, build(sympy.Or, *(build(sympy.Eq, value, member) for member in members))]
         if len(members) > 1 and members != [members[0] + step for step in range(len(members)) if members[0].is_Integer]:
             raise ReadError("the dots must count up in ones", self.token())
+        if members[0].is_Pow or (members[0].is_Rational and not members[0].is_Integer):
+            raise ReadError("the dots must count up in ones, from a whole number", self.token())
         self.accept(",")
         upper = [] if self.peek() == r"\}" else [build(sympy.Le, value, self.expression())]
         self.expect(r"\}")

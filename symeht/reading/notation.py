@@ -16,7 +16,7 @@ from symeht.reading.latex_names import FONTS, depths, starts_name
 from symeht.reading.lexer import DIRECTIVE, latex_tokens
 from symeht.reading.tokens import ReadError, Token, spelled
 
-# In the text that the patterns see, §7 stands for the inline formula that is item 7.
+# In the text that the patterns see, §7 stands for the inline formula that is item 7, and ¤7 for a display.
 _LIST = r"(?P<names>§\d+(?:\s*(?:,|and|, and)\s*§\d+)*)"
 _IS = r"\s*,?\s*(?:to )?(?:be|is|are|denotes?|denoting|stands? for|for|as)\s+(?:(?!of\b)[\w§,-]+\s+){0,5}"
 _NOT_A_NUMBER = r"(?:matri(?:x|ces)|vectors?|operators?|quaternions?|permutations?|tensors?|hessian|jacobian)\b"
@@ -30,11 +30,14 @@ _INTRODUCED = (
     re.compile(rf"{_LIST}\s*(?:to )?(?:be|denotes?|stands?|represents?)\b"),
 )
 _DESCRIBED = re.compile(rf"{_LIST}\s*(?:is|are|as|for) (?:the|an?|its|their)\b")
+_DEFINING = re.compile(r"\b(?:defined?|let|set|put|where|denoted?|write)\b[^.]*$")
 _USUAL_MEANING = re.compile(r"euler|napier|base of|logarithm|circle|circumference|harmonic|irrational")
 _USED_AS_NUMBER = re.compile(r"\b(?:factor(?: of)?|(?<!denote )(?<!denoted )by|most|least|than|to|base|about)\s*$")
 _CONSTANTS = {"e": 2.718281828, "pi": 3.141592654}
 _NUMBERS = {"e", "n", "m", "N", "L", "lambda", "mu"}  # whose upper index is a power, even if they always have one
-_STRUCTURED_SET = re.compile(r"\\(?:math\w+ ?\{?)?(?:[CFHK]\b|Z\}?_\{?[a-z2-9])|GL|SO|SL|\bM_|\\times|\\cdot")
+_STRUCTURED_SET = re.compile(
+    r"\\(?:math\w+ ?\{?)?(?:[CFHK]\b|Z\}?_\{?[a-z2-9])|GL|SO|SL|\bM_|S_\{?[nmk]|mathfrak|\\times|\\cdot"
+)
 _INDEX = re.compile(r"(?:[ijklmst]|\\ell ?)(?:[+-]\d)?")
 _TRANSPOSED = re.compile(r"\\top|\\intercal|\\dagger|\\math\w+ ?\{?T\}?")
 _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|\\log|\\Theta|O|\\int|\\psi")
@@ -68,13 +71,15 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
     formulas = {place: _plain(item) for place, item in enumerate(found) if item.kind != "words"}
     uses = {place: list(_uses(tokens)) for place, tokens in formulas.items()}
     for place, tokens in formulas.items():
-        _read_formula(notation, tokens, uses[place], is_definite=found[place].kind != "display")
-    pieces = {"words": "{text}", "inline": "§{place}"}
+        _read_formula(notation, tokens, uses[place], is_definite=_is_definite(found, place))
+    pieces = {"words": "{text}", "inline": "§{place}", "display": "¤{place} ."}
     text = " ".join(pieces.get(item.kind, ".").format(text=item.token.text, place=at) for at, item in enumerate(found))
     text = re.sub(r"\\[a-z]+|[{}~]", " ", text.lower())
     subjects = {place: _subjects(formulas[place], uses[place]) for place in formulas}
     for sentence in re.split(r"(?<!\.\w)[.;](?!\w)", text):
         _read_sentence(notation, sentence, subjects, formulas)
+        for number in re.findall(r"¤(\d+)", sentence) if re.search(r"matri(x|ces)", sentence) else ():
+            notation.non_scalar |= {use.base for use in uses.get(int(number), ()) if use.base.isupper()}
     for place, tokens in formulas.items() if "entropy" in text else ():
         for use in uses[place]:
             if use.base == "H" and spelled(tokens[use.end : use.end + 1]) == "(":
@@ -84,6 +89,12 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
         raised = {use.family for use in every if _INDEX.fullmatch(use.above)}
         notation.upper_indexed |= raised - {use.family for use in every if not use.above} - _NUMBERS
     return notation
+
+
+def _is_definite(found: Sequence[Item], place: int) -> bool:
+    """An inline formula or a directive says what is so. A display may be a false claim, unless it is introduced."""
+    lead = found[place - 1].token.text[-60:].lower() if place and found[place - 1].kind == "words" else ""
+    return found[place].kind != "display" or bool(_DEFINING.search(lead))
 
 
 def _plain(item: Item) -> list[Token]:
@@ -121,12 +132,13 @@ def _subjects(tokens: list[Token], uses: list[_Use], start: int = 0) -> list[_Us
 
 
 def _read_formula(notation: Notation, tokens: list[Token], uses: list[_Use], is_definite: bool) -> None:
-    """An inline formula or a directive says what is so, while a display may be a claim that is false."""
     for use in uses:
         before = tokens[use.start - 1].text if use.start else ""
         following = tokens[use.end].text if use.end < len(tokens) else ""
         if use.is_subscripted and use.above in ("0", "1") and use.base != "H":
             notation.upper_indexed.add(use.family)
+        if use.base == "H" and re.match(r"\([^()]*[,|]|\([A-Z]\)", spelled(tokens[use.end : use.end + 9])):
+            notation.own.add(use.family)
         transposed = use.above == "T" and (use.base[0].isupper() or starts_name(following)) and use.base != "e"
         if transposed or _TRANSPOSED.fullmatch(use.above) or use.above in ("top", "intercal") or before == r"\det":
             notation.non_scalar.add(use.base)

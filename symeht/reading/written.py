@@ -42,6 +42,10 @@ class UnbasedLog(sympy.Function):  # type: ignore[misc]
     r"""`\log` with no base, which is ln to some authors and log₂ to others."""
 
 
+class UnbasedLg(UnbasedLog):
+    r"""`\lg`, which is log₁₀ to some authors and log₂ to others."""
+
+
 RANGES = {"sum": FiniteSum, "prod": FiniteProduct, "maximum": FiniteMax}
 RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 
@@ -164,6 +168,7 @@ def with_log_base(node: Any, base: Any) -> Any:
         if not isinstance(part, UnbasedLog):
             return part
         natural = build(sympy.log, part.args[0])
-        return natural if base is sympy.E else quotient(natural, build(sympy.log, base))
+        own = sympy.Integer(10) if base is sympy.E and isinstance(part, UnbasedLg) else base
+        return natural if own is sympy.E else quotient(natural, build(sympy.log, own))
 
     return rewritten(node, change)

@@ -6,10 +6,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from symeht.reading.expansion import conditionals, definitions, environments, inputs
-from symeht.reading.expansion.machine import File, Machine, Primitives
+from symeht.reading.expansion.machine import Machine, Primitives
 from symeht.reading.expansion.meanings import Meaning, NotFollowedError
+from symeht.reading.expansion.state import File
 from symeht.reading.lexer import source_tokens
-from symeht.reading.tokens import Token
+from symeht.reading.tokens import PROBLEM, Token
 
 
 @cache
@@ -20,7 +21,7 @@ def _primitives() -> Primitives:
     machine = Machine(bare, None)
     machine.stream.push(source_tokens(files(__package__).joinpath("prelude.tex").read_text("utf-8")), typed=True)
     machine.run()
-    return bare._replace(macros=machine.meanings | {r"\comment": environments.hiding("comment")})
+    return bare._replace(macros=machine.meanings)
 
 
 class Macros:
@@ -48,7 +49,7 @@ class Document:
         else:
             machine.stream.push(source_tokens(source), typed=True)
         machine.run()
-        self.tokens: Sequence[Token] = machine.out
+        self.tokens: Sequence[Token] = _without_braced_commas(machine.out) if machine.has_decimal_comma else machine.out
         self._at_directives = machine.at_directives
 
     def macros_at(self, directive: Token) -> Macros:
@@ -57,3 +58,11 @@ class Document:
         if isinstance(meanings, str):
             raise NotFollowedError(f"whether this directive is in force depends on {meanings}", directive)
         return Macros(meanings)
+
+
+def _without_braced_commas(tokens: list[Token]) -> list[Token]:
+    """In English 3{,}142 is a whole number. In this document's language it may not be."""
+    for place, token in enumerate(tokens[1:-1], 1):
+        if token.text == "," and (tokens[place - 1].text, tokens[place + 1].text) == ("{", "}"):
+            tokens[place] = token._replace(text=f"{PROBLEM}this may be a decimal comma: write a point")
+    return tokens

@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from symeht.reading.expansion.definitions import RELAX, is_defined
-from symeht.reading.expansion.machine import Handler, Machine, not_followed
+from symeht.reading.expansion.machine import Handler, Machine
 from symeht.reading.expansion.meanings import NO_VALUE, TRUE, Builtin, Macro, Meaning, NotFollowedError, Uncertain
 from symeht.reading.expansion.stream import ExhaustedError
+from symeht.reading.expansion.unknown import not_followed
 from symeht.reading.lexer import SPACE
 from symeht.reading.tokens import ReadError, ReadLimitError, Token, is_command, spelled
 

@@ -3,9 +3,10 @@ r"""\def, \let, \newcommand and their relatives."""
 from collections.abc import Sequence
 
 from symeht.reading.expansion import standard
-from symeht.reading.expansion.machine import Handler, Machine, not_followed
+from symeht.reading.expansion.machine import Handler, Machine
 from symeht.reading.expansion.meanings import Builtin, Macro, Meaning, NotFollowedError, Parameter, Uncertain, perhaps
 from symeht.reading.expansion.signatures import document_parameters, latex_parameters, primitive_parameters
+from symeht.reading.expansion.unknown import not_followed
 from symeht.reading.lexer import SPACE
 from symeht.reading.tokens import ReadError, Token, is_command, spelled
 
@@ -49,7 +50,7 @@ def _prefix(machine: Machine, token: Token) -> None:
     machine.prefixes.add(token.text)
     machine.stream.skip_spaces()
     following = machine.meaning(machine.stream.peek())
-    if isinstance(following, Builtin) and not any(following.name in table for table in machine.primitives):
+    if isinstance(following, Builtin) and following.name not in machine.built_in:
         machine.prefixes = set()  # it belongs to an assignment that is not followed
 
 

@@ -4,11 +4,13 @@ import re
 
 from symeht.reading.documents import DISPLAY_CLOSERS, RESULTS, edge
 from symeht.reading.expansion.definitions import declare
+from symeht.reading.expansion.grouping import open_math
 from symeht.reading.expansion.inputs import START_HOOK, end_of_document
-from symeht.reading.expansion.machine import Handler, Machine, not_followed
+from symeht.reading.expansion.machine import Handler, Machine
 from symeht.reading.expansion.meanings import Builtin, Macro, Meaning, NotFollowedError, Uncertain
 from symeht.reading.expansion.signatures import body_parameter, document_parameters, latex_parameters
 from symeht.reading.expansion.standard import is_standard
+from symeht.reading.expansion.unknown import not_followed
 from symeht.reading.tokens import Token, spelled
 
 _CLOSE = "%close"  # comes after the code of \end{…}, and is followed by the name
@@ -22,6 +24,9 @@ def _begin(machine: Machine, token: Token) -> None:
         machine.stream.push(hook.body if isinstance(hook, Macro) else [], typed=True)
         return
     meaning = machine.meaning("\\" + name)
+    if name == "comment" and not _is_own(machine, name):
+        _hiding(name).arguments(machine.stream, token)
+        return
     if not _is_own(machine, name):
         _begin_builtin(machine, token, name, f"\\end{{{name}}}")
         return
@@ -59,7 +64,7 @@ def _begin_builtin(machine: Machine, token: Token, name: str, closer: str) -> No
         return
     machine.emit(token._replace(text=opener))
     if opener in DISPLAY_CLOSERS:
-        machine.open_math(closer, token)
+        open_math(machine, closer, token)
     else:
         machine.open(closer, token)
 
@@ -153,7 +158,7 @@ def _new_environ(machine: Machine, token: Token) -> None:
     _define(machine, name, start, Macro(tuple(final)), token)
 
 
-def hiding(name: str) -> Macro:
+def _hiding(name: str) -> Macro:
     return Macro(tuple(_end_tokens(name)), (body_parameter(name)._replace(opener=()),))
 
 
@@ -161,7 +166,7 @@ def _comment_environment(machine: Machine, token: Token) -> None:
     name = machine.text_of(machine.stream.argument(token))
     is_hidden = token.text.startswith(r"\exclude")
     # Where it is shown it is no group, so the one that \begin has opened is closed at once.
-    machine.define("\\" + name, hiding(name) if is_hidden else Macro((Token(_CLOSE), Token(name))))
+    machine.define("\\" + name, _hiding(name) if is_hidden else Macro((Token(_CLOSE), Token(name))))
 
 
 def _new_theorem(machine: Machine, token: Token) -> None:

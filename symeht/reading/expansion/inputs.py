@@ -1,12 +1,15 @@
 r"""The files of a document: \input and its relatives, and the packages and classes in its folder."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from symeht.errors import InputError, LimitError
-from symeht.reading.expansion.machine import File, Handler, Machine, not_followed
-from symeht.reading.expansion.meanings import Macro, NotFollowedError, Uncertain, perhaps
+from symeht.reading.expansion.machine import Handler, Machine
+from symeht.reading.expansion.meanings import Macro, NotFollowedError, Uncertain
+from symeht.reading.expansion.state import File
 from symeht.reading.expansion.stream import END_OF_FILE
+from symeht.reading.expansion.unknown import not_followed
 from symeht.reading.lexer import SPACE, source_tokens
 from symeht.reading.tokens import MAX_CHARACTERS, PROBLEM, ReadError, ReadLimitError, Token, is_command, spelled
 
@@ -14,6 +17,7 @@ MAX_INPUTS = 200
 START_HOOK, _ONLY = r"\@begindocumenthook", r"\@partlist"
 _UNCERTAIN_OPTIONS = "\\"
 _BEGIN_DOCUMENT = (r"\begin", "{", *"document", "}")
+_DECIMAL_COMMA = re.compile("german|fr[ae]n|russian|spanish|italian|portug|brazil|dutch|polish|czech|swedish|ukrain")
 _INSTALLED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def")  # parts of TeX that are input by name
 
 
@@ -70,10 +74,7 @@ def _guarded(handler: Handler) -> Handler:
             cause = error.problem if isinstance(error, ReadError) else str(error)
             machine.out.append(token._replace(text=f"{PROBLEM}cannot input: {cause}"))
             machine.unread_packages.add("a file")
-            reason = f"the file that line {token.line} could not input"
-            for name, meaning in list(machine.meanings.items()):
-                if "@" not in name:
-                    machine.define(name, perhaps(meaning, meaning, reason))
+            machine.doubt_all_macros(f"the file that line {token.line} could not input")
 
     return read
 
@@ -112,13 +113,15 @@ def _input_named(machine: Machine, token: Token, name: str, folder: Path | None 
 
 def _is_left_out(machine: Machine, token: Token, name: str) -> bool:
     r"""By \includeonly."""
-    if "include" not in token.text or _ONLY not in machine.meanings:
+    if not token.text.endswith(("include", "includefrom")) or _ONLY not in machine.meanings:
         return False
     listed = machine.text_of([token._replace(text=_ONLY)]).split(",")
     return name.removesuffix(".tex") not in (each.strip().removesuffix(".tex") for each in listed)
 
 
 def _input(machine: Machine, token: Token) -> None:
+    if token.text == r"\includestandalone":
+        machine.stream.optional(token)
     name = _file_name(machine, token)
     if not _is_left_out(machine, token, name):
         _input_named(machine, token, name)
@@ -211,6 +214,10 @@ def _use_package(machine: Machine, token: Token) -> None:
 
 def _load(machine: Machine, token: Token, name: str, suffix: str, options: list[str]) -> None:
     path = None if machine.folder is None else _found(machine, [name + suffix])
+    if name in ("icomma", "ziffer") or (
+        name == "babel" and _DECIMAL_COMMA.search(" ".join([*options, *machine.files[0].options]))
+    ):
+        machine.has_decimal_comma = True
     if path is None:
         machine.unread_packages.add(name)
     elif path not in machine.loaded:
@@ -264,7 +271,7 @@ def _package_code(machine: Machine, token: Token) -> None:
 
 _FOLDER_FIRST = ("import", "inputfrom", "includefrom")
 EXECUTED: dict[str, Handler] = {
-    **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\subfileinclude"), _guarded(_input)),
+    **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\subfileinclude", r"\includestandalone"), _guarded(_input)),
     **{f"\\{sub}{name}": _guarded(_import) for name in _FOLDER_FIRST for sub in ("", "sub")},
     **dict.fromkeys((r"\IfFileExists", r"\InputIfFileExists"), _guarded(_if_file_exists)),
     r"\endinput": _end_input,

@@ -4,15 +4,13 @@ Whatever cannot be followed is never guessed. A command whose meaning depends on
 that depends on it gets a PROBLEM token.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from symeht.reading.documents import DISPLAY_CLOSERS, STRUCTURE
-from symeht.reading.expansion import standard
+from symeht.reading.documents import DISPLAY_CLOSERS
+from symeht.reading.expansion import grouping, standard, unknown
 from symeht.reading.expansion.meanings import (
     Builtin,
     Macro,
@@ -22,16 +20,13 @@ from symeht.reading.expansion.meanings import (
     moved,
     perhaps,
 )
-from symeht.reading.expansion.stream import END_OF_FILE, ExhaustedError, RunawayError, Stream
-from symeht.reading.lexer import DIRECTIVE, SPACE
-from symeht.reading.tokens import PROBLEM, ReadError, ReadLimitError, Token, is_command
+from symeht.reading.expansion.state import Arguments, State
+from symeht.reading.expansion.stream import ExhaustedError, RunawayError
+from symeht.reading.expansion.unknown import not_followed
+from symeht.reading.lexer import SPACE
+from symeht.reading.tokens import ReadError, ReadLimitError, Token, is_command
 
-MAX_GROUPS = 255  # as in TeX
 MAX_DOUBTS = 30  # inside one another
-_MATH_CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_MAY_DEFINE = re.compile(r"def|new|let|set(?!len)|macro|command|cmd|declare|(app|pre|pend|add)to(?!len)|read", re.I)
-_MAY_CHOOSE = re.compile(r"\\@?(if(?!f$)|If|while|for(?!all)|repeat|only|alt$)")
-_RUNS_LATER = re.compile(r"\\(At[A-Z]|AddToHook|every|after)")
 
 Handler = Callable[["Machine", Token], None]
 
@@ -44,129 +39,15 @@ class Primitives(NamedTuple):
     macros: Mapping[str, Meaning]
 
 
-class Arguments(NamedTuple):
-    """Braces after a command that is not followed. They need not be a group, and what they hold may never run."""
-
-    reason: str
-    may_be_hidden: bool
-
-
-@dataclass
-class Group:
-    closer: str
-    is_math: bool
-    doubt: str = ""
-    argument_of: Arguments | None = None
-    saved: dict[str, Meaning | None] = field(default_factory=dict)
-
-
-@dataclass
-class File:
-    path: Path | None
-    kind: Literal["text", "package", "subfile"] = "text"
-    folders: tuple[Path, ...] = ()  # where its own inputs are looked for first
-    options: Sequence[str] = ()
-    declared_options: dict[str, list[Token]] = field(default_factory=dict)
-    doubt: str = ""  # why the rest of it may not be read
-
-
-class Machine:
+class Machine(State):
     def __init__(self, primitives: Primitives, folder: Path | None, in_math: bool = False) -> None:
-        self.primitives, self.folder = primitives, folder
-        self.stream = Stream()
-        self.meanings: dict[str, Meaning] = {}
-        self.groups = [Group("", in_math)]
-        self.files = [File(None)]
-        self.open_conditionals = 0
-        self.prefixes: set[str] = set()  # such as \global, for the next definition
-        self.arguments: Arguments | None = None
-        self.unread_packages = {"amsmath", "amssymb", "amsthm"}  # until \documentclass says otherwise
-        self.at_directives: dict[Token, list[dict[str, Meaning] | str]] = {}  # the meanings there, or a doubt
-        self.out: list[Token] = []
-        self.is_only_expanding = False  # as in \edef, where nothing can be read both ways
-        self.loaded: set[Path] = set()  # packages
-        self.inputs = 0
-        self.has_class = False
-        self._doubts: list[str] = []
-        self._floor = 1  # the groups below it cannot be closed from here
-        self._in_trial = False
-        self._space_pending = False
+        super().__init__({name for table in primitives for name in table}, primitives.macros, folder, in_math)
+        self.primitives = primitives
 
-    # Meanings and groups
-
-    def meaning(self, name: str) -> Meaning:
-        return self.meanings.get(name) or self.primitives.macros.get(name) or Builtin(name)
-
-    @property
-    def in_math(self) -> bool:
-        return self.groups[-1].is_math
-
-    @property
-    def in_package(self) -> bool:
-        return self._in_trial or any(file.kind == "package" for file in self.files)
-
-    @property
-    def doubt(self) -> str:
-        """Why TeX may never get to this place."""
-        reasons = [*self._doubts, self.groups[-1].doubt, *(file.doubt for file in self.files)]
-        return next(filter(None, reasons), "")
-
-    @property
-    def is_reading_perhaps(self) -> bool:
-        return bool(self._doubts or self.groups[-1].doubt)
-
-    def define(self, name: str, meaning: Meaning) -> None:
-        is_global, self.prefixes = r"\global" in self.prefixes, set()
-        if self.in_package and self._only_changes_layout(name, meaning):
-            return
-        if doubt := self.doubt:
-            meaning = perhaps(self.meaning(name), meaning, doubt)
-        if is_global:
-            for group in self.groups:
-                if name in group.saved:
-                    group.saved[name] = (
-                        perhaps(group.saved[name] or Builtin(name), meaning, doubt) if doubt else meaning
-                    )
-        else:
-            self.groups[-1].saved.setdefault(name, self.meanings.get(name))
-        self.meanings[name] = meaning
-
-    def _only_changes_layout(self, name: str, meaning: Meaning) -> bool:
-        r"""A class makes its own \section or \equation from LaTeX's internals, and they stay what they were."""
-        if any(name in table for table in self.primitives):
-            return True
-        plain = isinstance(meaning, Macro) and not self.uses_internals(meaning)
-        return name in STRUCTURE and bool(self.doubt or not plain)
-
-    def uses_internals(self, macro: Macro) -> bool:
-        names = (token.text for token in macro.body if "@" in token.text and len(token.text) > 2)
-        return any(name not in self.meanings and not any(name in table for table in self.primitives) for name in names)
-
-    def open(self, closer: str, token: Token, is_math: bool | None = None, doubt: str = "") -> None:
-        if len(self.groups) > MAX_GROUPS:
-            raise RunawayError(f"groups are nested past the limit of {MAX_GROUPS} levels", token)
-        outer = self.groups[-1]
-        self.groups.append(Group(closer, outer.is_math if is_math is None else is_math, doubt or outer.doubt))
-
-    def close(self, closer: str) -> None:
-        """Leave the innermost such group, if there is one."""
-        for level in reversed(range(self._floor, len(self.groups))):
-            if self.groups[level].closer == closer:
-                self._leave_groups(level)
-                return
-
-    def _leave_groups(self, level: int) -> None:
-        while len(self.groups) > level:
-            group = self.groups.pop()
-            for name, old in group.saved.items():
-                inner = self.meanings.pop(name)
-                if old is not None:
-                    self.meanings[name] = old
-                if group.argument_of:
-                    self.define(name, perhaps(self.meaning(name), inner, group.argument_of.reason))
-            self.arguments = group.argument_of
-
-    # Reading
+    def typeset(self, token: Token) -> None:
+        """A token that does not expand."""
+        if not grouping.typeset(self, token):
+            self._unknown_command(token)
 
     def run(self) -> None:
         kept, level = len(self.out), len(self.groups)
@@ -183,7 +64,7 @@ class Machine:
                 if self._doubts:
                     raise
                 self.stream.drop_produced()
-                self._leave_groups(level)
+                self.leave_groups(level)
                 del self.out[kept:]
                 self.problem(error.problem, error.token)
             except ReadError as error:
@@ -194,8 +75,6 @@ class Machine:
     def _step(self, token: Token) -> None:
         if token.text == SPACE:
             self._space_pending = True
-            if self.arguments and not self.arguments.may_be_hidden:
-                self.arguments = None
             return
         meaning = self.meaning(token.text)
         if isinstance(meaning, Uncertain):
@@ -277,7 +156,7 @@ class Machine:
     def _run_perhaps(self, tokens: Sequence[Token], reason: str) -> bool:
         if len(self._doubts) >= MAX_DOUBTS:
             raise RunawayError(f"what cannot be followed is nested past the limit of {MAX_DOUBTS} levels", tokens[0])
-        floor, self._floor = self._floor, len(self.groups)
+        floor, self.floor = self.floor, len(self.groups)
         self._doubts.append(reason)
         try:
             with self.reading(tokens, typed=True):
@@ -285,8 +164,8 @@ class Machine:
         except ExhaustedError:
             return True
         finally:
-            self._leave_groups(self._floor)
-            self._floor = floor
+            self.leave_groups(self.floor)
+            self.floor = floor
             self._doubts.pop()
         return self.arguments is not None and self.arguments.may_be_hidden
 
@@ -343,12 +222,27 @@ class Machine:
             self.primitives.expandable[r"\ifunknown"](self, token)
             return
         self.emit(token)
-        if _MAY_DEFINE.search(word):
+        if unknown.may_define(word):
             self._doubt_next_name(token)
-        if _MAY_CHOOSE.match(word) and not self.in_math:
+        takes_file = self.stream.peek() in ("{", "[", "*") or is_command(self.stream.peek())
+        if (unknown.may_input(word) and takes_file and not self.in_math) or word in unknown.CHANGES_SCOPES:
+            self._doubt_everything(token)
+        if unknown.may_hide(word) and not self.in_math:
             self.arguments = Arguments(reason, may_be_hidden=True)
-        elif _RUNS_LATER.match(word) or not standard.is_standard(word):
+        elif unknown.may_take_code(word) and not self.in_math:
             self.arguments = Arguments(reason, may_be_hidden=False)
+
+    def _doubt_everything(self, token: Token) -> None:
+        if not self.in_package:
+            self.problem(f"what is typeset from here on depends on {not_followed(token)}", token)
+            self.doubt_all_macros(not_followed(token))
+            if token.text == r"\globaldefs":
+                self.files[0].doubt = not_followed(token)
+
+    def doubt_all_macros(self, reason: str) -> None:
+        for name, meaning in list(self.meanings.items()):
+            if "@" not in name:
+                self.define(name, perhaps(meaning, meaning, reason))
 
     def looks_like_conditional(self, word: str) -> bool:
         r"""Whether a command that has just been read, and is not known, will be followed by a \fi."""
@@ -360,105 +254,11 @@ class Machine:
         self.stream.accept("{")
         self.stream.skip_spaces()
         name = self.stream.peek()
+        if definer.text.startswith(r"\cs") and name.isalpha():  # as in \csedef{name}
+            name = "\\"
+            while self.stream.peek().isalnum():
+                name += self.stream.pop().text
         self.stream.place = place
         is_own = name in self.meanings or not (self.in_package and standard.is_standard(name))
-        if is_command(name) and is_own and not self.in_math and not any(name in table for table in self.primitives):
+        if is_command(name) and is_own and not self.in_math and name not in self.built_in:
             self.define(name, Uncertain(not_followed(definer)))
-
-    # Output
-
-    def emit(self, token: Token) -> None:
-        if self._in_trial or not self.in_package:
-            self.out.append(token._replace(spaced=True) if self._space_pending and not token.spaced else token)
-        self._space_pending = False
-
-    def problem(self, text: str, token: Token) -> None:
-        self.emit(token._replace(text=PROBLEM + text))
-
-    def typeset(self, token: Token) -> None:
-        """Pass on a token that does not expand, and keep track of the groups that it opens or closes."""
-        word, arguments, self.arguments = token.text, self.arguments, None
-        if word == END_OF_FILE:
-            self.files.pop()
-        elif word.startswith(DIRECTIVE):
-            self.at_directives.setdefault(token, []).append(self.doubt or dict(self.meanings))
-            self.out.append(token)
-            self.arguments = arguments
-        elif word == "{":
-            self._open_braces(token, arguments)
-        elif word == "$":
-            self._dollar(token)
-        elif word in _MATH_CLOSERS:
-            self.emit(token)
-            self.open_math(_MATH_CLOSERS[word], token)
-        elif word in ("}", r"\)", r"\]", r"\right"):
-            self._close_with([token], word)
-        elif word in ("&", "\\\\") and self.in_math and self.groups[-1].closer.startswith(r"\end"):
-            cell = self.groups[-1]
-            self._leave_groups(len(self.groups) - 1)
-            self.open(cell.closer, token, True, cell.doubt)
-            self.emit(token)
-        elif word == r"\left":
-            self.emit(token)
-            self.open(r"\right", token)
-        elif word in standard.ARGUMENT_COUNTS:
-            self.emit(token)
-            self._brace_macro_arguments(token)
-        elif is_command(word):
-            self._unknown_command(token)
-        else:
-            self.emit(token)
-
-    def open_math(self, closer: str, token: Token) -> None:
-        self.open(closer, token, is_math=True)
-        if self.doubt and closer not in ("$", r"\)"):
-            self.problem(f"whether this is typeset depends on {self.doubt}", token)
-
-    def _close_with(self, tokens: list[Token], closer: str) -> None:
-        if self.doubt and closer in ("$", r"\)"):  # at the end, where it does not hide what the formula is about
-            self.problem(f"whether this is typeset depends on {self.doubt}", tokens[0])
-        for token in tokens:
-            self.emit(token)
-        self.close(closer)
-
-    def _open_braces(self, token: Token, arguments: Arguments | None) -> None:
-        is_text = bool(self.out) and self.out[-1].text in standard.TEXT_BOXES
-        doubt = arguments.reason if arguments and arguments.may_be_hidden else ""
-        self.emit(token)
-        self.open("}", token, False if is_text else None, doubt)
-        self.groups[-1].argument_of = arguments
-
-    def _dollar(self, token: Token) -> None:
-        opened = next((group.closer for group in reversed(self.groups) if group.closer in ("$", "$$")), "")
-        doubled = not (self.in_math and opened == "$") and self.stream.peek() == "$"
-        tokens = [token, self.stream.pop()] if doubled else [token]
-        if self.in_math and opened:
-            self._close_with(tokens, opened)
-            return
-        for each in tokens:
-            self.emit(each)
-        self.open_math("$" * len(tokens), token)
-
-    def _brace_macro_arguments(self, command: Token) -> None:
-        r"""\frac\a\b is \frac{\a}{\b}, even if \a stands for 12."""
-        start, braced = self.stream.place, list[Token]()
-        has_macro = False
-        for _ in range(standard.ARGUMENT_COUNTS[command.text]):
-            self.stream.skip_spaces()
-            has_macro |= self.stream.peek() in self.meanings
-            try:
-                braced += [command._replace(text="{"), *self.stream.argument(command), command._replace(text="}")]
-            except ReadLimitError:
-                raise
-            except ReadError:
-                has_macro = False
-                break
-        if has_macro:
-            self.stream.push(braced)
-        else:
-            self.stream.place = start
-
-
-def not_followed(token: Token) -> str:
-    place = f"{Path(token.file).name}:{token.line}" if token.file else f"line {token.line}"
-    return f"{token.text} ({place}), which is not followed"
