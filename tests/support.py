@@ -42,6 +42,11 @@ def tool(name):
     return shutil.which(name) or missing(name)
 
 
+def require_tex_package(name):
+    if subprocess.run([tool("kpsewhich"), f"{name}.sty"], capture_output=True).returncode:
+        missing(f"LaTeX's {name} package")
+
+
 def fraction(number):
     assert number.is_Rational, number
     return Fraction(number.p, number.q)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from generated_tex import Generator
-from support import SHARED, compile_latex, needs_shared
+from support import SHARED, compile_latex, needs_shared, require_tex_package
 
 from symeht import check
 from symeht.reading.documents import items
@@ -14,6 +14,7 @@ from symeht.reading.tokens import PROBLEM
 
 
 def typeset_by_pdflatex(main):
+    require_tex_package("subfiles")
     compile_latex(main)
     log = main.with_suffix(".log").read_text(errors="replace")
     return [(int(number), int(value)) for number, value in re.findall(r"^SHOWN (\d+) (\d+)", log, re.MULTILINE)]
