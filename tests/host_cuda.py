@@ -17,8 +17,7 @@ using std::max; using std::min;
 #define __shared__
 #define __forceinline__ inline
 #define __popc __builtin_popcount
-#define __popcll __builtin_popcountll
-#define __umul64hi(a, b) (unsigned long long)((unsigned __int128)(a) * (b) >> 64)
+#define __umulhi(a, b) (unsigned)((unsigned long long)(unsigned)(a) * (unsigned)(b) >> 32)
 static struct { unsigned x; } threadIdx, blockIdx, blockDim;
 template <class T> T atomicAdd(T *place, T value) { T old = *place; *place += value; return old; }
 template <class T> T atomicCAS(T *place, T expected, T value) {
@@ -29,15 +28,15 @@ template <class T> T atomicCAS(T *place, T expected, T value) {
 """
 
 AFTER = r"""
-Word block_cells[64 * 1024 / sizeof(Word)];
+Word block_cells[128 * 1024 / sizeof(Word)];
 extern "C" int launch(int steps, unsigned blocks, unsigned threads, unsigned shared_bytes, i64 *a) {
     blockDim.x = threads;
     for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++) {
         memset(block_cells, 0xab, sizeof block_cells);  // shared memory does not outlive a block
         for (threadIdx.x = threads; threadIdx.x--;)
             (steps ? advance_steps : advance_runs)(
-                (Settings *)a[0], (i64 *)a[1], (i64 *)a[2], (i64 *)a[3], (i64 *)a[4], (int *)a[5], (int *)a[6],
-                (int *)a[7], (i64 *)a[8], (Word *)a[9], (u64 *)a[10], a[11], a[12], a[13]);
+                *(Settings *)a[0], (Word *)a[1], (int *)a[2], (int *)a[3], (int *)a[4], (int *)a[5], (int *)a[6],
+                (i64 *)a[7], (Word *)a[8], (Cost *)a[9], (u64 *)a[10], a[11], a[12], a[13], a[14]);
         for (unsigned byte = shared_bytes; byte < sizeof block_cells; byte++)
             if (((unsigned char *)block_cells)[byte] != 0xab) return 1;
     }
@@ -46,12 +45,16 @@ extern "C" int launch(int steps, unsigned blocks, unsigned threads, unsigned sha
 """
 
 _GUARD = 4096
+LIMITS = {"MultiProcessorCount": 1, "MaxSharedMemoryPerBlock": 48 * 1024, "MaxSharedMemoryPerBlockOptin": 227 * 1024}
 
 
 class HostCupy:
     """Arrays have guard zones, which each launch checks."""
 
-    cuda = SimpleNamespace(Device=lambda: SimpleNamespace(attributes={"MultiProcessorCount": 1}))
+    cuda = SimpleNamespace(
+        Device=lambda: SimpleNamespace(attributes=LIMITS),
+        driver=SimpleNamespace(occupancyMaxActiveBlocksPerMultiprocessor=lambda kernel, block, shared_bytes: 3),
+    )
     asnumpy = staticmethod(np.array)
 
     def __init__(self, folder):
@@ -82,11 +85,13 @@ class HostCupy:
             self._libraries[source] = ctypes.CDLL(str(path))
 
         def launch(grid, block, arguments, shared_mem):
+            assert shared_mem <= launch.max_dynamic_shared_size_bytes
             words = [each.ctypes.data if isinstance(each, np.ndarray) else int(each) for each in arguments]
             packed = (ctypes.c_int64 * len(words))(*words)
             assert self._libraries[source].launch(int(name == "advance_steps"), *grid, *block, shared_mem, packed) == 0
-            for each in arguments:
+            for each in arguments[1:]:
                 if isinstance(each, np.ndarray):
                     assert (each.base[:_GUARD] == 0x55).all() and (each.base[-_GUARD:] == 0x55).all()
 
+        launch.kernel, launch.max_dynamic_shared_size_bytes = SimpleNamespace(ptr=0), LIMITS["MaxSharedMemoryPerBlock"]
         return launch

@@ -21,7 +21,7 @@ from symeht.model.landscape import Landscape, require_model
 from symeht.model.mutation import Mutation
 from symeht.model.space import Space
 from symeht.simulation.batch import Progress
-from symeht.simulation.monte_carlo import resolve_device, simulate
+from symeht.simulation.monte_carlo import checked_device, simulate
 from symeht.theory.hitting_time import QUICK_SECONDS, quick_time
 from symeht.theory.theorems import as_occupancy
 
@@ -189,7 +189,7 @@ def bounds(
 
     options: dict[str, Any] = {"runs": runs, "seed": seed, "threads": threads}
     if set(wanted) & set(_SAMPLED):
-        options["device"] = resolve_device(device)
+        options["device"] = checked_device(device)
         with suppress(LimitError):
             if not algorithm.offspring:
                 sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
@@ -19,13 +19,14 @@ from symeht.model.space import Space
 from symeht.reporting.statistics import BoundedMean, Evidence, Frequency, MeanTime
 from symeht.simulation.monte_carlo import simulate, simulate_step
 from symeht.simulation.plan import MAX_GENERATIONS
-from symeht.simulation.results import Simulation
+from symeht.simulation.results import Simulation, StepSample
 from symeht.theory.catalogue import formula
 from symeht.theory.hitting_time import QUICK_SECONDS, quick_time
 
 _MOST_CELLS = 40
 _MOST_WRONG = 20  # of each kind in the middle parent: its formulas cost about d1 · d2 terms
 _OFFSPRING_PER_SAMPLE = 100
+_Batch = TypeVar("_Batch", Simulation, StepSample)
 _LEAST_RUNS = 100
 _WANTED_RUNS = 1000  # worth up to twenty times the usual work
 _LATE_HITS = 12  # all but e^-12 of the runs that hit do so within the generations allowed
@@ -53,9 +54,12 @@ class Experiments:
 
     def __post_init__(self) -> None:
         self._random = random.Random(self.seed)
+        self.used_gpu = False
 
-    def _options(self) -> dict[str, Any]:
-        return {"seed": self._random.getrandbits(64), "device": self.device, "threads": self.threads}
+    def _batch(self, sample: Callable[..., _Batch], *model: Any, **options: Any) -> _Batch:
+        batch = sample(*model, seed=self._random.getrandbits(64), device=self.device, threads=self.threads, **options)
+        self.used_gpu |= batch.device == "cuda"
+        return batch
 
     def _first_generation(self, size: int, init: str, share: int = 1) -> Counter[Cell]:
         """Counts of (d, γ), with γ = 0 standing for every γ at d = 0."""
@@ -64,7 +68,7 @@ class Experiments:
             min(self.samples, self.samples * _OFFSPRING_PER_SAMPLE // (size * self.space.n)) // share,
         )
         algorithm = Algorithm(population=size, init=init)
-        batch = simulate(self.space, algorithm, runs=runs, max_generations=0, occupancy=1, **self._options())
+        batch = self._batch(simulate, self.space, algorithm, runs=runs, max_generations=0, occupancy=1)
         counts: Counter[Cell] = Counter({(d, gamma): count for _, d, gamma, count in batch.occupancy.tolist()})
         return counts + Counter({(0, 0): batch.histogram.get(0, 0)})
 
@@ -116,7 +120,7 @@ class Experiments:
     def one_step(self, algorithm: Algorithm, d1: int, d2: int) -> Iterator[Claim]:
         space, parent = self.space, self._parent(d1, d2)
         pilot, batch = (
-            simulate_step(space, algorithm, parent, samples=max(_LEAST_RUNS, self.samples // share), **self._options())
+            self._batch(simulate_step, space, algorithm, parent, samples=max(_LEAST_RUNS, self.samples // share))
             for share in (10, 1)
         )
         setting = f"{algorithm.mutation}, d1 = {d1}, d2 = {d2}"
@@ -163,7 +167,7 @@ class Experiments:
         generations = stretch * (_LATE_HITS if time.trap else 70)
         if runs < _LEAST_RUNS or generations > MAX_GENERATIONS:
             raise LimitError("its runs are too long for this many samples")
-        batch = simulate(landscape, algorithm, runs=runs, max_generations=generations, **self._options())
+        batch = self._batch(simulate, landscape, algorithm, runs=runs, max_generations=generations)
         if time.trap:
             evidence = Frequency(runs - batch.unfinished, runs, math.exp(-_LATE_HITS))
             yield Claim("hit-probability", setting, "", sympy.Float(sure), evidence)

@@ -15,7 +15,7 @@ from symeht.model.mutation import Mutation
 from symeht.reporting.experiments import Claim, Experiments
 from symeht.reporting.statistics import POWER
 from symeht.simulation.batch import Progress
-from symeht.simulation.monte_carlo import resolve_device
+from symeht.simulation.monte_carlo import checked_device
 from symeht.simulation.plan import MAX_RUNS, make_plan
 from symeht.tex.blocks import table
 from symeht.tex.printer import decimal_latex
@@ -138,7 +138,7 @@ def verify(
         raise InputError(f"the false-alarm rate must lie between 1e-9 and 0.5, not {false_alarm_rate}")
     for algorithm in algorithms:
         make_plan(space, algorithm, runs=samples, seed=seed)  # refuses bad parameters before any work
-    experiments = Experiments(space, samples, seed, resolve_device(device), threads)
+    experiments = Experiments(space, samples, seed, checked_device(device), threads)
     tasks = dict(_tasks(experiments, landscape, algorithms))
     claims, skipped = [], []
     for done, (name, task) in enumerate(tasks.items(), 1):
@@ -156,7 +156,7 @@ def verify(
         false_alarm_rate=false_alarm_rate,
         samples=samples,
         seed=seed,
-        device=experiments.device,
+        device="cuda" if experiments.used_gpu else "cpu",
     )
 
 

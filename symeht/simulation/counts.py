@@ -1,11 +1,13 @@
-"""Drawing the number of mutated positions from one random word, with whole numbers alone."""
+"""The law of the number of mutated positions as thresholds for a random word, with whole numbers alone."""
 
 from fractions import Fraction
 
 import numpy as np
 
 from symeht.model.mutation import Counts
-from symeht.simulation.packing import Words
+from symeht.simulation.packing import Integers
+
+_RARE = 4
 
 
 def given_weights(counts: Counts) -> list[int]:
@@ -32,19 +34,14 @@ def coin_weights(n: int, rate: Fraction) -> list[int]:
     return [int(weight) for weight in np.trim_zeros(weights, "b")]
 
 
-def alias_table(weights: list[int], bits: int) -> Words:
-    """Walker's alias table in whole numbers, so that each count has exactly its weight out of 2^63."""
-    share = 2**63 >> bits
-    left = weights + [0] * (2**bits - len(weights))
-    table = [(share, slot) for slot in range(2**bits)]
-    poor = [slot for slot, weight in enumerate(left) if weight < share]
-    rich = [slot for slot, weight in enumerate(left) if weight > share]
-    while poor:
-        slot, donor = poor.pop(), rich[-1]
-        table[slot] = (left[slot], donor)
-        left[donor] -= share - left[slot]
-        if left[donor] <= share:
-            rich.pop()
-        if left[donor] < share:
-            poor.append(donor)
-    return np.array(table, np.int64).ravel()
+def rarity_of(rows: list[list[int]]) -> int:
+    """For rare mutations a second word must start with this many zeros, so that the thresholds keep their digits."""
+    zeros = 63 - max(sum(weights[1:]) for weights in rows).bit_length()
+    return min(zeros, 31) if zeros >= _RARE else 0
+
+
+def thresholds_of(weights: list[int], rarity: int, length: int) -> Integers:
+    """At least k positions mutate if a random number of 31 bits is at most the k-th of these."""
+    tails = np.cumsum(np.array(weights[:0:-1], dtype=object))[::-1]
+    rounded = [((tail << rarity) + 2**31 >> 32) - 1 for tail in tails]
+    return np.array(rounded + [-1] * (length - len(rounded)), np.int32)

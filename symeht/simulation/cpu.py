@@ -1,46 +1,50 @@
-"""Lanes as threads that run the numba kernel."""
+"""Threads that run the Numba kernel."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
-from symeht.simulation import kernel
-from symeht.simulation.batch import Kernel, initial_states
-from symeht.simulation.packing import Words, move_table
+from symeht.simulation.batch import Kernel
+from symeht.simulation.kernel import runs
+from symeht.simulation.kernel.compiling import LANES
+from symeht.simulation.packing import Integers, Words
 from symeht.simulation.plan import Plan
 
 TALLY_CAPACITY = 2**16
-_PADDING = 1024  # keeps different threads' rows a page apart, beyond the reach of prefetching
+_PAGE = 4096  # bytes: different threads' rows are a page apart, beyond the reach of prefetching
+_POOL_BYTES = 2**32  # of all threads: very large populations of long genotypes get fewer threads
+_UNROLLED_WORDS = 2  # genotypes of up to 64 bits get code of their own
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _page_aligned(count: int) -> Integers:
+    room = np.zeros(count + 2 * _PAGE // 4, np.int32)
+    return room[-room.ctypes.data % _PAGE // 4 :][:count]
 
 
-class CpuLanes:
+class CpuWorkers:
     device = "cpu"
 
-    def __init__(self, plan: Plan, name: Kernel, threads: int | None) -> None:
-        settings = plan.settings
-        lanes, size = min(threads or available_cores(), settings.runs), max(settings.population, settings.children)
-        self.states = initial_states(lanes, _PADDING)
-        self.tallies = np.zeros((lanes, 2 * TALLY_CAPACITY + 1), np.int64)
-        self._pools = np.zeros((lanes, (8 * size + 3) * plan.words + _PADDING), np.int64)
-        self._scratch = np.zeros((lanes, (3 + settings.max_count) * size + 2 * _PADDING), np.int32)
-        self._plan, self._kernel = plan, getattr(kernel, name)
-        small = plan.words == 1 and settings.others < 16
-        self._shape = (move_table(plan.fields, settings.others), (0,)) if small else (None, np.zeros(plan.words))
-        self._threads = ThreadPoolExecutor(lanes)
+    def __init__(self, plan: Plan, name: Kernel, threads: int) -> None:
+        settings, words = plan.settings, plan.words
+        rows = runs.POOL + (settings.population + 2 * settings.children + 1) * (words + 1) + settings.children // LANES
+        count = max(1, min(threads, -(-plan.streams // LANES), _POOL_BYTES // (4 * rows * LANES)))
+        self.states = np.zeros((count, _PAGE // 8), np.int64)
+        self.tallies = np.zeros((count, 2 * TALLY_CAPACITY + 1), np.int64)
+        self._memories = [_page_aligned(rows * LANES) for _ in range(count)]
+        self._plan, self._kernel = plan, getattr(runs, name)
+        self._shape = (0,) * words if words <= _UNROLLED_WORDS else np.zeros(words)
+        self._threads = ThreadPoolExecutor(count)
 
     def advance(self, budget: int) -> None:
-        def work(*rows: Any) -> None:
-            self._kernel(self._plan, *self._shape, *rows, len(self.states), budget)
+        count = len(self.states)
+
+        def work(thread: int) -> None:
+            own = self.states[thread], self._memories[thread], self.tallies[thread]
+            self._kernel(self._plan, self._shape, *own, thread, count, budget)
 
         # Compiling happens in this thread, where Ctrl-C can reach it.
-        spread = self._threads.map if budget and len(self.states) > 1 else map
-        list(spread(work, self.states, self._pools, self._scratch, self.tallies))
+        spread = self._threads.map if budget and count > 1 else map
+        list(spread(work, range(count)))
 
-    def to_host(self, array: Any) -> Words:
-        return np.asarray(array)
+    def to_host(self, array: Words) -> Words:
+        return array

@@ -1,222 +1,294 @@
-// The GPU kernel: one thread is one lane of kernel.py, which explains the algorithm. Both draw the same
+// The GPU kernel. One thread is one lane of the package `kernel`, which explains the steps. Both draw the same
 // random words for the same purposes, so their counts agree. Threads share nothing but the tally.
 //
-// The host defines WORDS (words a genotype), NARROW (a genotype fits in 32 bits) and SHARED_POOL (a
-// block's populations fit in shared memory).
+// The host defines struct Settings, WORDS (32-bit words a genotype), Cost (the least type that holds every cost),
+// FIRST_TRIES, STEPS_A_STREAM, and SHARED_POOL (whether a block's populations are in shared memory).
 
 typedef long long i64;
 typedef unsigned long long u64;
-#if NARROW
 typedef unsigned int Word;
-#else
-typedef u64 Word;
-#endif
 
+#define METHOD __device__ __forceinline__
 #define INLINE static __device__ __forceinline__
 #define GOLDEN 0x9e3779b97f4a7c15ULL
-#define STRIDE 0xa0761d6478bd642fULL
-#define WHITENER 0xe7037ed1a0b428dbULL
 #define WORST_COST 0x7fffffff
 #define STEP_COPIES 256  // one-step counts have few keys: spreading them spares the atomics a queue
 
 enum { OFFSPRING, PARENTS, UNIFORM };
 enum { HAMMING, BY_DISTANCE, LEADING_ONES, TABLE };
-enum { RUN, GENERATION, COUNTER, KEPT, CUT, BEST };
-
-struct Settings {
-    i64 seed, runs, max_generations, horizon, population, children, choose_parents, ties, multiset, n1, n, others,
-        choices, fixed_count, max_count, alias_bits, alias_stride, fitness, low_bits, high_bits, optima;
-};
+enum { OPTIMUM, TOP_BITS, LOW_BITS, EDGES, PARENT, MASKS };
+enum { FINISHED, RUNS_DONE, STEPS_DONE, STREAM, STATE = STREAM + 4 };
 
 struct Plan {
-    Settings settings;
-    const i64 *fields, *masks, *alias, *copy_thresholds;
-    const int *offsets, *ranks, *distances;
+    const Settings &settings;
+    const Word *masks;
+    const int *thresholds, *copy_thresholds, *offsets, *ranks, *distances;
 };
 
-struct Genotype {
-    Word word[WORDS];
-    __device__ __forceinline__ Word &at(int index) { return word[WORDS > 1 ? index : 0]; }
-};
-
-// A lane's cells lie `stride` apart, so that a warp's threads fall into different banks. The first
-// `area` members are the kept, as many more are the tied, and the kept members' costs follow.
+// The parents, the children, and the parents chosen for them. A thread's cells lie `stride` apart, so that a warp
+// reads adjacent ones. Genotypes are changed where they lie: an indexed copy of a long one would spill.
 struct Pool {
-    Word *cells;
-    int stride, size, area;
+    Word *words;
+    Cost *costs;
+    int stride;
 
-    __device__ __forceinline__ Word &cost(int member) { return cells[(2 * area * WORDS + member) * stride]; }
-    __device__ __forceinline__ Genotype get(int member) {
-        Genotype genotype;
-        for (int word = 0; word < WORDS; word++) genotype.word[word] = cells[(member * WORDS + word) * stride];
-        return genotype;
+    METHOD Word &word(int member, int index) const { return words[(member * WORDS + index) * stride]; }
+    METHOD Cost &cost(int member) const { return costs[member * stride]; }
+    METHOD void copy_genes(int to, int from) const {
+        for (int index = 0; index < WORDS; index++) word(to, index) = word(from, index);
     }
-    __device__ __forceinline__ void put(int member, const Genotype &genotype) {
-        for (int word = 0; word < WORDS; word++) cells[(member * WORDS + word) * stride] = genotype.word[word];
-    }
-    __device__ __forceinline__ Genotype parent(int member, int kept) {
-        return get(member < kept ? member : area + member - kept);
-    }
+    METHOD void copy(int to, int from) const { copy_genes(to, from), cost(to) = cost(from); }
 };
 
-INLINE u64 mix(u64 word) {
+INLINE u64 mixed(u64 word) {
     word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9ULL;
     word = (word ^ word >> 27) * 0x94d049bb133111ebULL;
     return word ^ word >> 31;
 }
 
-INLINE u64 stream(u64 seed, u64 run) { return mix(mix(seed + GOLDEN) + run * GOLDEN); }
+INLINE Word rotated(Word word, int by) { return word << by | word >> (32 - by); }
 
-INLINE u64 draw(u64 &counter) {
-    counter += STRIDE;
-    return __umul64hi(counter, counter ^ WHITENER) ^ counter * (counter ^ WHITENER);
-}
+struct Stream {
+    Word first, second, third, fourth;
 
-// The high word of random * bound, in two 32-bit multiplications.
-INLINE int below(u64 random, unsigned bound) {
-    return (int)(((random >> 32) * bound + ((random & 0xffffffffULL) * bound >> 32)) >> 32);
-}
-
-// Floyd's sampling of `count` distinct fields.
-INLINE Genotype mutated(const Plan &plan, Genotype &parent, int count, u64 &counter) {
-    Genotype child = parent;
-    int choices = (int)plan.settings.choices;
-    for (int last = choices - count; last < choices; last++) {
-        u64 random = draw(counter);
-        const i64 *field = plan.fields + 4 * below(random, last + 1);
-        if ((child.at((int)field[0]) ^ parent.at((int)field[0])) >> (int)field[1] & (Word)field[2])
-            field = plan.fields + 4 * last;
-        Word &genes = child.at((int)field[0]);
-        Word old = genes >> (int)field[1] & (Word)field[2];
-        Word fresh = below(random * (unsigned)(last + 1), (unsigned)field[3]);
-        fresh += fresh >= old;
-        genes ^= (old ^ fresh) << (int)field[1];
+    METHOD void start(u64 seed, u64 run) {
+        u64 base = mixed(seed + GOLDEN) + 2 * run * GOLDEN, low = mixed(base + GOLDEN), high = mixed(base + 2 * GOLDEN);
+        first = (Word)low, second = (Word)(low >> 32), third = (Word)high, fourth = (Word)(high >> 32);
     }
-    return child;
-}
+    METHOD void load(const i64 *kept) { *this = {(Word)kept[0], (Word)kept[1], (Word)kept[2], (Word)kept[3]}; }
+    METHOD void save(i64 *kept) const { kept[0] = first, kept[1] = second, kept[2] = third, kept[3] = fourth; }
+    METHOD Word draw() {
+        Word word = rotated(first + fourth, 7) + first, shifted = second << 9;
+        third ^= first, fourth ^= second, second ^= third, first ^= fourth;
+        third ^= shifted, fourth = rotated(fourth, 11);
+        return word;
+    }
+    METHOD int below(int bound) { return (int)__umulhi(draw(), bound); }
+};
 
-INLINE int bits_set(Word word) { return NARROW ? __popc((unsigned)word) : __popcll(word); }
+// Fitness
 
 INLINE Word nonzero_fields(const Plan &plan, int word, Word difference) {
-    Word low = (Word)plan.masks[5 * word + 2];
-    return (((difference & low) + low) | difference) & (Word)plan.masks[5 * word + 1];
+    Word low = plan.masks[MASKS * word + LOW_BITS];
+    return (((difference & low) + low) | difference) & plan.masks[MASKS * word + TOP_BITS];
 }
 
-INLINE Word wrong_fields(const Plan &plan, int word, Word genes) {
-    return nonzero_fields(plan, word, genes ^ (Word)plan.masks[5 * word]);
+INLINE Word wrong_fields(const Plan &plan, const Pool &pool, int member, int word) {
+    return nonzero_fields(plan, word, pool.word(member, word) ^ plan.masks[MASKS * word + OPTIMUM]);
 }
 
-INLINE int hamming(const Plan &plan, const Genotype &genotype) {
+INLINE int hamming(const Plan &plan, const Pool &pool, int member) {
     int distance = 0;
-    for (int word = 0; word < WORDS; word++) distance += bits_set(wrong_fields(plan, word, genotype.word[word]));
+    for (int word = 0; word < WORDS; word++) distance += __popc(wrong_fields(plan, pool, member, word));
     return distance;
 }
 
 INLINE int row(const Plan &plan, Word genes) {
-    int low = (int)plan.settings.low_bits, entry = plan.offsets[genes & (((Word)1 << low) - 1)];
-    return (entry >> 5) + plan.offsets[(1 << low) + ((entry & 31) << (int)plan.settings.high_bits) + (genes >> low)];
+    int low = plan.settings.low_bits;
+    if (!low) return (int)genes;
+    int entry = plan.offsets[genes & ((1u << low) - 1)];
+    return (entry >> 5) + plan.offsets[((entry & 31) << plan.settings.high_bits) + (genes >> low) + (1 << low)];
 }
 
-INLINE int cost_of(const Plan &plan, const Genotype &genotype) {
-    if (plan.settings.fitness == HAMMING) return hamming(plan, genotype);
-    if (plan.settings.fitness == TABLE) return plan.ranks[row(plan, genotype.word[0])];
-    if (plan.settings.fitness == BY_DISTANCE) return plan.ranks[hamming(plan, genotype)];
-    int cost = (int)plan.settings.n;
+INLINE int cost_of(const Plan &plan, const Pool &pool, int member) {
+    if (plan.settings.fitness == HAMMING) return hamming(plan, pool, member);
+    if (plan.settings.fitness == TABLE) return plan.ranks[row(plan, pool.word(member, 0))];
+    if (plan.settings.fitness == BY_DISTANCE) return plan.ranks[hamming(plan, pool, member)];
+    int cost = plan.settings.n;
     for (int word = 0; word < WORDS; word++) {
-        Word wrong = wrong_fields(plan, word, genotype.word[word]);
-        cost -= bits_set((Word)plan.masks[5 * word + 1] & ~wrong & (wrong - 1));
+        Word wrong = wrong_fields(plan, pool, member, word);
+        cost -= __popc(plan.masks[MASKS * word + TOP_BITS] & ~wrong & (wrong - 1));
         if (wrong) break;
     }
     return cost;
 }
 
-INLINE int distance_of(const Plan &plan, const Genotype &genotype) {
-    if (plan.settings.fitness != TABLE) return hamming(plan, genotype);
-    if (!plan.settings.optima) return plan.distances[row(plan, genotype.word[0])];
-    int least = WORST_COST;
+INLINE int distance_of(const Plan &plan, const Pool &pool, int member) {
+    if (plan.settings.fitness != TABLE) return hamming(plan, pool, member);
+    Word genes = pool.word(member, 0);
+    if (!plan.settings.optima) return plan.distances[row(plan, genes)];
+    int nearest = WORST_COST;
     for (int optimum = 0; optimum < plan.settings.optima; optimum++)
-        least = min(least, bits_set(nonzero_fields(plan, 0, genotype.word[0] ^ (Word)plan.distances[optimum])));
-    return least;
+        nearest = min(nearest, __popc(nonzero_fields(plan, 0, genes ^ (Word)plan.distances[optimum])));
+    return nearest;
 }
 
-INLINE int draw_count(const Plan &plan, const Genotype &parent, u64 &counter) {
-    if (plan.settings.fixed_count) return (int)plan.settings.fixed_count;
-    u64 random = draw(counter);
-    int bits = (int)plan.settings.alias_bits, slot = (int)(random >> (64 - bits));
-    const i64 *entry = plan.alias + 2 * slot;
-    if (plan.settings.alias_stride) entry += plan.settings.alias_stride * distance_of(plan, parent);
-    return (random & ~0ULL >> (bits + 1)) < (u64)entry[0] ? slot : (int)entry[1];
-}
-
-INLINE Genotype first_member(const Plan &plan, Pool &pool, int member, u64 &counter) {
-    if (plan.settings.multiset && draw(counter) >> 1 < (u64)plan.copy_thresholds[member])
-        return pool.get(below(draw(counter), member));
-    Genotype genotype;
-    for (int word = 0; word < WORDS; word++) genotype.word[word] = (Word)(draw(counter) & plan.masks[5 * word + 3]);
-    u64 random = 0;
-    for (int position = (int)plan.settings.n1, left = 0; position < plan.settings.n; position++, left--) {
-        if (!left) random = draw(counter), left = 3;
-        const i64 *field = plan.fields + 4 * position;
-        unsigned radix = (unsigned)field[3] + 1;
-        genotype.at((int)field[0]) |= (Word)below(random, radix) << (int)field[1];
-        random *= radix;
+INLINE int occupied_cell(const Plan &plan, const Pool &pool) {
+    int nearest = WORST_COST, members = 0;
+    for (int member = 0; member < plan.settings.population; member++) {
+        int distance = distance_of(plan, pool, member);
+        members = distance < nearest ? 1 : members + (distance == nearest);
+        nearest = min(nearest, distance);
     }
-    return genotype;
+    return nearest << 13 | members;
 }
 
-INLINE bool child_wins(const Plan &plan, int cost, int parent_cost, u64 &counter) {
-    int wins_ties = plan.settings.ties == UNIFORM ? (int)(draw(counter) >> 63) : plan.settings.ties == OFFSPRING;
-    return cost < parent_cost + wins_ties;
+// Variation
+
+INLINE void draw_parent(const Plan &plan, const Pool &pool, int member, Stream &stream) {
+    const Settings &settings = plan.settings;
+    for (int word = 0; word < WORDS; word++) {
+        Word edges = plan.masks[MASKS * word + EDGES];
+        pool.word(member, word) = edges ? stream.draw() & edges : 0;
+    }
+    int word = settings.n1 >> 5, shift = settings.n1 & 31, left = 0;
+    Word random = 0, radix = settings.others + 1;
+    for (int position = settings.n1; position < settings.n; position++, left--) {
+        if (!left) random = stream.draw(), left = settings.operations_a_draw;
+        if (shift + settings.field_bits > 32) word++, shift = settings.padding;
+        pool.word(member, word) |= __umulhi(random, radix) << shift;
+        random *= radix, shift += settings.field_bits;
+    }
+    if (settings.multiset && member) {
+        bool copies = (int)(stream.draw() >> 1) < plan.copy_thresholds[member];
+        int original = stream.below(member);
+        if (copies) pool.copy_genes(member, original);
+    }
+    pool.cost(member) = (Cost)cost_of(plan, pool, member);
 }
 
-INLINE int lower_cut(Pool &pool, int kept, int best, int cut) {
-    int low = best, high = cut - 1;
-    for (int probe = high - 1; low < high; probe = (low + high) >> 1) {
-        int within = 0;
-        for (int member = 0; member < kept; member++) within += (int)pool.cost(member) <= probe;
-        if (within >= pool.size) high = probe;
-        else low = probe + 1;
+// Changes one position of the child, unless it differs from the parent's. Says whether it did.
+INLINE bool mutate(const Plan &plan, const Pool &pool, int parent, int child, Word random) {
+    const Settings &settings = plan.settings;
+    int choice = (int)__umulhi(random, settings.choices), operation = choice - settings.n1;
+    Word value = __umulhi(random * settings.choices, settings.others);
+    if (settings.choices != settings.n) {  // an operation is as many choices as it has other values
+        value = operation;
+        operation = (int)__umulhi(value, settings.others_reciprocal);
+        value -= (Word)operation * settings.others;
+    }
+    bool is_edge = choice < settings.n1;
+    Word slot = (Word)operation + settings.first_slot, further = WORDS > 1 ? __umulhi(slot, settings.slots_reciprocal) : 0;
+    int word = WORDS == 1 ? 0 : is_edge ? choice >> 5 : (settings.n1 >> 5) + further;
+    int shift = is_edge ? choice & 31 : (slot - further * settings.slots) * settings.field_bits + settings.padding;
+    Word field = is_edge ? 1 : (1u << settings.field_bits) - 1, inherited = pool.word(parent, word);
+    Word old = inherited >> shift & field, own = pool.word(child, word);
+    if ((own ^ inherited) >> shift & field) return false;
+    pool.word(child, word) = own ^ (is_edge ? 1 : old ^ (value == old ? settings.others : value)) << shift;
+    return true;
+}
+
+INLINE int draw_count(const Plan &plan, const Pool &pool, int parent, Stream &stream) {
+    const Settings &settings = plan.settings;
+    if (settings.fixed_count) return settings.fixed_count;
+    const int *thresholds = plan.thresholds;
+    if (settings.by_distance) thresholds += distance_of(plan, pool, parent) * settings.row_length;
+    int count = 0;
+    for (int random = (int)(stream.draw() >> 1); random <= thresholds[count];) count++;
+    return settings.rarity && stream.draw() >> (32 - settings.rarity) ? 0 : count;
+}
+
+// Until a child is done, it has in place of its cost the mutations still to come.
+INLINE void breed(const Plan &plan, const Pool &pool, Stream &stream) {
+    const int size = plan.settings.population, children = plan.settings.children;
+    const int parents = plan.settings.choose_parents ? size + children : 0;
+    const int tries = plan.settings.fixed_count == 1 ? 1 : FIRST_TRIES;
+    if (parents)
+        for (int member = 0; member < children; member++) pool.copy_genes(parents + member, stream.below(size));
+    int unfinished = 0;
+    for (int member = 0; member < children; member++) {
+        pool.copy_genes(size + member, parents + member);
+        int left = draw_count(plan, pool, parents + member, stream);
+        for (int turn = 0; turn < tries; turn++) {
+            Word random = stream.draw();
+            if (left) left -= mutate(plan, pool, parents + member, size + member, random);
+        }
+        pool.cost(size + member) = (Cost)left, unfinished += left > 0;
+    }
+    while (unfinished)
+        for (int member = 0; member < children; member++)
+            if (pool.cost(size + member) && mutate(plan, pool, parents + member, size + member, stream.draw()))
+                unfinished -= !--pool.cost(size + member);
+    for (int child = size; child < size + children; child++) pool.cost(child) = (Cost)cost_of(plan, pool, child);
+}
+
+// Selection
+
+INLINE bool child_wins(const Plan &plan, const Pool &pool, Stream &stream) {
+    int wins_ties = plan.settings.ties == UNIFORM ? (int)(stream.draw() >> 31) : plan.settings.ties == OFFSPRING;
+    return (int)pool.cost(1) < (int)pool.cost(0) + wins_ties;
+}
+
+INLINE void cost_range(const Pool &pool, int first, int count, int &best, int &worst) {
+    best = WORST_COST, worst = 0;
+    for (int member = first; member < first + count; member++)
+        best = min(best, (int)pool.cost(member)), worst = max(worst, (int)pool.cost(member));
+}
+
+// The μ-th least cost, which lies in low..high. `better` costs are less.
+INLINE int find_cut(const Plan &plan, const Pool &pool, int low, int high, int &better) {
+    better = 0;
+    for (int near = plan.settings.fitness == TABLE ? 1 : 3; low < high; near--) {
+        int probe = near > 0 ? high - 1 : (low + high - 1) >> 1, within = 0;
+        for (int member = 0; member < plan.settings.population + plan.settings.children; member++)
+            within += (int)pool.cost(member) <= probe;
+        if (within < plan.settings.population) low = probe + 1, better = within;
+        else high = probe;
     }
     return high;
 }
 
-INLINE void regroup(Pool &pool, int parents, int cut, int &kept, int &tied, int &tied_parents) {
-    int members = kept;
-    kept = tied = tied_parents = 0;
-    for (int member = 0; member < members; member++) {
-        int cost = (int)pool.cost(member);
-        if (cost > cut) continue;
-        pool.put(cost < cut ? kept : pool.area + tied, pool.get(member));
-        if (cost < cut) pool.cost(kept++) = cost;
-        else tied++, tied_parents += member < parents;
+// Selection sampling: the next of `left` candidates is taken with probability wanted/left.
+struct Sample {
+    int wanted, left;
+
+    METHOD bool takes(Stream &stream, bool is_candidate) {
+        bool taken = stream.below(left) < wanted && is_candidate;
+        wanted -= taken, left -= is_candidate;
+        return taken;
     }
-}
+};
 
-// Leaves the survivors at the start of the tied members' area.
-INLINE void break_ties(const Plan &plan, Pool &pool, int tied, int parents, int excess, u64 &counter) {
-    int first = pool.area, step = 1, edge = first, span = plan.settings.ties == OFFSPRING ? parents : tied;
-    int survivors = tied - excess;
-    if (plan.settings.ties == PARENTS) step = -1, edge = first + tied - 1, span = tied - parents;
-    if (excess >= span) edge += step * span, excess -= span, span = tied - span;
-    for (; excess; excess--, span--, edge += step)
-        pool.put(edge + step * below(draw(counter), span), pool.get(edge));
-    if (step > 0 && edge > first)
-        for (int member = 0; member < survivors; member++) pool.put(first + member, pool.get(edge + member));
-}
-
-INLINE int occupied_cell(const Plan &plan, Pool &pool, int kept) {
-    int least = WORST_COST, members = 0;
-    for (int member = 0; member < pool.size; member++) {
-        int distance = distance_of(plan, pool.parent(member, kept));
-        members = distance < least ? 1 : members + (distance == least);
-        least = min(least, distance);
+// The next parents are the surviving parents, then the surviving children backwards. `room` at the cut survive.
+INLINE void truncate_at(const Plan &plan, const Pool &pool, Stream &stream, int cut, int room) {
+    const int size = plan.settings.population, children = plan.settings.children, ties = plan.settings.ties;
+    int tied_parents = 0, tied_children = 0;
+    for (int member = 0; member < size; member++) tied_parents += (int)pool.cost(member) == cut;
+    for (int member = size; member < size + children; member++) tied_children += (int)pool.cost(member) == cut;
+    // Unless ties are uniform, only one side is sampled. The other survives whole, or not at all.
+    int preferred = ties == PARENTS ? tied_parents : tied_children;
+    bool whole = ties != UNIFORM && preferred < room, among_parents = whole != (ties == PARENTS);
+    Sample sample = {room, tied_parents + tied_children};
+    if (ties != UNIFORM) sample = {whole ? room - preferred : room, among_parents ? tied_parents : tied_children};
+    int parent_limit = cut + (whole && !among_parents), child_limit = cut + (whole && among_parents);
+    int stayers = 0, newcomers = 0;
+    for (int member = 0; member < max(size, children); member++) {
+        int parent_cost = member < size ? (int)pool.cost(member) : WORST_COST;
+        int child_cost = member < children ? (int)pool.cost(size + member) : WORST_COST;
+        bool parent_taken, child_taken;
+        if (ties == UNIFORM) {
+            parent_taken = sample.takes(stream, parent_cost == cut);
+            child_taken = sample.takes(stream, child_cost == cut);
+        } else {
+            bool taken = sample.takes(stream, (among_parents ? parent_cost : child_cost) == cut);
+            parent_taken = taken && among_parents, child_taken = taken && !among_parents;
+        }
+        if (parent_cost < parent_limit || parent_taken) pool.copy(stayers++, member);
+        if (child_cost < child_limit || child_taken) pool.copy(size + newcomers++, size + member);
     }
-    return least << 13 | members;
+    for (int place = 0; place < newcomers; place++) pool.copy(size - 1 - place, size + place);
 }
 
-// A lane stops at its first new key in a half-full table, and there are far fewer lanes than free slots.
+// Takes and gives the range of the parents' costs.
+INLINE void survive(const Plan &plan, const Pool &pool, Stream &stream, int &best, int &worst) {
+    const int size = plan.settings.population, children = plan.settings.children;
+    if (size == 1 && children == 1) {
+        if (child_wins(plan, pool, stream)) pool.copy(0, 1);
+        best = worst = (int)pool.cost(0);
+        return;
+    }
+    int best_child, worst_child, better;
+    cost_range(pool, size, children, best_child, worst_child);
+    best = min(best, best_child);
+    worst = find_cut(plan, pool, best, worst, better);
+    truncate_at(plan, pool, stream, worst, size - better);
+}
+
+// Runs
+
+// A thread stops at its first new key in a half-full table, and there are far fewer threads than free slots.
 INLINE bool tally(u64 *table, int capacity, u64 key) {
-    for (int slot = below(key * GOLDEN, capacity);; slot = (slot + 1) & (capacity - 1)) {
+    for (int slot = (int)(key * GOLDEN >> 32) & (capacity - 1);; slot = (slot + 1) & (capacity - 1)) {
         u64 found = ((volatile u64 *)table)[2 * slot];
         if (!found) found = atomicCAS(table + 2 * slot, 0ULL, key + 1);
         if (found && found != key + 1) continue;
@@ -225,97 +297,83 @@ INLINE bool tally(u64 *table, int capacity, u64 key) {
     }
 }
 
-#define KERNEL(name)                                                                                      \
-    extern "C" __global__ void name(const Settings *settings, const i64 *fields, const i64 *masks,        \
-                                    const i64 *alias, const i64 *copy_thresholds, const int *offsets,     \
-                                    const int *ranks, const int *distances, i64 *states, Word *pools,     \
-                                    u64 *table, i64 capacity, i64 lanes, i64 budget)
-
 extern __shared__ Word block_cells[];
 
-KERNEL(advance_runs) {
-    int lane = blockIdx.x * blockDim.x + threadIdx.x;
-    if (lane >= lanes) return;
-    const Plan plan = {*settings, fields, masks, alias, copy_thresholds, offsets, ranks, distances};
-    const int size = (int)plan.settings.population, children = (int)plan.settings.children;
-    const int cells = (2 * WORDS + 1) * (size + children);
-    const bool single = size == 1 && children == 1;
-    Pool pool = {pools + lane, (int)lanes, size, size + children};
-    if (SHARED_POOL) {
-        pool.cells = block_cells + threadIdx.x, pool.stride = blockDim.x;
-        for (int cell = 0; cell < cells; cell++) pool.cells[cell * pool.stride] = pools[cell * lanes + lane];
-    }
-    i64 *state = states + 8 * lane, run = state[RUN], generation = state[GENERATION];
-    u64 counter = state[COUNTER];
-    int kept = (int)state[KEPT], cut = (int)state[CUT], best = (int)state[BEST];
-
-    for (bool full = false; budget && run < plan.settings.runs && !full; budget--) {
-        int kept_parents = kept, tied = size - kept, tied_parents = tied;
-        if (!++generation) {
-            counter = stream(plan.settings.seed, run);
-            kept = kept_parents = size, best = WORST_COST, cut = 0;
-            for (int member = 0; member < size; member++) {
-                Genotype genotype = first_member(plan, pool, member, counter);
-                int cost = cost_of(plan, genotype);
-                pool.put(member, genotype), pool.cost(member) = cost;
-                best = min(best, cost), cut = max(cut, cost + 1);
-            }
-        } else {
-            // In the stream, all choices of parents come first, then the numbers of mutations, then the mutations.
-            u64 parent_counter = counter;
-            if (plan.settings.choose_parents) counter += children * STRIDE;
-            u64 count_counter = counter;
-            if (!plan.settings.fixed_count) counter += children * STRIDE;
-            for (int member = 0; member < children; member++) {
-                int chosen = plan.settings.choose_parents ? below(draw(parent_counter), size) : member;
-                Genotype parent = pool.parent(chosen, kept_parents);
-                Genotype child = mutated(plan, parent, draw_count(plan, parent, count_counter), counter);
-                int cost = cost_of(plan, child);
-                if (single) {
-                    if (child_wins(plan, cost, best, counter)) pool.put(0, child);
-                } else if (cost <= cut) {
-                    pool.put(cost < cut ? kept : pool.area + tied, child);
-                    if (cost < cut) pool.cost(kept++) = cost;
-                    else tied++;
-                }
-                best = min(best, cost);
-            }
-        }
-        if (!single) {
-            if (kept >= size) {
-                cut = lower_cut(pool, kept, best, cut);
-                regroup(pool, kept_parents, cut, kept, tied, tied_parents);
-            }
-            break_ties(plan, pool, tied, tied_parents, kept + tied - size, counter);
-        }
-        if (!best || generation < plan.settings.horizon)
-            full = tally(table, (int)capacity, (u64)generation << 26 | (best ? occupied_cell(plan, pool, kept) : 0));
-        if (!best || generation == plan.settings.max_generations) run += lanes, generation = -1;
-    }
-
-    state[RUN] = run, state[GENERATION] = generation, state[COUNTER] = counter;
-    state[KEPT] = kept, state[CUT] = cut, state[BEST] = best;
-    if (SHARED_POOL)
-        for (int cell = 0; cell < cells; cell++) pools[cell * lanes + lane] = pool.cells[cell * pool.stride];
+// Where a thread works on its pool. Between launches the parents rest in `stored`.
+INLINE Pool working_pool(const Pool &stored, int members) {
+    if (!SHARED_POOL) return stored;
+    Cost *costs = (Cost *)(block_cells + members * WORDS * blockDim.x);
+    return {block_cells + threadIdx.x, costs + threadIdx.x, (int)blockDim.x};
 }
 
-KERNEL(advance_steps) {
-    int lane = blockIdx.x * blockDim.x + threadIdx.x;
-    if (lane >= lanes) return;
-    const Plan plan = {*settings, fields, masks, alias, copy_thresholds, offsets, ranks, distances};
-    Genotype parent;
-    for (int word = 0; word < WORDS; word++) parent.word[word] = (Word)masks[5 * word + 4];
-    const int parent_cost = cost_of(plan, parent);
-    i64 run = states[8 * lane + RUN];
-    for (bool full = false; budget && run < plan.settings.runs && !full; budget--, run += lanes) {
-        u64 counter = stream(plan.settings.seed, run);
-        int count = draw_count(plan, parent, counter);
-        Genotype child = mutated(plan, parent, count, counter);
-        int cost = cost_of(plan, child), edges = 0;
-        for (int word = 0; word < WORDS; word++)
-            edges += bits_set(wrong_fields(plan, word, child.word[word]) & (Word)masks[5 * word + 3]);
-        u64 wins = child_wins(plan, cost, parent_cost, counter), copy = lane % STEP_COPIES;
-        full = tally(table, (int)capacity, copy << 27 | wins << 26 | edges << 13 | (cost - edges));
+INLINE void move_parents(const Pool &to, const Pool &from, int size) {
+    for (int member = 0; SHARED_POOL && member < size; member++) {
+        for (int word = 0; word < WORDS; word++) to.word(member, word) = from.word(member, word);
+        to.cost(member) = from.cost(member);
     }
-    states[8 * lane + RUN] = run;
+}
+
+#define KERNEL(name)                                                                                                \
+    extern "C" __global__ void name(const Settings settings, const Word *masks, const int *thresholds,              \
+                                    const int *copy_thresholds, const int *offsets, const int *ranks,               \
+                                    const int *distances, i64 *states, Word *words, Cost *costs, u64 *table,        \
+                                    int capacity, int members, int threads, int budget)
+
+KERNEL(advance_runs) {
+    const int thread = blockIdx.x * blockDim.x + threadIdx.x, size = settings.population;
+    if (thread >= threads) return;
+    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances};
+    const Pool stored = {words + thread, costs + thread, threads}, pool = working_pool(stored, members);
+    i64 *state = states + STATE * thread, run = thread + threads * state[RUNS_DONE], generation = state[STEPS_DONE];
+    Stream stream;
+    stream.load(state + STREAM);
+    move_parents(pool, stored, size);
+    int best, worst, finished = 0;
+    cost_range(pool, 0, size, best, worst);
+
+    for (bool full = false; budget && run < settings.runs && !full; budget--, generation++) {
+        if (generation) {
+            breed(plan, pool, stream);
+            survive(plan, pool, stream, best, worst);
+        } else {
+            stream.start(settings.seed, run);
+            for (int member = 0; member < size; member++) draw_parent(plan, pool, member, stream);
+            cost_range(pool, 0, size, best, worst);
+        }
+        if (!best || generation < settings.horizon)
+            full = tally(table, capacity, (u64)generation << 26 | (best ? occupied_cell(plan, pool) : 0));
+        if (!best || generation == settings.max_generations) run += threads, finished++, generation = -1;
+    }
+
+    state[FINISHED] = state[RUNS_DONE] += finished, state[STEPS_DONE] = generation;
+    stream.save(state + STREAM);
+    move_parents(stored, pool, size);
+}
+
+// Here a run is STEPS_A_STREAM samples, which share a stream.
+KERNEL(advance_steps) {
+    const int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    if (thread >= threads) return;
+    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances};
+    const Pool pool = working_pool({words + thread, costs + thread, threads}, members);
+    i64 *state = states + STATE * thread, run = thread + threads * state[RUNS_DONE];
+    int step = (int)state[STEPS_DONE], finished = 0;
+    Stream stream;
+    stream.load(state + STREAM);
+    for (int word = 0; word < WORDS; word++) pool.word(0, word) = masks[MASKS * word + PARENT];
+    pool.cost(0) = (Cost)cost_of(plan, pool, 0);
+
+    for (bool full = false; finished < budget && run * STEPS_A_STREAM + step < settings.runs && !full; finished++) {
+        if (!step) stream.start(settings.seed, run);
+        breed(plan, pool, stream);
+        int edges = 0;
+        for (int word = 0; word < WORDS; word++)
+            edges += __popc(wrong_fields(plan, pool, 1, word) & masks[MASKS * word + EDGES]);
+        u64 wins = child_wins(plan, pool, stream), copy = thread % STEP_COPIES;
+        full = tally(table, capacity, copy << 27 | wins << 26 | edges << 13 | ((int)pool.cost(1) - edges));
+        if (++step == STEPS_A_STREAM) run += threads, step = 0;
+    }
+
+    state[FINISHED] += finished, state[RUNS_DONE] = run / threads, state[STEPS_DONE] = step;
+    stream.save(state + STREAM);
 }

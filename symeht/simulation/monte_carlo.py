@@ -1,7 +1,9 @@
 """Whole runs and one-step batches, on whichever device is asked for."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,11 +12,12 @@ from symeht.model.algorithm import Algorithm, resized
 from symeht.model.landscape import Landscape, require_model
 from symeht.model.space import Space
 from symeht.simulation import cuda
-from symeht.simulation.batch import Kernel, Lanes, Progress, merged, run_batch
+from symeht.simulation.batch import Kernel, Progress, Workers, available_cores, merged, run_batch
 from symeht.simulation.plan import Plan, make_plan
 from symeht.simulation.results import Simulation, StepSample
 
 MAX_THREADS = 1024
+_GPU_THREADS_A_CORE = 128  # an estimate of how many it takes to keep up with one
 _FIELD = 2**13 - 1  # a tally key is three numbers, the last two of 13 bits
 
 
@@ -41,8 +44,8 @@ def simulate(
     """
     require_model(landscape, algorithm)
     plan = make_plan(landscape, algorithm, runs=runs, seed=seed, max_generations=max_generations, horizon=occupancy)
-    lanes = _lanes(plan, "advance_runs", device, threads)
-    keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
+    workers = _workers(plan, "advance_runs", device, threads)
+    keys, counts, seconds = run_batch(workers, plan.settings.runs, progress)
     rows = np.column_stack([keys >> 26, keys >> 13 & _FIELD, keys & _FIELD, counts])
     hits = rows[:, 1] == 0
     return Simulation(
@@ -54,7 +57,7 @@ def simulate(
         histogram=dict(rows[hits][:, [0, 3]].tolist()),
         occupancy=rows[~hits],
         seconds=seconds,
-        device=lanes.device,
+        device=workers.device,
     )
 
 
@@ -81,8 +84,8 @@ def simulate_step(
         raise InputError("a one-step batch has one parent and one child: give a (1+1) algorithm, or use simulate")
     genotype = space.genotype(parent)
     plan = make_plan(space, algorithm, runs=samples, seed=seed, parent=genotype)
-    lanes = _lanes(plan, "advance_steps", device, threads)
-    keys, counts, seconds = run_batch(lanes, plan.settings.runs, progress)
+    workers = _workers(plan, "advance_steps", device, threads)
+    keys, counts, seconds = run_batch(workers, plan.settings.runs, progress)
     keys, counts = merged(keys & 2**27 - 1, counts)  # the GPU spreads each key over copies
     wrong = [value != 1 for value in genotype]
     parent_class = sum(wrong[: space.n1]), sum(wrong[space.n1 :])
@@ -99,29 +102,36 @@ def simulate_step(
         children=dict(sorted(children.items())),
         survivors=dict(sorted(survivors.items())),
         seconds=seconds,
-        device=lanes.device,
+        device=workers.device,
     )
 
 
-def resolve_device(device: str) -> str:
-    """`cpu` or `cuda`; `auto` takes the GPU if there is one."""
+def checked_device(device: str) -> str:
+    """Refuses an unknown name, and `cuda` where no GPU works."""
     device = choose("device", device, ("auto", "cpu", "cuda"))
-    if device == "cpu":
-        return device
-    try:
+    if device == "cuda":
         cuda.load_cupy()
-    except InputError:
-        if device == "auto":
-            return "cpu"
-        raise
-    return "cuda"
+    return device
 
 
-def _lanes(plan: Plan, kernel: Kernel, device: str, threads: int | None) -> Lanes:
+def _workers(plan: Plan, kernel: Kernel, device: str, threads: int | None) -> Workers:
     if threads is not None:
         threads = require_integer("threads", threads, 1, MAX_THREADS)
-    if resolve_device(device) == "cuda":
-        return cuda.CudaLanes(plan, kernel, cuda.load_cupy())
-    from symeht.simulation.cpu import CpuLanes  # numba is slow to import
+    device, threads = checked_device(device), threads or available_cores()
+    if device == "cuda":
+        return cuda.CudaWorkers(plan, kernel)
+    if device == "auto" and cuda.most_threads(plan) >= _GPU_THREADS_A_CORE * threads:
+        try:
+            return cuda.CudaWorkers(plan, kernel)
+        except cuda.NoGpuError:
+            pass
+        except InputError as error:
+            _log_once(f"{error}; using the CPU")
+    from symeht.simulation.cpu import CpuWorkers  # numba is slow to import
 
-    return CpuLanes(plan, kernel, threads)
+    return CpuWorkers(plan, kernel, threads)
+
+
+@cache
+def _log_once(message: str) -> None:
+    logging.getLogger("symeht").warning(message)

@@ -1,4 +1,4 @@
-"""Genotypes as 64-bit words."""
+"""Genotypes as 32-bit words: the edges one bit each, then the operations in fields that never straddle two words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from symeht.model.space import Space
 
-MOVE_LENGTH = 18
+# Each word has these masks: the optimum, the fields' top bits, their other bits, the edges, and the given parent.
+OPTIMUM, TOP_BITS, LOW_BITS, EDGES, PARENT, MASKS = range(6)
 
 Words = NDArray[np.int64]
+Integers = NDArray[np.int32]
 
 
 class Field(NamedTuple):
@@ -20,39 +22,44 @@ class Field(NamedTuple):
     others: int
 
 
+class Layout(NamedTuple):
+    """Every word is cut into fields at the same places as the one in which the edges end.
+
+    So a kernel finds an operation by arithmetic, with no lookup.
+    """
+
+    field_bits: int
+    padding: int  # unused bits before a word's first field
+    slots: int  # fields in a word
+    first_slot: int  # that of the first operation
+
+
+def layout_of(space: Space) -> Layout:
+    bits = space.L.bit_length() if space.n2 else 1
+    first_slot, padding = divmod(space.n1 % 32, bits)
+    return Layout(bits, padding, (32 - padding) // bits, first_slot)
+
+
 def fields_of(space: Space) -> list[Field]:
-    """Pack the positions into 64-bit words; none straddles two."""
-    fields, word, shift = [], 0, 0
-    for radix in space.radices:
-        bits = (radix - 1).bit_length()
-        if shift + bits > 64:
-            word, shift = word + 1, 0
-        fields.append(Field(word, shift, (1 << bits) - 1, radix - 1))
-        shift += bits
+    layout = layout_of(space)
+    fields = [Field(*divmod(edge, 32), 1, 1) for edge in range(space.n1)]
+    for operation in range(space.n2):
+        further, slot = divmod(layout.first_slot + operation, layout.slots)
+        shift = layout.padding + slot * layout.field_bits
+        fields.append(Field(space.n1 // 32 + further, shift, (1 << layout.field_bits) - 1, space.L))
     return fields
 
 
-def masks_of(space: Space, fields: list[Field], parent: Sequence[int]) -> Words:
-    masks = [[0] * 5 for _ in range(fields[-1].word + 1)]
+def masks_of(space: Space, fields: list[Field], parent: Sequence[int]) -> Integers:
+    masks = [[0] * MASKS for _ in range(fields[-1].word + 1)]
     for position, field in enumerate(fields):
         low = field.mask >> 1
-        for place, value in enumerate((1, low + 1, low, int(position < space.n1), parent[position])):
+        values = {OPTIMUM: 1, TOP_BITS: low + 1, LOW_BITS: low, EDGES: position < space.n1, PARENT: parent[position]}
+        for place, value in values.items():
             masks[field.word][place] |= value << field.shift
-    return np.array(masks, np.uint64).view(np.int64).ravel()
+    return np.array(masks, np.uint32).view(np.int32).ravel()
 
 
 def unpacked(fields: Sequence[Field], words: Words) -> Words:
     """Each one-word genotype's values, as a row. Bits that no genotype has give the highest value."""
     return np.column_stack([np.minimum(words >> field.shift & field.mask, field.others) for field in fields])
-
-
-def move_table(fields: Words, others: int) -> Words:
-    """For one-word genotypes with fields of up to 4 bits: `others` moves for each field, each `MOVE_LENGTH` long.
-
-    A move holds what to xor for each value of the 4 bits at the field's shift, then that shift, then the field's bits.
-    """
-    _, shift, mask, own_others = fields.reshape(-1, 4).T[:, :, None, None]
-    old, new = np.arange(16) & mask, np.arange(others)[:, None] * own_others // others
-    changes = (old ^ (new + (new >= old))) << shift
-    ends = (np.broadcast_to(end, (*changes.shape[:2], 1)) for end in (shift, mask << shift))
-    return np.concatenate([changes, *ends], axis=2).ravel()

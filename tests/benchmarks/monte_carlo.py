@@ -1,19 +1,24 @@
 """The CPU kernel against the plain C simulator and DEAP, on (21, 5, 2)."""
 
 import json
+import os
 import random
 import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
 from importlib.util import find_spec
 from itertools import product
+from statistics import geometric_mean
 
 from measuring import SHARED, best_rates, head, offspring_rate, row
 
 from symeht import Algorithm, Space
+from symeht.simulation.kernel.compiling import LANES, instruction_set
 
 SPACE = Space(21, 5, 2)
+SOURCE = SHARED / "baseline/plain_ea.c"
 
 
 def plain_c(program, *arguments):
@@ -48,21 +53,35 @@ def with_deap(size, runs):
     return offspring / (time.perf_counter() - started)
 
 
-def main():
-    source = SHARED / "baseline/plain_ea.c"
-    if not source.exists():
-        print(f"skipped: {source.name} is not beside the checkout")
-        return
+def against_plain_c(*flags):
     with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/plain_ea"
-        subprocess.run(["cc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+        program, ratios = f"{folder}/plain_ea", []
+        subprocess.run(["cc", "-O3", "-march=native", *flags, SOURCE, "-o", program, "-lm"], check=True)
+        print(f"With {instruction_set()}, in {LANES} lanes:\n")
         head("Operator", "λ", "plain C (offspring/s)", "one thread", "over C", "two threads over one")
-        for mutation, size in product(["one-bit", "bitwise"], [7, 20, 100]):
-            ours = partial(offspring_rate, SPACE, Algorithm(mutation, size), runs=2_000_000 // size, device="cpu")
-            peer = partial(plain_c, program, mutation, size, 400_000 // size)
-            c, one, two = best_rates(peer, ours(threads=1), ours(threads=2), rounds=9)
+        for mutation, size in product(["one-bit", "bitwise"], [1, 7, 20, 100]):
+            runs = 1_000_000 // (size + 4)
+            ours = partial(offspring_rate, SPACE, Algorithm(mutation, size), runs=runs, device="cpu")
+            peer = partial(plain_c, program, mutation, size, runs // 8)
+            c, one, two = best_rates(peer, ours(threads=1), ours(threads=2), rounds=15)
             row(mutation, size, c, one, one / c, two / one)
+            ratios.append(one / c)
+        print(f"\nGeometric mean over C: {geometric_mean(ratios):.1f}\n", flush=True)
+
+
+def main():
+    if not SOURCE.exists():
+        print(f"skipped: {SOURCE.name} is not beside the checkout")
+        return
+    against_plain_c()
+    if instruction_set() == "AVX-512":
+        narrower = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+fma,+popcnt"}
+        subprocess.run([sys.executable, __file__, "-mno-avx512f"], env=os.environ | narrower, check=True)
     if find_spec("deap"):
         ours = offspring_rate(SPACE, Algorithm("bitwise", 20), runs=100_000, device="cpu", threads=1)
         deap, one = best_rates(partial(with_deap, 20, 100), ours, rounds=2)
-        print(f"\nDEAP, bitwise, λ = 20: {deap:.2g} offspring/s; one thread is {one / deap:.0f} times that")
+        print(f"DEAP, bitwise, λ = 20: {deap:.2g} offspring/s; one thread is {one / deap:.0f} times that")
+
+
+if __name__ == "__main__":
+    against_plain_c(*sys.argv[1:])

@@ -6,7 +6,8 @@
 import argparse
 from importlib import import_module
 
-SECTIONS = ["monte_carlo", "gpu", "exact", "tables", "start_up", "scaling"]
+# `scaling` comes first, since a process inherits its parent's peak memory.
+SECTIONS = ["scaling", "monte_carlo", "gpu", "exact", "tables", "start_up"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
