@@ -1,4 +1,5 @@
 import json
+import statistics
 from fractions import Fraction
 from pathlib import Path
 
@@ -100,3 +101,11 @@ def test_a_damaged_file_is_refused(tmp_path, change):
     (tmp_path / "pi.json").write_text(json.dumps(json.loads((STORED / "occupancy-1.json").read_text()) | change))
     with pytest.raises(InputError, match=r"pi\.json: "):
         Occupancy.load(tmp_path / "pi.json")
+
+
+@pytest.mark.parametrize("method", ["fitted-drift", "average-drift"])
+def test_the_range_for_other_seeds_is_about_their_real_spread(method):
+    model = Space(21, 5, 2), Algorithm("bitwise", 20)
+    found = [bounds(*model, method, seed=seed)[method] for seed in range(12)]
+    stated = statistics.median(each.interval[1] - each.interval[0] for each in found)
+    assert 0.5 < stated / (2 * 1.96 * statistics.stdev(map(float, found))) < 2.5

@@ -12,7 +12,7 @@ from symeht.bounding import average_drift, lower, upper
 from symeht.bounding.occupancy import POPULATIONS, Occupancy, sample_occupancy, sampled_model
 from symeht.bounding.reach import PRECISION, Inapplicable, Reach
 from symeht.bounding.result import Bound, Bounds, rounded_outwards
-from symeht.bounding.surface import Surface
+from symeht.bounding.surface import Refit, Surface, refits
 from symeht.checking.inputs import expression_of
 from symeht.errors import InputError, LimitError, choose, require_kind
 from symeht.exact.times import build_chain
@@ -55,6 +55,7 @@ class Methods:
         self.samples: Occupancy | None = None
         self.form: tuple[str, int | None] = ("polynomial", None)
         self.surface: Surface | None = None
+        self._refits: list[Refit] = []
         with working_precision(PRECISION):
             self.reach = Reach(landscape, mutation)
 
@@ -122,7 +123,8 @@ class Methods:
         if not self.samples.envelope():
             raise Inapplicable("too few runs started without a target")
         self.surface = self.surface or self.samples.fit("upper", *self.form)
-        return average_drift.fitted_drift(reach, algorithm, self.samples, self.surface)
+        self._refits = self._refits or refits(self.samples._extremes("upper"), self.surface.family, self.form[1])
+        return average_drift.fitted_drift(reach, algorithm, self.samples, self.surface, self._refits)
 
 
 def _can_be_trapped(algorithm: Algorithm, reach: Reach) -> bool:

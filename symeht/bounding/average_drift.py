@@ -13,7 +13,7 @@ from symeht.bounding.lower import over_drift
 from symeht.bounding.occupancy import LEAST_ALIVE, Occupancy
 from symeht.bounding.reach import Inapplicable, Reach
 from symeht.bounding.result import Bound, rounded_outwards
-from symeht.bounding.surface import Floats, Surface, height
+from symeht.bounding.surface import Floats, Refit, Surface, height
 from symeht.errors import InputError
 from symeht.exact.chain import Chain
 from symeht.exact.evolution import highest_average
@@ -124,26 +124,25 @@ def average_drift(reach: Reach, algorithm: Algorithm, samples: Occupancy) -> Bou
     return _empirical("average-drift", reach, algorithm, samples, float(means[t]), error, premises=(premise,))
 
 
-def fitted_drift(reach: Reach, algorithm: Algorithm, samples: Occupancy, surface: Surface) -> Bound:
+def fitted_drift(
+    reach: Reach, algorithm: Algorithm, samples: Occupancy, surface: Surface, refits: list[Refit]
+) -> Bound:
     size, distances = algorithm.population, range(1, reach.farthest + 1)
     table = _drift_table(reach, size)
     heights = np.array([max(0.0, height(surface, d, size)) for d in distances])
     drifts = np.array([table[d, 1:] @ np.array(_gamma_shares(reach, size, d), float) for d in distances])
     if not 0 < heights.sum() < math.inf:
         raise Inapplicable(f"the fitted surface has no weight at lambda = {size}")
-    nearest = min(samples.counts, key=lambda sampled: abs(sampled - size))
-    variance = sum(
-        drifts[d - 1] ** 2 * count * (alive - count) / alive**3
-        for d, sampled, count, alive in samples._extremes("upper")
-        if sampled == nearest and d in distances
-    )
+
+    def drift_under(heights: Floats) -> float:
+        return float(heights @ drifts / min(1.0, heights.sum())) if heights.any() else 0.0
+
+    others = [drift_under(np.array([max(0.0, refit(d, size)) for d in distances])) for refit in refits]
     low, high = surface.populations
     notes = [
         f"{surface.family} surface, residuals {surface.rms_residual:.3g} rms and {surface.max_residual:.3g} at most"
     ]
     notes += [f"λ = {size} is outside the fitted range {low} to {high}"] * (not low <= size <= high)
     premises = ("the fitted surface lies above the law of d, given T > t, in every generation", GAMMA_PREMISE)
-    drift = float(heights @ drifts / min(1.0, heights.sum()))
-    return _empirical(
-        "fitted-drift", reach, algorithm, samples, drift, math.sqrt(variance), premises=premises, notes=tuple(notes)
-    )
+    drift, error = drift_under(heights), float(np.std(others, ddof=1))
+    return _empirical("fitted-drift", reach, algorithm, samples, drift, error, premises=premises, notes=tuple(notes))

@@ -1,6 +1,6 @@
 """Least squares with the surface constrained to one side of every point."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -23,8 +23,10 @@ from symeht.tex.printer import to_latex
 
 FAMILIES = ("gaussian", "polynomial")
 _DIGITS = 8
+_REFITS = 30
 
 Floats = NDArray[np.float64]
+Refit = Callable[[int, int], float]  # the height at (d, λ)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -77,11 +79,7 @@ def fit_surface(points: Mapping[tuple[int, int], Fraction], side: str, family: s
         raise InputError("too few runs outlived the first generation for a fit")
     distances, sizes = np.array(list(points), float).T
     heights, sign = np.array([float(each) for each in points.values()]), 1 if side == "upper" else -1
-    degree = require_integer(
-        "the degree", {"gaussian": 1, "polynomial": 5}[family] if degree is None else degree, 0, 10
-    )
-    fitter = _gaussian if family == "gaussian" else _polynomial
-    expr = _cleared(fitter(distances, sizes, heights, sign, degree), points, sign)
+    expr = _cleared(_fitted(distances, sizes, heights, sign, family, degree), points, sign)
     values = _values(expr, points)
     return Surface(
         expr=expr,
@@ -90,6 +88,24 @@ def fit_surface(points: Mapping[tuple[int, int], Fraction], side: str, family: s
         populations=(int(sizes.min()), int(sizes.max())),
         residuals={place: float(value - to_fmpq(points[place])) for place, value in zip(points, values, strict=True)},
     )
+
+
+def refits(extremes: Iterable[tuple[int, int, int, int]], family: str, degree: int | None) -> list[Refit]:
+    """Upper surfaces for counts that are drawn anew around the rows (d, λ, count, live runs): a bootstrap.
+
+    A surface rests on its few highest points, so it moves far more than the points do on average.
+    """
+    distances, sizes, counts, alive = np.array(list(extremes), float).T
+    redrawn = np.random.default_rng(0).binomial(alive.astype(np.int64), counts / alive, (_REFITS, len(alive))) / alive
+    return [sympy.lambdify((d, lam), _fitted(distances, sizes, each, 1, family, degree), "math") for each in redrawn]
+
+
+def _fitted(distances: Floats, sizes: Floats, heights: Floats, sign: int, family: str, degree: int | None) -> Any:
+    degree = require_integer(
+        "the degree", {"gaussian": 1, "polynomial": 5}[family] if degree is None else degree, 0, 10
+    )
+    fitter = _gaussian if family == "gaussian" else _polynomial
+    return fitter(distances, sizes, heights, sign, degree)
 
 
 def _rounded(number: float) -> Any:
