@@ -208,9 +208,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         note = argument(cursor)
         if len(note) == 1 and note[0].text in _TEXTS | _UPRIGHT:
             note += braced(argument(cursor))
-        return braced(inside) + typed(
-            f"{NOTE}${spelled(note)}$"
-        )  # the grammar refuses braces where it matters whether they group
+        # The grammar refuses braces where it matters whether they group.
+        return braced(inside) + typed(f"{NOTE}${spelled(note)}$")
     if word == r"\substack":
         inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
         return braced(inside) if in_script else inside

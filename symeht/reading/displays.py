@@ -282,7 +282,7 @@ def _is_tag(tokens: list[Token]) -> bool:
 
 
 def _has_membership(tokens: Sequence[Token]) -> bool:
-    return any(token.text == r"\in" and depth <= 0 for token, depth in zip(tokens, depths(tokens), strict=True))
+    return has_sign(tokens, [r"\in"])
 
 
 def _states_membership(*found: Statement) -> bool:

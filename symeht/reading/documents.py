@@ -14,8 +14,8 @@ def edge(side: str, environment: str) -> str:
 
 
 _WITH_COLUMNS = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq")
-_DISPLAYS = ("equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath", "dmath", *_WITH_COLUMNS)
-DISPLAY_CLOSERS = {edge("begin", name): edge("end", name) for name in _DISPLAYS} | {r"\[": r"\]"}
+DISPLAYS = ("equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath", "dmath", *_WITH_COLUMNS)
+DISPLAY_CLOSERS = {edge("begin", name): edge("end", name) for name in DISPLAYS} | {r"\[": r"\]"}
 RESULTS = tuple("theorem lemma proposition corollary claim example fact observation thm lem prop cor".split())  # noqa: SIM905
 _SECTIONS = commands("chapter section subsection subsubsection")
 _OPENS = {edge("begin", name) for name in RESULTS}

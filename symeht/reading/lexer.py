@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from symeht.reading.tokens import Token
 
@@ -67,3 +68,8 @@ def source_tokens(text: str, start: Token = Token("")) -> list[Token]:  # noqa: 
 def latex_tokens(text: str, start: Token = Token("")) -> list[Token]:  # noqa: B008
     """For a piece of a formula whose macros have been expanded already."""
     return [token for token in source_tokens(text, start) if token.text != SPACE]
+
+
+def words_of(tokens: Sequence[Token]) -> list[str]:
+    """Their texts, without the spaces."""
+    return [token.text for token in tokens if token.text != SPACE]

@@ -34,6 +34,7 @@ _DEFINING = re.compile(r"\b(?:defined?|let|set|put|where|denoted?|write)\b[^.]*$
 _USUAL_MEANING = re.compile(r"euler|napier|base of|logarithm|circle|circumference|harmonic|irrational")
 _USED_AS_NUMBER = re.compile(r"\b(?:factor(?: of)?|(?<!denote )(?<!denoted )by|most|least|than|to|base|about)\s*$")
 _CONSTANTS = {"e": 2.718281828, "pi": 3.141592654}
+_USUAL_VALUES = (r"\lim", r"\sum", r"\exp", "2.7", "3.1")  # how a statement of their usual values begins
 _NUMBERS = {"e", "n", "m", "N", "L", "lambda", "mu"}  # whose upper index is a power, even if they always have one
 _STRUCTURED_SET = re.compile(
     r"\\(?:math\w+ ?\{?)?(?:[CFHK]\b|Z\}?_\{?[a-z2-9])|GL|SO|SL|\bM_|S_\{?[nmk]|mathfrak|\\times|\\cdot"
@@ -45,9 +46,7 @@ _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|
 
 @dataclass
 class Notation:
-    own: set[str] = field(
-        default_factory=set
-    )  # those of e, pi, H and H_ (with a subscript) that are not the usual ones
+    own: set[str] = field(default_factory=set)  # those of e, pi, H and H_ (subscripted) that are not the usual ones
     upper_indexed: set[str] = field(default_factory=set)  # x for x^t, and p_ for p_i^j
     non_scalar: set[str] = field(default_factory=set)
 
@@ -197,10 +196,10 @@ def _is_structured(members: list[Token]) -> bool:
 def _sets_constant(name: str, sign: str, right: list[Token], is_definite: bool) -> bool:
     text = spelled(right).rstrip(".,")
     if sign in (r"\coloneqq", r"\in", ":", r"\colon", r"\sim"):
-        return not text.startswith((r"\lim", r"\sum", r"\exp", "2.7", "3.1"))
+        return not text.startswith(_USUAL_VALUES)
     if sign == "=":
         has_names = any(starts_name(token.text) for token in right)
-        return (is_definite or has_names) and not text.startswith((r"\lim", r"\sum", r"\exp", "2.7", "3.1"))
+        return (is_definite or has_names) and not text.startswith(_USUAL_VALUES)
     try:
         return is_definite and not _compares(_CONSTANTS[name], sign, float(text))
     except ValueError:

@@ -1,7 +1,7 @@
 """Cutting a display into rows, and each row into parts at punctuation, gaps, columns and words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from symeht.reading.cleaning import CONNECTIVES, GAP, ROW, TEXT
@@ -21,8 +21,9 @@ class Part(NamedTuple):
     indent: str = ""  # at the start of a row: the last & or gap before it
 
 
-def has_sign(tokens: Sequence[Token]) -> bool:
-    return any(token.text in SIGNS and depth <= 0 for token, depth in zip(tokens, depths(tokens), strict=True))
+def has_sign(tokens: Sequence[Token], signs: Collection[str] = SIGNS) -> bool:
+    """Outside all brackets."""
+    return any(token.text in signs and depth <= 0 for token, depth in zip(tokens, depths(tokens), strict=True))
 
 
 def rows_of(tokens: list[Token]) -> list[list[Part]]:

@@ -9,7 +9,7 @@ from symeht.errors import InputError, LimitError
 from symeht.reading.claims import ClaimGrammar, claim_tokens
 from symeht.reading.cleaning import GAP, ROW, cleaned
 from symeht.reading.displays import statements
-from symeht.reading.documents import DISPLAY_CLOSERS, Item, items
+from symeht.reading.documents import DISPLAYS, Item, items
 from symeht.reading.expansion.api import Document, Macros
 from symeht.reading.grammar import Grammar, Names
 from symeht.reading.latex import LatexGrammar
@@ -17,7 +17,7 @@ from symeht.reading.tokens import PROBLEM, ReadError, Token
 from symeht.reading.written import UnbasedLog
 
 MAX_TEXT = 100_000
-_ENVIRONMENTS = "|".join(opener[7:-1] for opener in DISPLAY_CLOSERS if opener.startswith(r"\begin"))
+_ENVIRONMENTS = "|".join(DISPLAYS)
 _OPENS_FORMULA = re.compile(rf"(?<!\\)(\$|\\[\[(])|\\begin\{{({_ENVIRONMENTS}|math)\*?\}}")
 
 

@@ -17,6 +17,7 @@ from symeht.simulation.plan import Plan, make_plan
 from symeht.simulation.results import Simulation, StepSample
 
 MAX_THREADS = 1024
+_DEVICES = ("auto", "cpu", "cuda")
 _GPU_THREADS_A_CORE = 128  # an estimate of how many it takes to keep up with one
 _FIELD = 2**13 - 1  # a tally key is three numbers, the last two of 13 bits
 
@@ -108,7 +109,7 @@ def simulate_step(
 
 def checked_device(device: str) -> str:
     """Refuses an unknown name, and `cuda` where no GPU works."""
-    device = choose("device", device, ("auto", "cpu", "cuda"))
+    device = choose("device", device, _DEVICES)
     if device == "cuda":
         cuda.load_cupy()
     return device
@@ -117,7 +118,7 @@ def checked_device(device: str) -> str:
 def _workers(plan: Plan, kernel: Kernel, device: str, threads: int | None) -> Workers:
     if threads is not None:
         threads = require_integer("threads", threads, 1, MAX_THREADS)
-    device, threads = checked_device(device), threads or available_cores()
+    device, threads = choose("device", device, _DEVICES), threads or available_cores()
     if device == "cuda":
         return cuda.CudaWorkers(plan, kernel)
     if device == "auto" and cuda.most_threads(plan) >= _GPU_THREADS_A_CORE * threads:

@@ -12,7 +12,7 @@ from symeht.reading.expansion.machine import Handler, Machine
 from symeht.reading.expansion.meanings import NO_VALUE, TRUE, Builtin, Macro, Meaning, NotFollowedError, Uncertain
 from symeht.reading.expansion.stream import ExhaustedError
 from symeht.reading.expansion.unknown import not_followed
-from symeht.reading.lexer import SPACE
+from symeht.reading.lexer import SPACE, words_of
 from symeht.reading.tokens import ReadError, ReadLimitError, Token, is_command, spelled
 
 MAX_OPEN = 1000
@@ -245,10 +245,6 @@ def _as_letters(machine: Machine, token: Token) -> None:
     stream.push([token._replace(text=letter) for letter in spelled(tokens).translate(_AS_LETTERS)])
 
 
-def _words(tokens: Sequence[Token]) -> list[str]:
-    return [token.text for token in tokens if token.text != SPACE]
-
-
 def _chooser(test: Callable[[Sequence[Token]], bool], ending: str) -> Handler:
     r"""A command such as \IfBooleanTF, \IfBooleanT or \IfBooleanF."""
 
@@ -266,7 +262,7 @@ def _if_next_character(machine: Machine, token: Token) -> None:
     stream.skip_spaces()
     if not stream.place and machine.doubt:
         stream.take(token)
-    stream.push(yes if [machine.meaning(word) for word in _words(wanted)] == [machine.meaning(stream.peek())] else no)
+    stream.push(yes if [machine.meaning(word) for word in words_of(wanted)] == [machine.meaning(stream.peek())] else no)
 
 
 def _if_strings_equal(machine: Machine, token: Token) -> None:
@@ -298,9 +294,9 @@ def _holds(machine: Machine, test: list[Token], owner: Token) -> bool:
             switch = _builtin_name(machine, r"\if" + machine.text_of(stream.argument(owner)))
             outcome = {r"\iftrue": True, r"\iffalse": False}.get(switch)
         elif stream.accept(r"\isempty"):
-            outcome = not _words(stream.argument(owner))
+            outcome = not words_of(stream.argument(owner))
         elif stream.accept(r"\isundefined"):
-            defined = is_defined(machine, "".join(_words(stream.argument(owner))))
+            defined = is_defined(machine, "".join(words_of(stream.argument(owner))))
             outcome = None if defined is None else not defined
         else:
             outcome = _if_num(machine, owner)
@@ -311,10 +307,10 @@ def _holds(machine: Machine, test: list[Token], owner: Token) -> bool:
 
 
 _ARGUMENT_TESTS: dict[str, Callable[[Sequence[Token]], bool]] = {
-    "Boolean": lambda tokens: _words(tokens) == [TRUE],
-    "NoValue": lambda tokens: _words(tokens) == [NO_VALUE],
-    "Value": lambda tokens: _words(tokens) != [NO_VALUE],
-    "Blank": lambda tokens: not _words(tokens),
+    "Boolean": lambda tokens: words_of(tokens) == [TRUE],
+    "NoValue": lambda tokens: words_of(tokens) == [NO_VALUE],
+    "Value": lambda tokens: words_of(tokens) != [NO_VALUE],
+    "Blank": lambda tokens: not words_of(tokens),
 }
 EXPANDABLE: dict[str, Handler] = {
     **dict.fromkeys(_TESTS, _conditional),

@@ -7,7 +7,7 @@ from symeht.reading.expansion.machine import Handler, Machine
 from symeht.reading.expansion.meanings import Builtin, Macro, Meaning, NotFollowedError, Parameter, Uncertain, perhaps
 from symeht.reading.expansion.signatures import document_parameters, latex_parameters, primitive_parameters
 from symeht.reading.expansion.unknown import not_followed
-from symeht.reading.lexer import SPACE
+from symeht.reading.lexer import SPACE, words_of
 from symeht.reading.tokens import ReadError, Token, is_command, spelled
 
 RELAX = Builtin(r"\relax")
@@ -22,7 +22,7 @@ def is_defined(machine: Machine, name: str) -> bool | None:
 
 
 def command_name(machine: Machine, definer: Token) -> str:
-    words = [token.text for token in machine.stream.argument(definer) if token.text != SPACE]
+    words = words_of(machine.stream.argument(definer))
     if len(words) != 1:
         raise ReadError(f"{definer.text} needs the name of a command", definer)
     return words[0]

@@ -2,7 +2,7 @@ r"""\begin and \end, and the definitions of environments."""
 
 import re
 
-from symeht.reading.documents import DISPLAY_CLOSERS, RESULTS, edge
+from symeht.reading.documents import DISPLAY_CLOSERS, DISPLAYS, RESULTS, edge
 from symeht.reading.expansion.definitions import declare
 from symeht.reading.expansion.grouping import open_math
 from symeht.reading.expansion.inputs import START_HOOK, end_of_document
@@ -189,7 +189,7 @@ def _ensure_math(machine: Machine, token: Token) -> None:
         machine.stream.push([token._replace(text=r"\("), *inside, token._replace(text=r"\)")])
 
 
-_BARE = [opener[7:-1] + star for opener in DISPLAY_CLOSERS if opener.startswith(r"\begin") for star in ("", "*")]
+_BARE = [name + star for name in DISPLAYS for star in ("", "*")]
 _BARE += ["aligned", "gathered", "array", "proof"]
 EXECUTED: dict[str, Handler] = {
     r"\begin": _begin,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symeht.reading.expansion.meanings import NotFollowedError, Parameter
 from symeht.reading.expansion.stream import Stream
-from symeht.reading.lexer import SPACE
+from symeht.reading.lexer import SPACE, words_of
 from symeht.reading.tokens import ReadError, Token, spelled
 
 _PLAIN = Parameter("plain")
@@ -62,7 +62,7 @@ def _parameter(letter: str, stream: Stream, definer: Token) -> Parameter:
     """A capital letter is the small one with a default."""
 
     def signs() -> tuple[str, ...]:
-        return tuple(token.text for token in stream.argument(definer) if token.text != SPACE)
+        return tuple(words_of(stream.argument(definer)))
 
     if letter == "m":
         return _PLAIN

@@ -35,9 +35,9 @@ def cost_range(pool: Rows, words: int, first: int, count: int) -> tuple[Vector, 
 
 
 @inlined
-def _count_within(pool: Rows, words: int, first: int, count: int, limit: Vector) -> Vector:
+def _count_within(pool: Rows, words: int, count: int, limit: Vector) -> Vector:
     within = filled(0)
-    for member in range(first, first + count):
+    for member in range(count):
         within = counted(within, pool[member * (words + 1) + words] <= limit)
     return within
 
@@ -51,7 +51,7 @@ def _find_cut(plan: Plan, pool: Rows, words: int, best: Vector, worst: Vector) -
     while lane_bits(low < high):
         # The cut seldom falls by more than two distances, while a table's costs lie far apart.
         probe = high - 1 if probes < (1 if settings.fitness == TABLE else 3) else (low + high - 1) >> 1
-        within = _count_within(pool, words, 0, settings.population + settings.children, probe)
+        within = _count_within(pool, words, settings.population + settings.children, probe)
         too_few = (within < settings.population) & (low < high)
         high = select((low < high) & ~too_few, probe, high)
         low, better = select(too_few, probe + 1, low), select(too_few, within, better)
