@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from symeht.checking.sources import read
+from symeht.checking.sources import read, with_setting
 from symeht.errors import InputError, require_integer, require_kind
 from symeht.papers.findings.proof import Proof
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
@@ -24,6 +24,7 @@ def check(
     claim: object,
     assume: object = (),
     *,
+    growing: str | None = None,
     timeout: float = SECONDS,
     macros: FileName | Sequence[FileName] = (),
     settings: FileName | None = None,
@@ -36,6 +37,9 @@ def check(
 
     A claim is text in the claim syntax or LaTeX, a SymPy relation, a path, or a list of paths. `assume` is text, a
     SymPy relation, or a list of those. Symbols are real unless declared. `on_result` is given each step, in order.
+
+    In an order, `growing="n"` says that n grows and the other symbols are fixed; with "n,lambda" no constant may
+    depend on lambda either.
 
     A file is read after the definitions in the files `macros`, and under the directives in the file `settings`. It is
     judged by `jobs` processes, one for each core unless given. With `cache`, verdicts are kept on disk.
@@ -51,8 +55,9 @@ def check(
         jobs = require_integer("jobs", jobs, 1, MAX_JOBS)
     macro_files = [_file("macros", name) for name in (macros if isinstance(macros, list | tuple) else [macros])]
     reading = read(claim, assume, macro_files, None if settings is None else _file("settings", settings))
+    steps = with_setting(reading.steps, growing)
     found, left_out = list[ProofStep](), reading.unchecked
-    with closing(judged(reading.steps, timeout, jobs, user_folder() if cache else None, progress)) as verdicts:
+    with closing(judged(steps, timeout, jobs, user_folder() if cache else None, progress)) as verdicts:
         for *hypotheses, step in verdicts:
             if step.inline and step.status in (Status.PREMISE, Status.UNCHECKED):
                 left_out += 1  # running text is full of relations that claim nothing

@@ -3,15 +3,19 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symeht.errors import InputError
-from symeht.papers.parsing.inputs import assumptions_of
+from symeht.expressions.tree import subtrees, symbols_in
+from symeht.expressions.uninterpreted import LIMIT, ORDERS
+from symeht.papers.parsing.inputs import assumptions_of, growing_of
 from symeht.papers.parsing.text import is_latex
-from symeht.papers.steps.claim import Claim
+from symeht.papers.steps.claim import Claim, with_chance_apart
 from symeht.papers.steps.reading.latex_source import NothingToCheckError, Reading, read_latex
 from symeht.papers.steps.reading.sentence import sympy_steps, text_steps
+from symeht.papers.steps.reading.settled import ReadStep
 
 if TYPE_CHECKING:
     from symeht.checking.model_names import ModelNames
@@ -36,6 +40,24 @@ def read(claim: object, assume: object, macros: Sequence[Path], settings: Path |
     if is_latex(claim):
         return read_latex(claim, assume, _model)
     return Reading(text_steps(claim, assumptions_of(assume, claim)))
+
+
+def with_setting(steps: Sequence[ReadStep], growing: object) -> list[ReadStep]:
+    """A directive in a file comes before `growing`. A lone claim without an order is then one about large values."""
+    symbols = () if growing is None else growing_of(growing)
+    claims = [step for step in steps if isinstance(step, Claim)]
+    sides = [side for claim in claims for side in (claim.relation.lhs, claim.relation.rhs)]
+    is_eventual = bool(symbols) and not any(side.has(LIMIT, *ORDERS.values()) for side in sides)
+
+    def settled(claim: Claim) -> Claim:
+        claim = replace(with_chance_apart(claim), growing=claim.growing or symbols)
+        return replace(claim, is_eventual=is_eventual) if claim.paper is None else claim
+
+    if all(claim.paper is None for claim in claims) and symbols_in(*sides):
+        parts = {part for claim in claims for each in (*sides, *claim.conditions) for part in subtrees(each)}
+        for absent in (each for each in symbols if each not in parts):
+            raise InputError(f"{absent.name} is said to grow, but the claim has no such symbol")
+    return [settled(step) if isinstance(step, Claim) else step for step in steps]
 
 
 def _read_files(names: Sequence[object], assume: object, macros: Sequence[Path], settings: Path | None) -> Reading:

@@ -19,6 +19,9 @@ _WORST_FIRST = ("refuted", "suspect", "unchecked")
 Claims = Annotated[
     list[str], typer.Argument(metavar="CLAIM|FILE.tex...", help="One claim, in the claim syntax or LaTeX; or files.")
 ]
+Growing = Annotated[
+    str | None, typer.Option("--as", metavar="SYMBOLS", help="What grows in an order: n, or n,lambda for both at once.")
+]
 Explain = Annotated[bool, typer.Option("--explain", help="Print each proof; in LaTeX, to paste into a paper.")]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Print every step of a file, not only the findings.")]
 FailOn = Annotated[
@@ -35,6 +38,7 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor kee
 def check(
     claim: Claims,
     assume: Assume = None,
+    growing: Growing = None,
     timeout: Timeout = 10.0,
     style: Format = "text",
     explain: Explain = False,
@@ -64,6 +68,7 @@ def check(
             proof = api.check(
                 subject,
                 assume or (),
+                growing=growing,
                 timeout=timeout,
                 macros=macros or (),
                 settings=settings,

@@ -3,13 +3,14 @@
 Proofs trust what a record says, and `tests/expressions/test_functions.py` tests every field of each.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import permutations
 
 from flint import arb, fmpq, fmpz
 
 from symeht.expressions import values
-from symeht.expressions.arithmetic import EXP, LN, E, anywhere, crossing
+from symeht.expressions.arithmetic import ADD, EXP, LN, E, anywhere, crossing
 from symeht.expressions.conditions import AND, OR, implies, integer, operands, relation
 from symeht.expressions.tree import HALF, HEADS, ONE, ZERO, Expr, Head, node, number, ordered
 from symeht.expressions.values import (
@@ -108,6 +109,18 @@ def _factorial(value: Value) -> Value:
     return fmpq(fmpz.fac_ui(fmpz(count))) if stays_exact(count * count.bit_length()) else arb(count + 1).gamma()
 
 
+def _bernoulli_series(x: Expr, count: int, bounded: Expr, weight: Callable[[int], Expr]) -> Expr:
+    """The sum of weight(j)·B_j/x^j over the first even j, and what is left of it."""
+    places = range(2, count + 2, 2)
+    terms = [weight(place) * number(fmpq.bernoulli(place)) / x**place for place in places]
+    return ADD(*terms, bounded / x ** (places[-1] + 2))
+
+
+def _stirling(x: Expr, count: int, bounded: Expr) -> Expr:
+    correction = x * _bernoulli_series(x, count, bounded, lambda place: ONE / (place * (place - 1)))
+    return (2 * PI * x) ** HALF * EXP(x * LN(x) - x) * EXP(correction)
+
+
 FACTORIAL = Head(
     "factorial",
     latex="#1!",
@@ -116,6 +129,7 @@ FACTORIAL = Head(
     domain=lambda n: [integer(n), n >= 0],
     is_whole=True,
     facts=lambda value, _: [value >= 1],
+    at_infinity=_stirling,
 )
 # 1/n!, and 0 for n < 0. With it, a binomial is a product of factorials outside its support too.
 INVERSE_FACTORIAL = Head(
@@ -199,6 +213,10 @@ def _harmonic(value: Value) -> Value:
     return arb(value + 1).digamma() + arb.const_euler()
 
 
+def _harmonic_series(x: Expr, count: int, bounded: Expr) -> Expr:
+    return LN(x) + EULER + 1 / (2 * x) - _bernoulli_series(x, count, bounded, lambda place: ONE / place)
+
+
 # H(x) = ψ(x + 1) + γ between the integers.
 HARMONIC = Head(
     "H",
@@ -209,7 +227,7 @@ HARMONIC = Head(
     is_increasing=True,
     facts=lambda value, x: [*crossing(value, x, 0, 0), *crossing(value, x, 1, 1), value >= 0],
     recurrence=lambda value, x: value + 1 / (x + 1),
-    at_infinity=lambda x: LN(x) + EULER,
+    at_infinity=_harmonic_series,
 )
 
 
@@ -240,7 +258,16 @@ GAMMA: Head = Head(
     facts=lambda value, x: [implies(x > 0, value > 0)],
     special_cases=lambda x: [([integer(x), x >= 1], FACTORIAL(x - 1))],
     recurrence=lambda value, x: x * value,
+    at_infinity=lambda x, count, bounded: _stirling(x, count, bounded) / x,
 )
+
+
+def _erf_series(x: Expr, count: int, bounded: Expr) -> Expr:
+    terms = [ONE]
+    for place in range(1, count):
+        terms.append(terms[-1] * (1 - 2 * place) / (2 * x**2))
+    return 1 - EXP(-(x**2)) / (x * PI**HALF) * ADD(*terms, bounded / x ** (2 * count))
+
 
 ERF: Head = Head(
     "erf",
@@ -252,7 +279,7 @@ ERF: Head = Head(
     derivatives=lambda x: [2 * EXP(-(x**2)) / PI**HALF],
     is_increasing=True,
     facts=lambda value, x: [value > -1, value < 1, *crossing(value, x, 0, 0)],
-    at_infinity=lambda _: ONE,
+    at_infinity=_erf_series,
 )
 
 
@@ -277,7 +304,7 @@ ZETA = Head(
     simplify=_zeta_of_an_even_number,
     domain=lambda s: [s > 1],
     facts=lambda value, s: [implies(s > 1, value > 1, value * (s - 1) > 1, (value - 1) * (s - 1) < 1)],
-    at_infinity=lambda _: ONE,
+    at_infinity=lambda s, count, bounded: ADD(*(k**-s for k in range(1, count + 1)), bounded * (count + 1) ** -s),
 )
 
 
@@ -315,6 +342,11 @@ def _lambert(value: Value) -> Value:
     return ZERO_VALUE if value == 0 else arb(value).lambertw()
 
 
+def _lambert_series(x: Expr, _: int, bounded: Expr) -> Expr:
+    first, second = LN(x), LN(LN(x))
+    return first - second + second / first + bounded * (second / first) ** 2
+
+
 # The principal branch.
 LAMBERT_W: Head = Head(
     "W",
@@ -327,6 +359,7 @@ LAMBERT_W: Head = Head(
     derivatives=lambda x: [1 / (x + EXP(LAMBERT_W(x)))],
     is_increasing=True,
     facts=lambda value, x: [relation(value * EXP(value), "=", x), value >= -1, *crossing(value, x, 0, 0)],
+    at_infinity=_lambert_series,
 )
 
 

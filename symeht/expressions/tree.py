@@ -70,8 +70,11 @@ class Head:
     """Conditions, each with what it equals under them."""
     recurrence: Callable[["Expr", "Expr"], "Expr"] | None = None
     """f(x + 1), from f(x) and x."""
-    at_infinity: Callable[["Expr"], "Expr"] | None = None
-    """A function from which its distance tends to 0 as its argument grows."""
+    at_infinity: Callable[["Expr", int, "Expr"], "Expr"] | None = None
+    """What it equals for large x, with about so many terms, in a quantity that stays bounded as x grows.
+
+    A function that has this is smooth inside its domain.
+    """
 
     def __post_init__(self) -> None:
         if HEADS.setdefault(self.name, self) is not self:

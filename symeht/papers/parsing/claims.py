@@ -5,15 +5,27 @@ power := atom "!"? ("^" unary)?            atom  := number | name | name "(" lis
 """
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from symeht.expressions.arithmetic import MUL, POW, negated, raised
-from symeht.expressions.conditions import RELATIONS
+from symeht.expressions.conditions import AND, OR, RELATIONS
 from symeht.expressions.functions import FACTORIAL, INFINITY, named_functions
 from symeht.expressions.ranges import RANGES
-from symeht.expressions.tree import HALF, ZERO, Expr, Head, call, node, symbol
-from symeht.expressions.uninterpreted import EXPECTATION, PROBABILITY, VARIANCE
-from symeht.papers.parsing.brackets import split_at
+from symeht.expressions.tree import HALF, ZERO, Expr, call, node, symbol
+from symeht.expressions.uninterpreted import (
+    COMPLEMENT,
+    COVARIANCE,
+    EXPECTATION,
+    INTERSECTION,
+    LIMIT,
+    ORDERS,
+    PROBABILITY,
+    UNION,
+    VARIANCE,
+    as_list,
+)
+from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.grammar import Link, divided, plain_name
 from symeht.papers.parsing.insides import InsideGrammar
 from symeht.papers.parsing.spellings import spellings
@@ -29,7 +41,8 @@ _TOKEN = re.compile(
 _TYPED = {"**": "^", "==": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-"}
 _TYPED |= {"·": "*", "⋅": "*", "×": "*", "∈": "in", "ℤ": "Z", "ℕ": "N", "ℝ": "R", "∞": "oo"}
 _TYPED |= dict.fromkeys(("=>", "⇒", "implies"), IMPLIES) | dict.fromkeys(("<=>", "⇔", "iff"), IFF)
-_OPERATORS = {"E": EXPECTATION, "Pr": PROBABILITY, "P": PROBABILITY, "Var": VARIANCE}
+_OPERATORS = {"E": EXPECTATION, "Pr": PROBABILITY, "P": PROBABILITY, "Var": VARIANCE, "Cov": COVARIANCE}
+_BINDERS = {**RANGES, "limit": LIMIT}
 
 
 def claim_tokens(text: str, start: Token = Token("")) -> list[Token]:  # noqa: B008
@@ -98,7 +111,7 @@ class ClaimGrammar(InsideGrammar):
             raise self.unexpected("a number, a name or '('")
         name = self.take().text
         if self.peek() == "(":
-            return self._range(name) if name in RANGES else self._call(token)
+            return self._binder(name) if name in _BINDERS else self._call(token)
         if name in _OPERATORS and self.peek() == "[":
             return self._operator(name)
         if _needs_arguments(name):
@@ -142,21 +155,21 @@ class ClaimGrammar(InsideGrammar):
         name = token.text
         if plain_name(name) in self.names.functions:
             return self.called(plain_name(name), self.arguments(), token)
+        if name in ORDERS and not self._is_a_symbol_here(name):
+            return node(ORDERS[name], *self._counted_arguments(token, 1))
         if name == "sqrt":
             return node(POW, *self._counted_arguments(token, 1), HALF)
         head = named_functions().get(name)
-        if head is None or self._is_a_symbol_here(head):
+        if head is None or (head.spoken and self._is_a_symbol_here(name)):
             hint = "write ln(x), or ln(x)/ln(2)" if name.startswith("log") else f"for a product, write {name[:30]}*("
             raise ReadError(f"{name[:30]} is not a function: {hint}", token)
         return node(head, *self._counted_arguments(token, head.arity))
 
-    def _is_a_symbol_here(self, head: Head) -> bool:
+    def _is_a_symbol_here(self, name: str) -> bool:
         """As W is in W(1 - p) = W - W*p."""
-        if not head.spoken:
-            return False
         words = [*(token.text for token in self.tokens), ""]
-        is_bare = any(word == head.name and following != "(" for word, following in pairwise(words))
-        return is_bare or head.name in self.names.declared or head.name in self.names.values
+        is_bare = any(word == name and following != "(" for word, following in pairwise(words))
+        return is_bare or name in self.names.declared or name in self.names.values
 
     def _counted_arguments(self, function: Token, count: int | None) -> list[Expr]:
         arguments = self.arguments()
@@ -165,7 +178,7 @@ class ClaimGrammar(InsideGrammar):
             raise ReadError(f"{function.text} takes {wanted}", function)
         return arguments
 
-    def _range(self, name: str) -> Expr:
+    def _binder(self, name: str) -> Expr:
         self.expect("(")
         # The index comes after the term, but decides what its name means there.
         term_length = len(split_at(self.tokens[self.place :], [","])[0])
@@ -174,14 +187,29 @@ class ClaimGrammar(InsideGrammar):
             term = self.expression()
         self.expect(",")
         if not _is_name(index) or self.peek() != index:
-            raise self.unexpected(f"the name of an index, as in {name}(k^2, k, 1, n)")
+            example = f"{name}(k^2, k, 1, n)" if name in RANGES else "limit(1/k, k, oo)"
+            raise self.unexpected(f"the name of an index, as in {example}")
         self.take()
-        self.expect(",")
-        lower = self.expression()
-        self.expect(",")
-        upper = self.expression()
+        ends = []
+        for _ in range(2 if name in RANGES else 1):
+            self.expect(",")
+            ends.append(self.expression())
         self.expect(")")
-        return node(RANGES[name], term, symbol(plain_name(index)), lower, upper)
+        return node(_BINDERS[name], term, symbol(plain_name(index)), *ends)
+
+    def item(self, tokens: Sequence[Token]) -> Expr:
+        """A value, or an event, which may have `or`, `and` and `not` in it."""
+        with self.nested():
+            for word, of_relations, of_events in (("or", OR, UNION), ("and", AND, INTERSECTION)):
+                if len(parts := split_at(tokens, [word])) > 1:
+                    events = [self.item(part) for part in parts]
+                    if all(event.head.is_condition for event in events):
+                        return node(of_relations, *events)
+                    return as_list(events, of_events)
+            if tokens and tokens[0].text == "not":
+                return node(COMPLEMENT, self.item(tokens[1:]))
+            is_enclosed = len(tokens) > 2 and tokens[0].text == "(" and all(depths(tokens)[:-1])
+            return self.item(tokens[1:-1]) if is_enclosed else super().item(tokens)
 
     def membership(self, value: Expr) -> list[Expr]:
         if self.peek() in ("[", "(", "]"):

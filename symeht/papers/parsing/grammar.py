@@ -21,8 +21,10 @@ from symeht.errors import LimitError
 from symeht.expressions.arithmetic import ADD, E, inverse, negated, quotient
 from symeht.expressions.conditions import RELATIONS, integer, real, relation
 from symeht.expressions.functions import EULER, INFINITY, PI
+from symeht.expressions.laws import HAS_LAW, INDEPENDENT, LAWS, law_of
 from symeht.expressions.tree import ONE, Expr, call, node, number, require_small, symbol
 from symeht.expressions.uninterpreted import FAMILY, as_list, has_opaque
+from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import MAX_DIGITS, Cursor, ReadError, ReadLimitError, Token
 
 Meaning = Callable[[Sequence[Expr]], Expr]
@@ -172,7 +174,13 @@ class Grammar(Cursor, ABC):
         return found
 
     def condition(self) -> list[Expr]:
+        if self.peek() == "independent" and self.peek(1) == "(":
+            self.take()
+            return [node(INDEPENDENT, *self._variables(self.token(), self.arguments()))]
         first, left = self.token(), self.listed()
+        if self.accept("~", r"\sim"):
+            law = self._law()
+            return [node(HAS_LAW, variable, law) for variable in self._variables(first, left)]
         if len(left) > 1 and any(map(is_constant, left)):
             raise ReadError("a list holds names only: write a number without commas, as in 1500 or 0.5", first)
         found: list[Expr] = []
@@ -189,6 +197,20 @@ class Grammar(Cursor, ABC):
         if not found:
             raise self.unexpected("a condition such as n >= 2 or n in Z")
         return found
+
+    def _variables(self, start: Token, listed: list[Expr]) -> list[Expr]:
+        if not listed or not all(each.is_symbol for each in listed):
+            raise ReadError("a random variable has a plain name, such as X", start)
+        return listed
+
+    def _law(self) -> Expr:
+        start, name = self.token(), ""
+        while self.peek() not in ("(", ""):
+            name += self.take().text.removeprefix(TEXT).strip("{}")
+        law = call(name, *self.arguments()) if self.peek() else ONE
+        if not law_of(law):
+            raise ReadError(f"the laws are {LAWS}", start)
+        return law
 
     def _right_of(self, sign: str, middle: bool) -> list[Expr]:
         """`0 < p, q < 1` may bound both p and q, or be two conditions. In `0 < p, q > 1` a new one starts at q."""

@@ -13,8 +13,8 @@ from symeht.errors import InputError, LimitError
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, substituted, symbol, symbols_in
 from symeht.expressions.uninterpreted import opaque_in
-from symeht.papers.parsing.text import read_assumptions, read_expression
-from symeht.papers.tex_source.tokens import ReadError
+from symeht.papers.parsing.text import grammar_for, growing_symbols, read_assumptions, read_expression
+from symeht.papers.tex_source.tokens import ReadError, Token
 
 
 @runtime_checkable
@@ -77,6 +77,15 @@ def assumptions_of(assume: object, *formulas: object) -> list[Expr]:
     used = symbols_in(*conditions)
     renaming = {symbol(old): new for old, new in spellings.items() if new not in used}
     return list(dict.fromkeys(substituted(condition, renaming) for condition in conditions))
+
+
+def growing_of(names: object) -> tuple[Expr, ...]:
+    if not isinstance(names, str):
+        raise InputError(f"the symbols that grow are given as text, such as 'n', not as {type(names).__name__}")
+    try:
+        return growing_symbols(grammar_for(names, None, Token("")))
+    except ReadError:
+        raise InputError("name the symbols that grow, each once, as in n or n,lambda") from None
 
 
 def _conditions_of(assumption: object) -> list[Expr]:

@@ -113,11 +113,22 @@ def grammar_for(text: str, names: Names | None, start: Token, macros: Macros | N
     tokens = cleaned((macros or Macros()).formula(text.rstrip(" .").replace("$", " "), start))
     kept = [token._replace(text=";") if token.text in (GAP, ROW) else token for token in tokens]
     kept = [token for place, token in enumerate(kept) if token.text != ";" or _separates(kept, place)]
+    upright = re.findall(r"\\(?:mathrm|operatorname)\{(\w+)\}", text)  # as in X \sim \mathrm{Bin}(n, p)
     for place in range(len(kept) - 1):
         word = "".join(token.text for token in kept[place : place + 3])
-        if word.isalpha() and len(word) == 3 and kept[place + 2].column == kept[place].column + 2:
+        is_word = word.isalpha() and len(word) == 3 and kept[place + 2].column == kept[place].column + 2
+        if is_word and not any(word in name for name in upright):
             raise ReadError("a word cannot be read as LaTeX: use one syntax throughout", kept[place])
     return LatexGrammar(kept, names)
+
+
+def growing_symbols(grammar: Grammar) -> tuple[Expr, ...]:
+    """As in `--as n,lambda`."""
+    start, symbols = grammar.token(), grammar.listed()
+    grammar.expect("")
+    if not all(each.is_symbol for each in symbols) or len(set(symbols)) < len(symbols):
+        raise ReadError("name the symbols that grow, each once, as in n or n,lambda", start)
+    return tuple(symbols)
 
 
 def _separates(tokens: list[Token], place: int) -> bool:

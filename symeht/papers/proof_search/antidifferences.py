@@ -10,9 +10,9 @@ from symeht.expressions.conditions import IF, relation
 from symeht.expressions.functions import FACTORIAL, HARMONIC
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, node, simplified, substituted, symbol
 from symeht.papers.proof_kernel.equality import settled
-from symeht.papers.proof_kernel.limits import coefficients_in
 from symeht.papers.proof_kernel.normal_form import NormalForm
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put
+from symeht.papers.proof_kernel.ratios import RationalForm
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, require
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, linear_in
 
@@ -71,7 +71,7 @@ def falling(value: Expr, order: int) -> Expr:
 
 def differences_at_zero(polynomial: Expr, index: Expr) -> list[Expr]:
     """The c with polynomial = Σ c_j·binomial(index, j). Raises `StuckError` if it is no polynomial."""
-    values = [put(polynomial, {index: ZERO + place}) for place in range(len(coefficients_in(polynomial, index)))]
+    values = [put(polynomial, {index: ZERO + place}) for place in range(len(_coefficients_in(polynomial, index)))]
     found = []
     while values:
         found.append(values[0])
@@ -158,3 +158,12 @@ def partial_fractions(term: Expr, index: Expr) -> list[Expr]:
     names = {each: symbol(f"x{place}") for place, each in enumerate(term.symbols)}
     found = sympy.apart(to_sympy(substituted(term, names)), to_sympy(names[index]))
     return list(terms_of(put(from_sympy(found), {name: each for each, name in names.items()})))
+
+
+def _coefficients_in(polynomial: Expr, index: Expr) -> list[Expr]:
+    """From the constant one up. Raises `StuckError` if it is no polynomial in the index."""
+    form = RationalForm([index, polynomial])
+    top, bottom = form.ratios[1].top, form.expression(form.ratios[1].bottom)
+    require(all(index not in other.symbols for other in (bottom, *form.atoms[1:])), "not a polynomial")
+    groups = form.collected(top, [index])
+    return [groups.get(index**power, ZERO) / bottom for power in range(max(0, int(top.degrees()[0])) + 1)]

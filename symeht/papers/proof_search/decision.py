@@ -1,6 +1,6 @@
 """Deciding one relation under assumptions: looking for a counterexample and for a proof, in turns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -60,10 +60,14 @@ def decide(
     {'x': Fraction(1, 2)}
     """
     conditions = tuple(part for assumption in assumptions for part in operands(AND, assumption))
-    question = Question(relation(lhs, sign, rhs), conditions, seconds)
+    return last_decision(decisions, Question(relation(lhs, sign, rhs), conditions, seconds))
+
+
+def last_decision(search: Callable[[Question], Iterator[Decision]], question: Question) -> Decision:
+    """The last one that the search yields in time."""
     _load_once(question.claim)
     try:
-        return last_result(partial(_decisions, question), _out_of_time(seconds), seconds)
+        return last_result(partial(search, question), _out_of_time(question.seconds), question.seconds)
     except (StuckError, RecursionError, MemoryError, ArithmeticError, ValueError, TypeError) as error:
         # FLINT and SymPy give up on extreme input in many ways, and none of them is a verdict.
         return Decision(Verdict.UNKNOWN, f"the search was given up ({type(error).__name__})")
@@ -89,7 +93,7 @@ def _out_of_time(seconds: float) -> Decision:
     return Decision(Verdict.UNKNOWN, f"stopped at the time limit of {seconds:g} s")
 
 
-def _decisions(question: Question) -> Iterator[Decision]:
+def decisions(question: Question) -> Iterator[Decision]:
     """Better and better answers; the last one in time counts."""
     bearing = related(question.claim.symbols, question.conditions)
     for group in ([condition for condition in question.conditions if condition not in bearing], bearing):

@@ -39,7 +39,9 @@ class Decision:
     counterexample: dict[str, Fraction] | None = field(default=None, hash=False)
     values: tuple[str, str] | None = None  # of the two sides there; ~ marks a rounded one
     points: int = 0
+    constants: dict[str, Fraction] | None = field(default=None, hash=False)  # of an order: C, c and n0
     _proved: Question | None = None  # so that the proof can be found again, and put into words
+    _sketch: tuple[str | Expr, ...] = ()  # the words and formulas of a proof that is no chain of estimates
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a decision is not true or false: compare its verdict")

@@ -3,10 +3,11 @@
 It is plain data, and holds all that its verdict depends on. So steps can be pickled, and judged in any order.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symeht.expressions.conditions import AND, OR, operands, opposite
+from symeht.expressions.laws import is_about_chance
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, node
 from symeht.expressions.uninterpreted import outer_symbols
@@ -69,6 +70,7 @@ class PaperContext:
     loose: frozenset[str]  # declared, but a display may have narrowed them since
     equated: frozenset[str]  # set by an inline equation somewhere
     has_directives: bool
+    laws: tuple[Hypothesis, ...] = ()  # of random variables, for certain
 
 
 class Definition(NamedTuple):
@@ -116,6 +118,9 @@ class Claim:
     stated: tuple[Expr, ...] = ()  # conditions from the caller and from directives
     local: tuple[Expr, ...] = ()  # conditions from its own display
     logic: Logic = Logic()  # noqa: RUF009  (it is immutable)
+    chance: tuple[Expr, ...] = ()  # laws and other assumptions about random variables, from those two sources
+    growing: tuple[Expr, ...] = ()  # the symbol that grows, and those on which no constant may depend
+    is_eventual: bool = False  # it is only claimed from some point on
     doubt: str = ""  # why a counterexample would not count
     non_scalar: str = ""  # a name in it that may be no real number, so that neither verdict would count
     guessed: str = ""  # why it may have been misread, so that neither verdict would count
@@ -138,3 +143,16 @@ class Claim:
     @property
     def conditions(self) -> list[Expr]:
         return [*self.stated, *self.local, *self.logic.conditions]
+
+
+def with_chance_apart(claim: Claim) -> Claim:
+    """Assumptions about random variables are kept from all that works with points."""
+    chance = tuple(filter(is_about_chance, (*claim.stated, *claim.local)))
+    stated, local = (tuple(x for x in each if x not in chance) for each in (claim.stated, claim.local))
+    claim = replace(claim, stated=stated, local=local, chance=chance)
+    if claim.paper is None:
+        return claim
+    laws = tuple(each for each in claim.paper.given if is_about_chance(each.condition))
+    given = tuple(each for each in claim.paper.given if each not in laws)
+    possible = tuple(each for each in claim.paper.possible if not is_about_chance(each.condition))
+    return replace(claim, paper=replace(claim.paper, given=given, possible=possible, laws=laws))

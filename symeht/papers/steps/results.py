@@ -6,6 +6,7 @@ from fractions import Fraction
 from textwrap import indent
 from typing import NoReturn
 
+from symeht.expressions.tree import Expr
 from symeht.papers.explaining.api import explained
 from symeht.papers.explaining.outline import Passage
 from symeht.papers.explaining.rendering import as_latex, as_text
@@ -51,35 +52,35 @@ class ProofStep:
     points: int = 0  # at which no counterexample was found
     inline: bool = False  # it stands in the running text
     repair: str | None = None  # a relation that does hold, in the claim syntax
+    constants: dict[str, Fraction] | None = field(default=None, hash=False)  # C, c and n0 of an order
     _tested: Status | None = None  # what testing made of a step that is neither proved nor refuted
     _suspicion: float = 0.0  # from 0 to 1, by which findings are ranked
     _repair_latex: str = ""  # the change in the author's own notation, such as `n + c` should be `n - c`
     _values_latex: str = ""  # the values at which it fails, likewise
     _proved: Question | None = None  # so that its proof can be found again
+    _sketch: tuple[str | Expr, ...] = ()  # or else the words and formulas of its proof
 
     @property
     def status(self) -> Status:
         return self._tested or _PLAIN_STATUS[self.verdict]
 
     def to_json(self) -> dict[str, object]:
-        exact = None
-        if (point := self.counterexample) is not None:
-            exact = {name: int(value) if value.denominator == 1 else str(value) for name, value in point.items()}
         public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         return public | {
             "verdict": self.verdict.value,
             "status": self.status.value,
             "rules": list(self.rules),
             "facts": list(self.facts),
-            "counterexample": exact,
+            "counterexample": _exact(self.counterexample),
+            "constants": _exact(self.constants),
             "values": self.values and list(self.values),
         }
 
     def explain(self, *, latex: bool = False) -> str | None:
         """Its proof in words, or as a `proof` environment for a paper. None unless the step is proved."""
-        if self._proved is None:
+        if self._proved is None and not self._sketch:
             return None
-        outline = explained(self._proved, self.rules)
+        outline = [Passage(self._sketch)] if self._proved is None else explained(self._proved, self.rules)
         if self.reason:
             outline = [*outline, Passage(("This holds " + self.reason.replace("\\", "") + ".",))]
         return as_latex(outline, f"Proof of line {self.line}" if self.file else "") if latex else as_text(outline)
@@ -106,7 +107,7 @@ class ProofStep:
             lines.append("by " + "; ".join(self.rules))
             if self.facts:
                 lines.append("using " + ", ".join(self.facts))
-        elif self.counterexample is not None:
+        elif self.counterexample is not None and (self.counterexample or self.values):
             lines.append(self._failure(self.counterexample))
         if self.reason and self.points:
             lines.append(f"{self.reason}; {counted(self.points, 'point')} tried")
@@ -132,6 +133,12 @@ class ProofStep:
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a step is not true or false: compare its verdict, as in `step.verdict == "proved"`')
+
+
+def _exact(numbers: dict[str, Fraction] | None) -> dict[str, int | str] | None:
+    if numbers is None:
+        return None
+    return {name: int(value) if value.denominator == 1 else str(value) for name, value in numbers.items()}
 
 
 def counted(count: int, thing: str) -> str:

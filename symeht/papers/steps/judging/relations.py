@@ -1,6 +1,6 @@
 """The verdict on one relation, which may hold opaque quantities or a logarithm with no base."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symeht.expressions.arithmetic import E, difference
@@ -26,21 +26,22 @@ def judge_relation(relation: Relation, conditions: Sequence[Expr], seconds: floa
         return Decision(Verdict.ASSUMED, "an approximation states no error, so it is not checked")
     if opaque_in(lhs) or opaque_in(rhs):
         return _with_stand_ins(relation, conditions, seconds)
-    if lhs.has(UNBASED_LOG, UNBASED_LG) or rhs.has(UNBASED_LOG, UNBASED_LG):
-        return _for_each_base(relation, conditions, seconds / 2)
-    return decide(lhs, sign, rhs, conditions, seconds)
+    return for_each_base(relation, lambda each, share: decide(*each, conditions, share), seconds)
 
 
-def _for_each_base(relation: Relation, conditions: Sequence[Expr], seconds: float) -> Decision:
+def for_each_base(relation: Relation, judge: Callable[[Relation, float], Decision], seconds: float) -> Decision:
+    """`judge` is given relations in which each logarithm has a base, and its share of the time."""
     lhs, sign, rhs = relation
+    if not (lhs.has(UNBASED_LOG, UNBASED_LG) or rhs.has(UNBASED_LOG, UNBASED_LG)):
+        return judge(relation, seconds)
 
     def to_base(base: Expr) -> Decision:
-        return decide(with_log_base(lhs, base), sign, with_log_base(rhs, base), conditions, seconds)
+        return judge(Relation(with_log_base(lhs, base), sign, with_log_base(rhs, base)), seconds / 2)
 
     natural, binary = to_base(E), to_base(TWO)
     if lhs.has(UNBASED_LG) or rhs.has(UNBASED_LG):
         if natural.verdict == binary.verdict != Verdict.UNKNOWN:
-            return replace(natural, reason=r"with \lg to base 10; base 2 agrees")
+            return _with_note(natural, r"with \lg to base 10; base 2 agrees")
         return Decision(Verdict.UNKNOWN, rf"{natural.verdict} if \lg has base 10, {binary.verdict} if 2: say which")
     if natural.verdict != binary.verdict:
         reason = rf"{natural.verdict} if \log is \ln, {binary.verdict} if it is \log_2: say which"
@@ -48,10 +49,14 @@ def _for_each_base(relation: Relation, conditions: Sequence[Expr], seconds: floa
     if natural.verdict == Verdict.UNKNOWN:
         return natural
     if natural.verdict == Verdict.PROVED:
-        return replace(natural, reason=r"whether \log has base e or 2")
+        return _with_note(replace(natural, constants=None), r"whether \log has base e or 2")
     if to_base(number(10)).verdict != Verdict.REFUTED:
         return Decision(Verdict.UNKNOWN, r"it fails if \log has base e or 2, but may hold for base 10: say which")
-    return replace(natural, reason=r"that is with \log to base e; bases 2 and 10 fail too")
+    return _with_note(natural, r"that is with \log to base e; bases 2 and 10 fail too")
+
+
+def _with_note(decision: Decision, note: str) -> Decision:
+    return replace(decision, reason="; ".join(filter(None, [decision.reason, note])))
 
 
 def _with_stand_ins(relation: Relation, conditions: Sequence[Expr], seconds: float) -> Decision:

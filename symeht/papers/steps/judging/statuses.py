@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from symeht.expressions.uninterpreted import OF_RANDOM_VARIABLES
 from symeht.papers.proof_search.time_limit import result_in_time
 from symeht.papers.proof_search.verdicts import Verdict
 from symeht.papers.steps.claim import Claim
+from symeht.papers.steps.judging.inquiries import is_inquiry
 from symeht.papers.steps.judging.verdicts import Judgement, judge
 from symeht.papers.steps.results import ProofStep, Status
 from symeht.papers.steps.testing import diagnosis as testing
@@ -16,7 +18,7 @@ _DRAFT_SHARE, _HOPELESS_SHARE = 0.2, 0.1  # of the time limit, in a paper withou
 
 def examine(claim: Claim, seconds: float) -> Judgement:
     """It depends on nothing but the claim."""
-    if not is_testable(claim):
+    if not is_testable(claim) or _is_beyond_testing(claim):
         return judge(claim, seconds)
     if claim.paper:
         diagnosis = _diagnosed(claim, seconds)
@@ -27,6 +29,12 @@ def examine(claim: Claim, seconds: float) -> Judgement:
             return Judgement(step, hypotheses)
         diagnosis = _diagnosed(claim, seconds)
     return Judgement(_with_diagnosis(claim, step, diagnosis), hypotheses)
+
+
+def _is_beyond_testing(claim: Claim) -> bool:
+    """Testing would make up its own laws, and its own idea of what grows."""
+    is_random = any(side.has(*OF_RANDOM_VARIABLES) for side in (claim.relation.lhs, claim.relation.rhs))
+    return (is_random and bool(claim.chance)) or (claim.paper is None and bool(claim.growing) and is_inquiry(claim))
 
 
 def _diagnosed(claim: Claim, seconds: float) -> Diagnosis:

@@ -13,6 +13,7 @@ from symeht.expressions.tree import symbol
 from symeht.expressions.uninterpreted import UNBASED_LG, opaque_in, with_log_base
 from symeht.papers.proof_search.decision import Decision, Verdict, decide, point_text
 from symeht.papers.steps.claim import Claim, Hypothesis, Relation, Rounding, SpecialReading
+from symeht.papers.steps.judging.inquiries import is_inquiry, judge_inquiry
 from symeht.papers.steps.judging.relations import judge_relation
 from symeht.papers.steps.judging.unstated import judge_in_paper
 from symeht.papers.steps.results import ProofStep, assumed
@@ -31,6 +32,12 @@ def judge(claim: Claim, seconds: float) -> Judgement:
         return Judgement(assumed(claim.relation.text, claim.place, claim.premise), [])
     if _is_undecidable(claim):
         decision, hypotheses = Decision(Verdict.UNKNOWN, _why_undecidable(claim)), list[Hypothesis]()
+    elif (
+        is_inquiry(claim)
+        and not _why_undecidable(claim)
+        and (found := judge_inquiry(_with_stated_base(claim), seconds))
+    ):
+        decision, hypotheses = found
     elif claim.paper:
         decision, hypotheses = judge_in_paper(_with_stated_base(claim), claim.paper, seconds)
     else:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from symeht.errors import InputError
+from symeht.expressions.laws import is_about_chance
 from symeht.expressions.tree import substituted, symbol
 from symeht.expressions.uninterpreted import has_opaque, has_unbased_log
 from symeht.papers.parsing.grammar import Grammar, plain_name
-from symeht.papers.parsing.text import grammar_for
+from symeht.papers.parsing.text import grammar_for, growing_symbols
 from symeht.papers.steps.reading.scope import DefinedName, ModelVocabulary, Scope, defined_name
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.expansion.api import Macros
@@ -28,13 +29,15 @@ def is_reset(directive: Token) -> bool:
 
 def obey(directive: Token, scope: Scope, macros: Macros, models: ModelProvider | None = None) -> None:
     text = text_of(directive)
-    match = re.match(r"\s*(assume|let|model|function)\s+(?=\S)", text)
+    match = re.match(r"\s*(assume|as|let|model|function)\s+(?=\S)", text)
     if not match:
-        raise ReadError("the directives are assume, let, function, model, log, skip, accept and reset", directive)
+        raise ReadError("the directives are assume, as, let, function, model, log, skip, accept and reset", directive)
     rest, start = text[match.end() :], directive._replace(column=directive.column + match.end())
     try:
         if match[1] == "assume":
             _assume(rest, start, scope, macros)
+        elif match[1] == "as":
+            scope.growing = growing_symbols(_grammar(rest, start, scope, macros))
         elif match[1] == "let":
             _let(rest, start, scope, macros)
         elif match[1] == "function":
@@ -58,7 +61,7 @@ def _assume(text: str, start: Token, scope: Scope, macros: Macros) -> None:
     grammar = _grammar(text, start, scope, macros)
     conditions = grammar.conditions()
     grammar.expect("")
-    if any(has_opaque(part) or has_unbased_log(part) for part in conditions):
+    if any((has_opaque(part) and not is_about_chance(part)) or has_unbased_log(part) for part in conditions):
         raise ReadError(r"an assumption cannot be about something opaque, or \log with no base", start)
     scope.conditions += conditions
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, MUL, POW, E
 from symeht.expressions.conditions import OR, RELATIONS, is_relation
+from symeht.expressions.laws import HAS_LAW
 from symeht.expressions.tree import ZERO, Expr, subtrees, symbol
 from symeht.expressions.uninterpreted import has_opaque, has_unbased_log, outer_symbols
 from symeht.papers.parsing.grammar import Names
@@ -35,7 +36,7 @@ def read_conditions(tokens: Sequence[Token], names: Names, is_listed: bool = Fal
     grammar.lists_between_bounds = is_listed
     conditions = grammar.conditions()
     grammar.expect("")
-    if any(has_opaque(part) or has_unbased_log(part) for part in conditions):
+    if any((has_opaque(part) and part.head is not HAS_LAW) or has_unbased_log(part) for part in conditions):
         raise ReadError("a condition is about something opaque", tokens[0])
     return conditions
 
@@ -88,6 +89,7 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
     hypotheses = [Hypothesis(part, place_of(mention.tokens[0])) for part in reading.conditions]
     if mention.is_certain:
         _demote_earlier_values(found, reading.conditions)
+        _forget_laws(found, reading)
         found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
     else:
         found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
@@ -123,6 +125,13 @@ def _demote_earlier_values(found: Hypotheses, conditions: Sequence[Expr]) -> Non
         ):
             found.given.remove(old)
             found.possible.append(old)
+
+
+def _forget_laws(found: Hypotheses, reading: _MentionReading) -> None:
+    """After "let X be …", the law of an earlier X is void."""
+    renewed = reading.restricted | {part.args[0] for part in reading.conditions if part.head is HAS_LAW}
+    laws = [each for each in found.given if each.condition.head is HAS_LAW]
+    found.given = [each for each in found.given if each not in laws or each.condition.args[0] not in renewed]
 
 
 def counted_from_one(conditions: Sequence[Expr], tokens: Sequence[Token]) -> list[Hypothesis]:

@@ -1,5 +1,6 @@
 """One statement of a paper where it stands: each link is a definition, a premise or a claim."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ from symeht.papers.steps.results import ProofStep, assumed
 from symeht.papers.tex_source.prose import Surroundings, remark_setting
 from symeht.papers.tex_source.tokens import ReadError, Token
 
+_FOR_LARGE = re.compile(r"\b(large|big)\b")
 _ROUNDING_ERROR = symbol("rounding error")
 
 
@@ -178,6 +180,8 @@ class PaperStatement:
             stated=tuple(self._scope.conditions),
             local=tuple(self._local),
             logic=self._logic,
+            growing=self._scope.growing,
+            is_eventual=bool(_FOR_LARGE.search(self._words)) and self._is_about_growth(relation),
             doubt=self._doubt or self._doubt_from_text(relation, link),
             guessed=guessed,
             paper=context,
@@ -188,6 +192,10 @@ class PaperStatement:
             is_condition=self._is_implied or self._is_sought(relation, link),
         )
         return with_doubts_about_names(claim, self._scope, self.names)
+
+    def _is_about_growth(self, relation: Relation) -> bool:
+        """Whether it is clear which symbol is meant to be large."""
+        return relation.symbols == {symbol("n")} or not relation.symbols.isdisjoint(self._scope.growing[:1])
 
     def _is_sought(self, relation: Relation, link: UnreadLink) -> bool:
         """In "solving 0 = A = B" or "solving A = B = 0", the link between A and B may be a calculation."""

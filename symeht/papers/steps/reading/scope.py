@@ -130,6 +130,7 @@ class Scope:
     origins: dict[str, Origin] = field(default_factory=dict)
     loose: set[str] = field(default_factory=set)  # declared, but a display may have narrowed them since
     model: ModelVocabulary | None = None
+    growing: tuple[Expr, ...] = ()  # in an order: the symbol that grows, and those on which no constant may depend
     is_broken: bool = False  # a directive could not be read, so what is in force is not known
 
     def copy(self) -> "Scope":

@@ -18,6 +18,8 @@ _TAIL_ERROR = 200  # times the last weight; the tail of a slow geometric law is 
 
 def drawn_from_law(computer: Computer, law: Expr, frame: Frame) -> Value:
     name, parameters = law_of(law), [computer.number(arg, frame) for arg in law.args]
+    if name not in ("Bin", "Ber", "Geom", "Poisson"):
+        raise MeaninglessError("a law is not drawn from")
     if name != "Poisson" and not 0 <= parameters[-1] <= 1:
         raise UndefinedError("a probability is not between 0 and 1")
     source = (name, frame.subject, *map(str, parameters))

@@ -1,0 +1,1 @@
+"""Expectations and probabilities, as formulas and as unknown numbers with facts about them."""

@@ -1,0 +1,1 @@
+"""Claims with O, o, Ω, ω and Θ in them."""

@@ -1,0 +1,1 @@
+"""Multiseries: expansions at infinity with rigorous remainders."""

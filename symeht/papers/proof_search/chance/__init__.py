@@ -1,0 +1,1 @@
+"""Finding proofs and refutations of claims about random variables."""
