@@ -206,7 +206,7 @@ class Grammar(Cursor, ABC):
     def _law(self) -> Expr:
         start, name = self.token(), ""
         while self.peek() not in ("(", ""):
-            name += self.take().text.removeprefix(TEXT).strip("{}")
+            name += re.sub(r"\\(math[a-z]+|operatorname)|[{}]", "", self.take().text.removeprefix(TEXT))
         law = call(name, *self.arguments()) if self.peek() else ONE
         if not law_of(law):
             raise ReadError(f"the laws are {LAWS}", start)

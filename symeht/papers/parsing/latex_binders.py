@@ -68,7 +68,7 @@ class BinderGrammar(EventGrammar):
         operator = self.tokens[start].text
         if operator == r"\int":
             return self._integral(start, below, upper)
-        if operator in _ONLY_IN_PAPERS:
+        if operator in _ONLY_IN_PAPERS and not (operator in OF_EVENTS and upper is not None):
             self.guess(f"{operator} is not known", self.tokens[start])
         if self.may_guess and upper is None and operator in _OVER_SETS:
             if (value := self._over_several(start, below)) is not None:

@@ -13,6 +13,7 @@ from symeht.expressions.uninterpreted import (
     GIVEN,
     INDICATOR,
     INTERSECTION,
+    LIMIT,
     LIST,
     OF_RANDOM_VARIABLES,
     ORDERS,
@@ -51,7 +52,7 @@ def common_condition(claim: Expr) -> Expr | None:
 
 def outside_quantities(written: Expr) -> Iterator[Expr]:
     """The symbols and opaque things that stand where a number is due, and so are not random."""
-    if written.is_symbol or (is_opaque(written) and written.head not in ORDERS.values()):
+    if written.is_symbol or (is_opaque(written) and written.head not in (LIMIT, *ORDERS.values())):
         yield from [] if is_quantity(written) else [written]
     else:
         bound = written.args[1] if written.head.binds else None

@@ -12,7 +12,7 @@ from symeht.expressions.functions import INFINITY
 from symeht.expressions.laws import HAS_LAW, INDEPENDENT, is_about_chance, law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import ONE, ZERO, Expr, node, ordered, subtrees, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr, node, ordered, substituted, subtrees, symbol
 from symeht.expressions.uninterpreted import (
     COMPLEMENT,
     COVARIANCE,
@@ -42,6 +42,7 @@ from symeht.papers.proof_kernel.chance.notation import (
     listed,
     named_events,
     occurrences,
+    quantities_in,
     outside_quantities,
     require_one_measure,
     with_constants_outside,
@@ -50,8 +51,10 @@ from symeht.papers.proof_kernel.chance.notation import (
 from symeht.papers.proof_kernel.context import Context, context_of
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.replay import alternatives
-from symeht.papers.proof_kernel.terms import StuckError, canonical, require
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, require
 
+_CONSTANTS = ("a", "b", "c")
+_FAR = 10**30
 _EVENT_HEADS = (UNION, INTERSECTION, COMPLEMENT, SET_DIFFERENCE, ELEMENT, UNION_OVER)
 
 
@@ -127,14 +130,32 @@ class Space:
             return written
         if is_quantity(written):
             return self._quantity(written)
+        if written.head in (SUM, LIMIT) and self._laws and quantities_in(written):
+            return self._under_binder(written)
         if written.head is SUM and (moved := with_sum_inside(written)) is not None:
             return self._quantity(moved)
         if written.head in ORDERS.values():
             return written.with_args(map(self._outer, written.args))
         if is_opaque(written) or written.head.binds:
-            require(written.head is not LIMIT, "a limit is not taken of an expectation")
+            require(written.head is not LIMIT, "a limit is only taken of what has a formula")
             return self._name_of(written)
         return written.with_args(map(self._outer, written.args))
+
+    def _under_binder(self, written: Expr) -> Expr:
+        """A sum of formulas, or their limit as a parameter of a law grows."""
+        term, bound, *ends = written.args
+        outer, known = self.means.context, (len(self.means.unknowns), len(self._names), len(self.conditions))
+        require(not any(map(has_opaque, ends)), "a limit of a sum is opaque")
+        if written.head is SUM:
+            index = outer.fresh_index(written)
+            term, bound = substituted(term, {bound: index}), index
+            self.means.context = outer.over(index, *map(canonical, ends))
+        else:
+            require(ends == [INFINITY] and not outer.given(Fact(bound - _FAR)).is_empty, "that limit is not taken")
+        self._constant.add(bound)
+        formula, self.means.context = self._outer(term), outer
+        require(known == (len(self.means.unknowns), len(self._names), len(self.conditions)), "a term has no formula")
+        return node(written.head, formula, bound, *ends)
 
     def _quantity(self, quantity: Expr) -> Expr:
         inside, given = quantity.args[1], None
@@ -155,7 +176,8 @@ class Space:
     def _mean(self, value: Expr, given: Expr | None) -> Expr:
         require(self.means.is_random(value), "nothing in an expectation or a probability is known to be random")
         if given is None:
-            require(is_defined(_context_of(self.outcome_conditions()), value), "a random quantity may be undefined")
+            outcomes = _context_of(self.outcome_conditions()).given(*self.means.context.facts)
+            require(is_defined(outcomes, value), "a random quantity may be undefined")
             return self.means.of(canonical(value))
         chance = self._mean(node(IF, given, ONE, ZERO), None)
         if given.symbols.isdisjoint(self._laws):  # who conditions on an event says that it can happen
@@ -186,8 +208,8 @@ class Space:
         return name
 
     def _is_random(self, thing: Expr) -> bool:
-        """Beside a named law, a small letter is a parameter."""
-        if thing in self._constant:
+        """Beside a named law, every small letter is a parameter."""
+        if thing in self._constant or (thing.is_symbol and thing.name in _CONSTANTS and thing not in self._with_laws):
             return False
         return thing in self._with_laws or not (self._laws and thing.is_symbol and thing.name[0].islower())
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symeht.expressions.arithmetic import EXP, E
 from symeht.expressions.conditions import integer
-from symeht.expressions.functions import BINOMIAL
+from symeht.expressions.functions import BINOMIAL, FACTORIAL
 from symeht.expressions.tree import Expr
 from symeht.papers.proof_kernel.chance.laws import Law
 
@@ -24,8 +24,11 @@ def upper_tail_bounds(law: Law, level: Expr) -> Iterator[TailBound]:
     if law.success is not None:
         choices = BINOMIAL(law.highest, level) * law.success**level
         yield TailBound("the union bound", choices, [integer(level), level >= 0])
+    if law.is_concentrated and law.mass:
+        yield TailBound("the union bound", mean**level / FACTORIAL(level), [integer(level), level >= 0])
     if law.is_concentrated:
         above = [mean > 0, excess >= 0]
+        yield TailBound(_CHERNOFF, EXP(-(excess**2) / (3 * mean)), [*above, excess <= mean])
         yield TailBound(_CHERNOFF, EXP(-(excess**2) / (2 * mean + excess)), above)
         yield TailBound(_CHERNOFF, EXP(-(excess**2) / (2 * mean + 2 * excess / 3)), above)
         yield TailBound(_CHERNOFF, EXP(excess) * (mean / level) ** level, above)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, base_and_exponent, factors_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, base_and_exponent, factors_of, negated
 from symeht.expressions.conditions import relation
-from symeht.expressions.tree import ONE, ZERO, Expr, Head, node, substituted, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr, Head, node, rewritten, substituted, symbol
 from symeht.papers.proof_kernel.orders.by_series import Choice, with_hole
 from symeht.papers.proof_kernel.orders.members import (
     BIG_O,
@@ -70,7 +70,7 @@ def sufficient_for(claim: Expr, choice: Choice, sign_of: Callable[[Expr], int]) 
         size = noted_size(order)
         return ZERO if order.head is SMALL_O or (order.head is BIG_O and choice.drops) else size
 
-    left = with_members(claim.args[0], any_member)
+    left = with_members(rewritten(claim.args[0], _without_small_errors), any_member)
     right, order = with_hole(claim.args[1], choice.solved, witness)
     require(order is not None, "the right side has no order term")
     assert order is not None
@@ -82,6 +82,15 @@ def sufficient_for(claim: Expr, choice: Choice, sign_of: Callable[[Expr], int]) 
     pieces = list(_pieces(solved.value, classes, left))
     bounds = list(_bounds(pieces, solved.sign, order.head, size, inequalities))
     return Sufficient(bounds, inequalities)
+
+
+def _without_small_errors(part: Expr) -> Expr:
+    """1 + o(1) and 1 − o(1) are Θ(1)."""
+    error = node(SMALL_O, ONE)
+    match part.args:
+        case (level, rest) if part.head is ADD and level.is_rational and level.value > 0:
+            return node(THETA, ONE) if rest in (error, negated(error)) else part
+    return part
 
 
 class _Piece(NamedTuple):

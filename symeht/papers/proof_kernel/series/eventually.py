@@ -28,7 +28,7 @@ class Case(NamedTuple, Generic[_Result]):
 
 
 class UndefinedInTheEndError(StuckError):
-    """From some point on the term has no value."""
+    """From some point on the term has no value, except where an exponent happens to be whole."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,6 @@ def _needs(expander: Expander, written: Expr) -> Iterator[Fact]:
     with suppress(StuckError):
         may_be_zero = _holds(expander, exponent, ">=")
     if not is_whole:
-        is_known_fraction = exponent.is_rational or exponent.is_symbol
-        require(is_known_fraction or _holds(expander, base, ">="), "a power may be undefined")
         yield Fact(base, ">=" if may_be_zero else ">")
     elif not may_be_zero:
         yield Fact(base, "!=")

@@ -31,7 +31,7 @@ class Expander(SeriesAlgebra):
     def __init__(self, context: Context, variable: Expr, depth: int, closed: Mapping[Expr, Expr] | None = None) -> None:
         """`closed` has sums, each with a term that equals it throughout the context."""
         super().__init__(Scale(context_of(context.facts)), depth)
-        self._closed = closed or {}
+        self.closed = closed or {}
         self._leaves = {SLOW: single(ONE, of_level(SLOW_LEVEL)), _SOMETHING_BOUNDED: Series((), UNIT)}
         self._known: dict[Expr, Series] = {}
         self._signs: dict[Expr, Expr] = {}
@@ -63,8 +63,8 @@ class Expander(SeriesAlgebra):
         head, args = term.head, term.args
         if term.is_symbol:
             return self._leaves.get(term) or single(term)
-        if term in self._closed:
-            return self.series(self._closed[term])
+        if term in self.closed:
+            return self.series(self.closed[term])
         if self.is_fixed(term) and is_defined(self.context, term):
             return single(term)
         if head is ADD:
@@ -141,13 +141,18 @@ class Expander(SeriesAlgebra):
         if self.context.is_integer(inside):
             return series
         growing, constant, small = self.parts(series)
-        if not growing and not constant.symbols:
-            whole = self.scale.tidied(canonical(FLOOR(constant)))
-            with suppress(StuckError):
-                is_just_below = self.scale.sign(constant - whole) == 0 and self.sign(small) < 0
-                return single(whole - 1 if is_just_below else whole)
+        with suppress(StuckError):
+            require(not constant.symbols and self._is_whole(growing, inside), "its fraction does not settle")
+            whole = canonical(FLOOR(constant))
+            is_just_below = self.scale.sign(constant - whole) == 0 and self.sign(small) < 0
+            return self.collected([*growing, Term(UNIT, whole - 1 if is_just_below else whole)])
         fraction = self.scale.new_bounded(lambda fraction: [Fact(fraction), Fact(1 - fraction)])
         return self.plus(series, single(-fraction))
+
+    def _is_whole(self, terms: list[Term], source: Expr) -> bool:
+        """Whether these terms of the series of `source` add up to a whole number."""
+        variables = source.symbols.intersection(self._leaves)
+        return all(self.context.is_integer(term.at(variable)) for term in terms for variable in variables)
 
     def _binomial(self, top: Expr, bottom: Expr) -> Series:
         if bottom.is_integer and 0 <= bottom.value <= _MAX_FACTORS:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from symeht.expressions.arithmetic import ADD, LN, MUL, base_and_exponent, factors_of, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, base_and_exponent, factors_of, terms_of
 from symeht.expressions.functions import CEIL, EULER, FLOOR, INFINITY, PI, ZETA
 from symeht.expressions.ranges import PRODUCT, SUM, range_of
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, symbol
@@ -145,9 +145,13 @@ def _reach(expander: "Expander", monomial: Monomial) -> Monomial:
     """About how many of its terms matter in a sum of this monomial. It is only a guess."""
     scale = expander.scale
     if monomial.exponent:
-        rate = expander.trimmed(_difference(expander, ADD(*(term.at(_INDEX) for term in monomial.exponent)))).size
-        if rate is not None:
-            return UNIT if scale.growth(rate) >= 0 else scale.quotient(UNIT, rate)
+        exponent = ADD(*(term.at(_INDEX) for term in monomial.exponent))
+        rate = expander.trimmed(_difference(expander, exponent))
+        if rate.size is not None and scale.growth(rate.size) < 0:
+            return scale.quotient(UNIT, rate.size)
+        if expander.sign(rate) > 0:
+            return UNIT
+        return expander.series(EXP(put(exponent, {_INDEX: _INDEX + 1}) - exponent)).size or UNIT  # the next term
     powers, reach, level = dict(monomial.powers), of_level(0), 0
     while scale.sign(powers.get(level, ZERO) + 1) == 0:
         level += 1
@@ -157,6 +161,8 @@ def _reach(expander: "Expander", monomial: Monomial) -> Monomial:
 
 def _constant(expander: "Expander", term: Expr, lower: Expr, converges: bool) -> Expr:
     """The C of the partial sums from a fixed start. It is a new symbol unless it has a name."""
+    if converges and (series := ranged(SUM, term, _INDEX, lower, INFINITY)) in expander.closed:
+        return expander.closed[series]
     named = _named_constant(expander.context, term)
     if named is not None and lower.is_integer and 1 <= lower.value <= MAX_SHIFT:
         return named - ADD(0, *(put(term, {_INDEX: ZERO + place}) for place in range(1, int(lower.value.p))))

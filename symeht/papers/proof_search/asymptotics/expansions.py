@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, coefficient_and_rest, terms_of
 from symeht.expressions.conditions import AND, OR, relation
-from symeht.expressions.ranges import is_range
+from symeht.expressions.functions import INFINITY
+from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import ONE, Expr, node, subtrees
 from symeht.papers.proof_kernel.orders.members import AllMembers, with_orders_outside_sums
 from symeht.papers.proof_kernel.series.eventually import Growth
 from symeht.papers.proof_kernel.series.expansion import Expander
 from symeht.papers.proof_kernel.series.scale import Monomial, OpenSignError
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, parts, require
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, parts, require, with_limits
 from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import domain_of
 from symeht.papers.proof_search.neatening import neat
@@ -32,7 +33,7 @@ def growths(growth: Growth, *written: Expr) -> Iterator[Growth]:
     """The growth itself, and then with the closed forms of the sums in these terms, if they have any."""
     yield growth
     closed = growth
-    for total in dict.fromkeys(_sums_in(written)):
+    for total in dict.fromkeys(_sums_in(written, growth.variable)):
         domain = domain_of(growth.context.symbols | total.symbols, ()).given(*growth.context.facts)
         with suppress(StuckError):
             if found := closed_form(domain, total):
@@ -41,10 +42,17 @@ def growths(growth: Growth, *written: Expr) -> Iterator[Growth]:
         yield closed
 
 
-def _sums_in(written: Sequence[Expr]) -> Iterator[Expr]:
+def _sums_in(written: Sequence[Expr], variable: Expr) -> Iterator[Expr]:
+    """And the series of which they are partial sums."""
     for part in (part for each in written for part in subtrees(each, is_leaf=is_range) if is_range(part)):
         with suppress(StuckError):
-            yield from filter(is_range, parts(canonical(part)))
+            for total in filter(is_range, parts(canonical(part))):
+                yield total
+                if (
+                    total.head is SUM
+                    and variable not in (series := with_limits(total, total.args[2], INFINITY)).symbols
+                ):
+                    yield series
 
 
 def written_monomial(monomial: Monomial, variable: Expr) -> Expr:

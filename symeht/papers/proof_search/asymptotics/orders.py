@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symeht.deadline import at_most
 from symeht.expressions.arithmetic import negated
-from symeht.expressions.conditions import RELATIONS
+from symeht.expressions.conditions import RELATIONS, integer
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, rewritten, simplified
 from symeht.papers.proof_kernel.orders.members import SIGNLESS, has_orders, orders_in, with_orders_outside_sums
@@ -67,20 +67,23 @@ class _Attempts:
                 if self._cases and not any(case.result for case in self._cases):
                     return self._proved(*["the closed form of a sum"] * bool(growth.closed), BY_SERIES)
                 self._obstacle = next((case.result for case in self._cases if case.result), self._obstacle)
-                if refutation := self._at_fixed_values(growth, depth):
-                    return refutation[0]
+                if (refutation := self._at_fixed_values(growth, depth)) is not None:
+                    return refutation
         return None
 
-    def _at_fixed_values(self, growth: Growth, depth: int) -> list[Decision]:
-        """One refutation, or none."""
+    def _at_fixed_values(self, growth: Growth, depth: int) -> Decision | None:
         open_cases = [case.facts for case in self._cases if case.result] or [()]
         for facts in open_cases:
             for values, path in self._regime.paths([condition_of(fact) for fact in facts]):
                 pinned = self._regime.at(values | path)
                 for each in growths(pinned.growth(), pinned.claim) if growth.closed else [pinned.growth()]:
                     if failure := failure_of(each, pinned.claim, depth):
-                        return [self._refuted(pinned, values, {}, failure)]
-        return []
+                        return self._refuted(pinned, values, {}, failure)
+                for places in pinned.subsequences():
+                    along = pinned.at(places)._replace(conditions=(integer(pinned.variable),))
+                    if failure := failure_of(along.growth(), along.claim, depth):
+                        return self._refuted(along, values, places, failure)
+        return None
 
     def _along_paths(self) -> Decision | None:
         with at_most(0.15 * self._seconds):
@@ -135,7 +138,7 @@ class _Attempts:
     def _refuted(self, pinned: Regime, values: Values, path: Values, failure: Failure) -> Decision:
         if self._holds_with_the_other_sign(pinned):
             return Decision(Verdict.UNKNOWN, _ONLY_THE_SIGN)
-        chosen = [f"{name.name} = {to_text(term)}" for name, term in path.items() if name in self._claim.symbols]
+        chosen = [_setting(name, term) for name, term in path.items() if name in self._claim.symbols]
         chosen += [f"{to_text(order)} = {to_text(simplified(member))}" for order, member in failure.members]
         opening = f"as {pinned.variable.name} grows" + f" with {', '.join(chosen)}" * bool(chosen)
         reason = f"{opening}, {failure.true_order or 'it fails from some point on'}"
@@ -160,6 +163,10 @@ class _Attempts:
     def _where_it_holds(self) -> str:
         good = [case.facts for case in self._cases if case.facts and not case.result]
         return f"it holds if {to_text(condition_for(good))}" if good else ""
+
+
+def _setting(name: Expr, term: Expr) -> str:
+    return f"{to_text(term)} in the place of {name.name}" if name in term.symbols else f"{name.name} = {to_text(term)}"
 
 
 def _has_constants(claim: Expr) -> bool:

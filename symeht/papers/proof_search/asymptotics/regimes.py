@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import LN, coefficient_and_rest
+from symeht.expressions.arithmetic import LN, POW, coefficient_and_rest
 from symeht.expressions.conditions import AND, IN_INTEGERS, IN_REALS, OR, RELATIONS, integer, is_relation
-from symeht.expressions.functions import CEIL
-from symeht.expressions.tree import HALF, Expr, number, ordered, substituted, symbols_in
+from symeht.expressions.functions import CEIL, FLOOR
+from symeht.expressions.tree import HALF, Expr, number, ordered, substituted, subtrees, symbols_in
 from symeht.papers.proof_kernel.context import context_of
 from symeht.papers.proof_kernel.series.eventually import Growth, far_out, require_defined_in_the_end
 from symeht.papers.proof_kernel.terms import StuckError, canonical, fact_of, require
@@ -56,6 +56,17 @@ class Regime(NamedTuple):
                 path = dict(zip(self.varying, terms, strict=True))
                 if pinned.at(path).lets_grow():
                     yield values, path
+
+    def subsequences(self) -> list[Values]:
+        """Along which a rounding or a sign may settle."""
+        n = self.variable
+        roundings = [part for part in subtrees(self.claim) if part.head in (FLOOR, CEIL) and n in part.symbols]
+        has_signs = any(
+            part.head is POW and part.args[0].is_rational and part.args[0].value < 0 for part in subtrees(self.claim)
+        )
+        places = [2 * n, 2 * n + 1] if roundings or has_signs else []
+        places += [3 * n + 1, n**2, n**2 + 1, n**2 - 1, 2**n, 2**n - 1] if roundings else []
+        return [{n: place} for place in places if self.at({n: place}).lets_grow()]
 
     def _courses(self, varying: Expr) -> list[Expr]:
         """If it can grow it does, so that a failure counts whether or not all the symbols are meant to be large."""

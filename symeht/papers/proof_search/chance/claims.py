@@ -7,11 +7,14 @@ from itertools import islice, product
 
 from symeht.deadline import at_most
 from symeht.expressions.conditions import relation
+from symeht.expressions.ranges import SUM
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, ordered
 from symeht.expressions.uninterpreted import has_opaque
 from symeht.papers.proof_kernel.chance.space import Space
+from symeht.papers.proof_kernel.chance.tails import TailBound
 from symeht.papers.proof_kernel.derivatives import derivative
+from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.proof_kernel.terms import Fact, StuckError, fact_of, put
 from symeht.papers.proof_search.chance.estimates import MONOTONICITY, Estimator
 from symeht.papers.proof_search.side_claims import is_proved
@@ -30,20 +33,21 @@ def chance_decision(question: Question, decide_formula: Callable[[Question], Dec
     except StuckError as obstacle:
         return Decision(Verdict.UNKNOWN, str(obstacle))
     if not space.is_exact:
-        return _by_inequalities(question, decide_formula) or Decision(Verdict.UNKNOWN, _NOT_FOUND)
+        estimated = _by_inequalities(question, decide_formula)
+        return Decision(Verdict.UNKNOWN, _NOT_FOUND) if estimated is None else estimated
 
     def by_formulas(space: Space, share: float) -> Decision:
         found = decide_formula(Question(space.claim, tuple(space.conditions), share * seconds))
         return _proved(question, space, found.rules, found) if found.verdict == Verdict.PROVED else found
 
-    has_tails = bool(space.events)
-    first = by_formulas(space, 0.06 if has_tails else 0.9)
+    has_sums = space.claim.has(SUM)
+    first = by_formulas(space, 0.06 if has_sums else 0.5)
     if first.verdict != Verdict.UNKNOWN:
         return first
     with at_most(0.4 * seconds):
         if (estimated := _by_inequalities(question, decide_formula)) is not None:
             return estimated
-    if not has_tails:
+    if not has_sums:
         return first
     other = Space(claim, conditions, "lower sums")
     if other.claim is not space.claim and (found := by_formulas(other, 0.15)).verdict != Verdict.UNKNOWN:
@@ -64,26 +68,25 @@ def _by_inequalities(question: Question, decide_formula: Callable[[Question], De
 def _order_by_tail_bounds(
     question: Question, space: Space, decide_formula: Callable[[Question], Decision]
 ) -> Decision | None:
-    """A tail lies between 0 and its bound. It is of an order that holds both."""
+    """What lies between two terms of an order is of that order."""
     left, right = space.claim.args
     names = ordered(left.symbols & space.means.unknowns.keys())
-    if len(names) != 1 or has_opaque(left) or right.symbols & space.means.unknowns.keys():
+    if len(names) != 1 or has_opaque(left) or len(orders_in(right)) != 1 or right.symbols & space.means.unknowns.keys():
         return None
     (name,), gap = names, fact_of(left >= 0).gap
-    if name in derivative(gap, name).symbols or gap.symbols & space.means.random:
+    if name in derivative(gap, name).symbols:
         return None
-
-    def holds_at(value: Expr) -> Decision | None:
-        claim = space.claim.with_args([put(gap, {name: value}), right])
-        found = decide_formula(Question(claim, tuple(space.conditions), 0.1 * question.seconds))
-        return found if found.verdict == Verdict.PROVED else None
-
-    estimator = Estimator(space, 0.05 * question.seconds)
-    for direction, far_end in ((1, ZERO), (-1, ONE)):
-        for bound in estimator.tail_bounds(name, direction):
-            if (found := holds_at(bound.value)) is not None and holds_at(far_end) is not None:
-                return _proved(question, space, (bound.name, *found.rules), Decision(Verdict.PROVED, found.reason))
-    return None
+    estimator, rules, reason = Estimator(space, 0.05 * question.seconds), list[str](), ""
+    for direction, far_end in ((1, ONE), (-1, ZERO)):
+        for bound in (TailBound(MONOTONICITY, far_end, []), *estimator.tail_bounds(name, direction)):
+            claim = space.claim.with_args([put(gap, {name: bound.value}), right])
+            found = decide_formula(Question(claim, tuple(space.conditions), 0.03 * question.seconds))
+            if found.verdict == Verdict.PROVED:
+                rules, reason = [*rules, bound.name, *found.rules], found.reason
+                break
+        else:
+            return None
+    return _proved(question, space, tuple(rules), Decision(Verdict.PROVED, reason))
 
 
 class _Estimation:
@@ -104,7 +107,7 @@ class _Estimation:
         if self._holds_at_every_outcome():
             yield LINEARITY, "an inequality that holds at every outcome"
         estimates = []
-        for estimate in self._estimator.estimates():
+        for estimate in self._estimator.estimates(self._goal.gap):
             estimates.append(estimate)
             if self._follows(self._space.claim, estimate.fact):
                 yield LINEARITY, estimate.name
