@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from symeht.comparing.result import Comparison
     from symeht.drift.api import drift_theorem
     from symeht.errors import InputError, LimitError
+    from symeht.expanding.api import expand
+    from symeht.expanding.result import Expansion
     from symeht.grades import Grade
     from symeht.runtimes.bounds.api import bounds
     from symeht.runtimes.bounds.average_drift_lemma import AverageDriftLemma
@@ -43,6 +45,7 @@ __all__ = [
     "Bound",
     "Bounds",
     "Comparison",
+    "Expansion",
     "Formula",
     "Grade",
     "HittingTime",
@@ -68,6 +71,7 @@ __all__ = [
     "drift_theorem",
     "eht",
     "eht_in_rate",
+    "expand",
     "formula",
     "latex",
     "report",
@@ -89,6 +93,8 @@ _HOMES = {
     "comparing.api": "compare",
     "comparing.result": "Comparison",
     "errors": "InputError LimitError",
+    "expanding.api": "expand",
+    "expanding.result": "Expansion",
     "grades": "Grade",
     "runtimes.model.algorithm": "Algorithm",
     "runtimes.model.landscape": "Problem",

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symeht.checking.formulas import formulas_of, with_usual_range
+from symeht.comparing.growth import with_growth
 from symeht.comparing.labels import Label, formula_label
 from symeht.comparing.line import Line
 from symeht.comparing.order import with_equations_used, with_order
@@ -19,11 +21,11 @@ from symeht.comparing.rows import Crossing, Row, start_of
 from symeht.deadline import at_most, check_time
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.expressions.arithmetic import ADD
-from symeht.expressions.conditions import IN_INTEGERS, IN_REALS, RELATIONS, integer
+from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.numbers import to_fmpq
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, node, symbols_in
-from symeht.papers.parsing.inputs import assumptions_of, expression_of, is_sympy
+from symeht.papers.parsing.inputs import assumptions_of, expression_of, is_sympy, tree_of
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
 from symeht.runtimes.bounds.result import Bound
 from symeht.runtimes.lemmas.statement import Formula
@@ -75,7 +77,7 @@ def _label(bound: object, place: int) -> Label:
     if isinstance(bound, Varying):
         return bound.label
     if not isinstance(bound, (*NUMBERS, Formula)) and (is_sympy(bound) or not callable(bound)):
-        return formula_label(expression_of(bound))
+        return formula_label(tree_of(bound))
     if hasattr(bound, "algorithm"):
         name = f"E[T] of {bound.algorithm}"
     else:
@@ -141,18 +143,15 @@ def _symbolically(
     if growing is not None:
         if not growing.is_symbol:
             raise InputError("a limit is taken as one symbol grows, such as n")
-        if all(growing not in each.symbols or each.head is RELATIONS["="] for each in conditions):
-            conditions += [integer(growing), growing >= 2]
+        conditions = with_usual_range(conditions, growing)
     stated = tuple(map(to_text, conditions))
-    exprs, conditions = with_equations_used(list(map(expression_of, bounds)), conditions, growing)
+    exprs, conditions = with_equations_used(*formulas_of(bounds, conditions), growing)
     conditions = [each for each in conditions if not (each.head in (IN_INTEGERS, IN_REALS) and each.args[0].is_integer)]
     pairs = []
     for first, second in combinations(range(len(bounds)), 2):
         pair = Comparison(labels=(labels[first], labels[second]), assumptions=stated)
         pair = with_order(pair, exprs[first], exprs[second], conditions, seconds)
         if growing is not None:
-            from symeht.comparing.growth import with_growth  # SymPy is slow to load
-
             pair = with_growth(pair, exprs[first], exprs[second], growing, conditions, seconds)
         pairs.append(pair)
     if len(symbols := symbols_in(*exprs)) == 1:

@@ -74,7 +74,7 @@ class Comparison:
 
     @property
     def ratio_limit(self) -> SympyExpr:
-        """Of the first over the second, or None. It is checked numerically, not proved."""
+        """Of the first over the second, or None. It is proved."""
         return exported(self._ratio_limit)
 
     @property
@@ -114,7 +114,7 @@ class Comparison:
             "regions": [region._asdict() for region in self.regions],
             "condition": _text(self._condition),
             "ratio_limit": _text(self._ratio_limit),
-            "ratio_grade": None if self._ratio_limit is None else Grade.EMPIRICAL,
+            "ratio_grade": None if self._ratio_limit is None else Grade.PROVED,
             "asymptotic": self.asymptotic,
             "leading": list(map(_text, self._leading)),
             "first_violation": violations,
@@ -153,7 +153,7 @@ class Comparison:
             lines.append(f"The first is larger exactly when ${to_latex(arranged(self._condition))} > 0$.")
         if self._ratio_limit is not None:
             growth = f", so the first is ${_GROWTH[self.asymptotic]}$ of the second" if self.asymptotic else ""
-            lines.append(f"The ratio tends to ${to_latex(arranged(self._ratio_limit))}${growth} (checked numerically).")
+            lines.append(f"The ratio tends to ${to_latex(arranged(self._ratio_limit))}${growth}.")
         return lines
 
     def plot(self, path: str | os.PathLike[str]) -> None:
@@ -211,10 +211,10 @@ class Comparison:
 
     def _limit_lines(self) -> list[str]:
         if self._ratio_limit is None:
-            return [f"as {self.limit_symbol} grows, no limit of the ratio could be confirmed"]
+            return [f"as {self.limit_symbol} grows, no single limit of the ratio was found"]
         growth = f", so the first is {self.asymptotic} of the second" if self.asymptotic else ""
         line = f"as {self.limit_symbol} grows, the ratio tends to {_text(self._ratio_limit)}{growth}"
-        lines = [f"{line}  [{Grade.EMPIRICAL}: checked numerically]"]
+        lines = [f"{line}  [{Grade.PROVED}]"]
         if any(term is not None for term in self._leading):
             lines.append("leading terms: " + " and ".join(_text(term) or "unknown" for term in self._leading))
         return lines

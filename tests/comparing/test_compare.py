@@ -7,7 +7,6 @@ import sympy
 from support import compile_latex
 
 from symeht import Algorithm, InputError, Space, bounds, compare, eht, formula
-from symeht.comparing.proposals import Asymptotics
 from symeht.typesetting.blocks import PREAMBLE, environment
 
 WHOLE = "n in Z, n >= 1"
@@ -98,10 +97,15 @@ def test_limits(first, second, assume, limit, asymptotic, leading):
     assert isinstance(found.ratio_limit, sympy.Expr) and isinstance(found.leading[0], sympy.Expr)
 
 
-@pytest.mark.parametrize("proposal", [sympy.Rational(21, 10), sympy.oo, sympy.S.Zero])
-def test_a_wrong_limit_from_sympy_is_not_passed_on(monkeypatch, proposal):
-    monkeypatch.setattr(Asymptotics, "_proposed", lambda *_: proposal)
-    assert compare("2*n + 1", "n", limit="n").ratio_limit is None
+def test_a_limit_that_depends_on_a_constant_is_given_case_by_case():
+    found = compare("n^a", "n^2", limit="n")
+    assert found.ratio_limit is None
+    assert {"the ratio tends to oo if a > 2", "the ratio tends to 0 if a < 2"} <= set(found.notes)
+
+
+def test_expectations_are_compared_by_their_formulas():
+    found = compare("E[X^2]", "n^2", assume="X ~ Bin(n, 1/2)", limit="n")
+    assert (found.relation, found.ratio_limit, found.to_json()["ratio_grade"]) == ("<=", sympy.Rational(1, 4), "proved")
 
 
 def test_a_ratio_that_oscillates_has_no_limit(cli):

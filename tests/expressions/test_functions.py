@@ -177,6 +177,8 @@ def test_recurrence(head):
 
 @having("at_infinity")
 def test_at_infinity(head):
+    """The quantity that makes the series exact lies between −200 and 200, at small and at large arguments."""
     use = use_of(head)
-    for size in (10**2, 10**5, 10**8):
-        assert abs(twin.value(use - head.at_infinity(*use.args), {use.args[0]: Fraction(size)})) < size**-0.5
+    for count, size in product((1, 2, 3, 6), (12, 30) if head.name in ("erf", "zeta") else (20, 1000, 10**6)):
+        gaps = [use - head.at_infinity(use.args[0], count, number(bound)) for bound in (-200, 200)]
+        assert {sign_at(gap, {use.args[0]: fmpq(size)}, (4096,)) for gap in gaps} == {-1, 1}, (count, size)

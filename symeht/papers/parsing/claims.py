@@ -149,7 +149,8 @@ class ClaimGrammar(InsideGrammar):
             self.take()
         inside = self.tokens[start + 2 : self.place]
         self.expect("]")
-        return self.parsed_or_source(start, lambda: node(_OPERATORS[name], call(name), self.operand_of(inside)))
+        letter = call(name, tex=rf"\operatorname{{{name}}}" if len(name) > 1 else "")
+        return self.parsed_or_source(start, lambda: node(_OPERATORS[name], letter, self.operand_of(inside)))
 
     def _call(self, token: Token) -> Expr:
         name = token.text

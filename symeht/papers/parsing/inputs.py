@@ -34,13 +34,14 @@ def is_sympy(given: object) -> bool:
 
 def expression_of(given: object) -> Expr:
     """As written, with nothing simplified. It can be evaluated."""
-    expr = _tree_of(given)
+    expr = tree_of(given)
     if opaque := ordered(opaque_in(expr)):
         raise InputError(f"{to_text(opaque[0])[:40]} has no formula, so it cannot be evaluated")
     return expr
 
 
-def _tree_of(given: object) -> Expr:
+def tree_of(given: object) -> Expr:
+    """As written. It may be opaque."""
     if isinstance(given, Expr):
         return given
     if isinstance(given, str):

@@ -177,6 +177,8 @@ class Means:
 
 
 def _restricted(function: Expr, tests: list[Expr]) -> Expr:
+    if function is ONE:
+        return MUL(1, *(canonical(node(IF, test, ONE, ZERO)) for test in tests))
     for test in ordered(tests):
         function = node(IF, test, function, ZERO)
     return canonical(function)

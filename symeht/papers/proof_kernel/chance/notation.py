@@ -1,7 +1,7 @@
 """What the way in which a claim is written says about its expectations and probabilities."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from symeht.expressions.arithmetic import MUL, factors_of
 from symeht.expressions.functions import INFINITY
@@ -35,11 +35,12 @@ def quantities_in(written: Expr) -> list[Expr]:
     return list(filter(is_quantity, subtrees(written)))
 
 
-def require_one_measure(*formulas: Expr) -> None:
-    """E and E_t may be two."""
-    operators = {(part.head, part.args[0]) for each in formulas for part in quantities_in(each)}
+def require_one_measure(claim: Expr, assumptions: Sequence[Expr]) -> None:
+    """E and E_t may be two, and so may E and 𝔼 in one claim."""
+    own = {(part.head, part.args[0]) for part in quantities_in(claim)}
+    operators = own | {(part.head, part.args[0]) for each in assumptions for part in quantities_in(each)}
     are_plain = all(each.head is CALL and not each.args and _PLAIN_LETTER.fullmatch(each.name) for _, each in operators)
-    is_one_of_each = len(operators) == len({head for head, _ in operators})
+    is_one_of_each = len(own) == len({head for head, _ in own})
     require(len(operators) == 1 or (are_plain and is_one_of_each), "its operators may belong to different laws")
 
 

@@ -42,8 +42,8 @@ from symeht.papers.proof_kernel.chance.notation import (
     listed,
     named_events,
     occurrences,
-    quantities_in,
     outside_quantities,
+    quantities_in,
     require_one_measure,
     with_constants_outside,
     with_sum_inside,
@@ -62,7 +62,7 @@ class Space:
     """`claim` and `conditions` have no expectation or probability in them, but may have the unknowns of `means`."""
 
     def __init__(self, claim: Expr, assumptions: Sequence[Expr], tails: Tails) -> None:
-        require_one_measure(claim, *assumptions)
+        require_one_measure(claim, assumptions)
         self._events_by_name = named_events(claim)
         has_laws = any(each.head is HAS_LAW for each in assumptions) or any(map(law_of, subtrees(claim)))
         self._common = None if has_laws else common_condition(claim)

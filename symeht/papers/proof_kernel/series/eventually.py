@@ -14,6 +14,7 @@ from symeht.papers.proof_kernel.context import Context, Sequent
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.replay import ProofTree, replay_goals
 from symeht.papers.proof_kernel.series.expansion import Expander
+from symeht.papers.proof_kernel.series.integrals import MonotoneSum
 from symeht.papers.proof_kernel.series.scale import OpenSignError
 from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, fact_of, one_test_at_a_time, require
 
@@ -37,14 +38,19 @@ class Growth:
 
     context: Context
     variable: Expr
-    closed: tuple[tuple[Expr, Expr], ...] = ()  # sums, each with its closed form
+    sums: tuple[tuple[Expr, tuple[Expr, Expr]], ...] = ()  # each with two terms between which it lies
 
     def expander(self, depth: int) -> Expander:
-        return Expander(self.context, self.variable, depth, dict(self.closed))
+        return Expander(self.context, self.variable, depth, dict(self.sums))
 
     def with_closed_form(self, total: Expr, value: Expr, proof: ProofTree) -> "Growth":
         replay_goals([Sequent(self.context, total - value, "=")], [proof])
-        return replace(self, closed=(*self.closed, (total, value)))
+        return replace(self, sums=(*self.sums, (total, (value, value))))
+
+    def with_monotone_sum(self, monotone: MonotoneSum, proof: ProofTree, primitive: Expr | None) -> "Growth":
+        ends = monotone.ends(self.context, primitive)
+        replay_goals([Sequent(monotone.between_the_limits(self.context), monotone.slope)], [proof])
+        return replace(self, sums=(*self.sums, (monotone.total, ends)))
 
     def by_cases(self, work: Callable[["Growth"], _Result], splits: int = _MAX_SPLITS) -> list[Case[_Result]]:
         """Cases of the fixed symbols that cover the context, so that the work meets no open sign in any."""

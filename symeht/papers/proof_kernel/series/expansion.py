@@ -28,10 +28,12 @@ _MAX_FACTORS = 12
 class Expander(SeriesAlgebra):
     """It expands canonical terms. Between the integers, x! is Γ(x + 1), and binomials follow from that."""
 
-    def __init__(self, context: Context, variable: Expr, depth: int, closed: Mapping[Expr, Expr] | None = None) -> None:
-        """`closed` has sums, each with a term that equals it throughout the context."""
+    def __init__(
+        self, context: Context, variable: Expr, depth: int, known_sums: Mapping[Expr, tuple[Expr, Expr]] | None = None
+    ) -> None:
+        """Each known sum has two terms between which it lies throughout the context."""
         super().__init__(Scale(context_of(context.facts)), depth)
-        self.closed = closed or {}
+        self.known_sums = known_sums or {}
         self._leaves = {SLOW: single(ONE, of_level(SLOW_LEVEL)), _SOMETHING_BOUNDED: Series((), UNIT)}
         self._known: dict[Expr, Series] = {}
         self._signs: dict[Expr, Expr] = {}
@@ -63,8 +65,9 @@ class Expander(SeriesAlgebra):
         head, args = term.head, term.args
         if term.is_symbol:
             return self._leaves.get(term) or single(term)
-        if term in self.closed:
-            return self.series(self.closed[term])
+        if term in self.known_sums:
+            first, second = self.known_sums[term]
+            return self.series(first if first is second else first + self._fraction() * (second - first))
         if self.is_fixed(term) and is_defined(self.context, term):
             return single(term)
         if head is ADD:
@@ -146,8 +149,10 @@ class Expander(SeriesAlgebra):
             whole = canonical(FLOOR(constant))
             is_just_below = self.scale.sign(constant - whole) == 0 and self.sign(small) < 0
             return self.collected([*growing, Term(UNIT, whole - 1 if is_just_below else whole)])
-        fraction = self.scale.new_bounded(lambda fraction: [Fact(fraction), Fact(1 - fraction)])
-        return self.plus(series, single(-fraction))
+        return self.plus(series, single(-self._fraction()))
+
+    def _fraction(self) -> Expr:
+        return self.scale.new_bounded(lambda fraction: [Fact(fraction), Fact(1 - fraction)])
 
     def _is_whole(self, terms: list[Term], source: Expr) -> bool:
         """Whether these terms of the series of `source` add up to a whole number."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, base_and_exponent, factors_of, terms_of
 from symeht.expressions.functions import CEIL, EULER, FLOOR, INFINITY, PI, ZETA
 from symeht.expressions.ranges import PRODUCT, SUM, range_of
-from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, symbol
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, subtrees, symbol
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.equality import settled
@@ -51,7 +51,7 @@ def series_of_range(expander: "Expander", over_range: Expr) -> Series:
     if over_range.head is PRODUCT:
         require(inner.holds(term, ">"), "a factor of a product may not be positive")
         return expander.exponential(expander.series(ranged(SUM, LN(term), _INDEX, lower, upper)))
-    for shifted, first, last in _reindexings(term, lower, upper):
+    for shifted, first, last in _reindexings(context, term, lower, upper):
         for pieces in _splittings(context.over(_INDEX, first, last), shifted):
             if all(expander.is_fixed(put(varying, {_INDEX: symbol("fixed'")})) for _, varying in pieces):
                 products = [
@@ -62,10 +62,13 @@ def series_of_range(expander: "Expander", over_range: Expr) -> Series:
     raise StuckError(_NO_SERIES)
 
 
-def _reindexings(term: Expr, lower: Expr, upper: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
+def _reindexings(context: Context, term: Expr, lower: Expr, upper: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
     yield term, lower, upper
     if upper is not INFINITY:
         yield put(term, {_INDEX: upper + 1 - _INDEX}), ONE, upper + 1 - lower
+    for part in (each for each in subtrees(term) if each.head is ADD and _INDEX in each.args):
+        if _INDEX not in (shift := part - _INDEX).symbols and context.is_integer(shift):
+            yield put(term, {_INDEX: _INDEX - shift}), lower + shift, upper if upper is INFINITY else upper + shift
     yield put(term, {_INDEX: _INDEX + lower - 1}), ONE, upper if upper is INFINITY else upper + 1 - lower
 
 
@@ -161,8 +164,9 @@ def _reach(expander: "Expander", monomial: Monomial) -> Monomial:
 
 def _constant(expander: "Expander", term: Expr, lower: Expr, converges: bool) -> Expr:
     """The C of the partial sums from a fixed start. It is a new symbol unless it has a name."""
-    if converges and (series := ranged(SUM, term, _INDEX, lower, INFINITY)) in expander.closed:
-        return expander.closed[series]
+    ends = expander.known_sums.get(ranged(SUM, term, _INDEX, lower, INFINITY))
+    if converges and ends and ends[0] is ends[1]:
+        return ends[0]
     named = _named_constant(expander.context, term)
     if named is not None and lower.is_integer and 1 <= lower.value <= MAX_SHIFT:
         return named - ADD(0, *(put(term, {_INDEX: ZERO + place}) for place in range(1, int(lower.value.p))))
@@ -182,4 +186,5 @@ def _named_constant(context: Context, term: Expr) -> Expr | None:
         return None
     if exponent is MINUS_ONE:
         return EULER
-    return ZETA(-exponent) if context.holds(-exponent - 1, ">") else None
+    is_fraction = exponent.is_rational and not exponent.is_integer  # ζ is then continued analytically
+    return ZETA(-exponent) if is_fraction or context.holds(-exponent - 1, ">") else None

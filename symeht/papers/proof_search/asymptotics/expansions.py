@@ -1,21 +1,18 @@
 """The leading terms of a formula, and series in the words of the claim syntax."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, coefficient_and_rest, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, coefficient_and_rest, terms_of
 from symeht.expressions.conditions import AND, OR, relation
-from symeht.expressions.functions import INFINITY
-from symeht.expressions.ranges import SUM, is_range
-from symeht.expressions.tree import ONE, Expr, node, subtrees
+from symeht.expressions.tree import ONE, Expr, node, symbols_in
 from symeht.papers.proof_kernel.orders.members import AllMembers, with_orders_outside_sums
 from symeht.papers.proof_kernel.series.eventually import Growth
 from symeht.papers.proof_kernel.series.expansion import Expander
 from symeht.papers.proof_kernel.series.scale import Monomial, OpenSignError
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, parts, require, with_limits
-from symeht.papers.proof_search.closed_forms import closed_form
-from symeht.papers.proof_search.domain import domain_of
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, require
+from symeht.papers.proof_search.asymptotics.sum_forms import growths
 from symeht.papers.proof_search.neatening import neat
 
 DEPTHS = (2, 4, 8)
@@ -29,35 +26,20 @@ class Leading(NamedTuple):
     remainder: Expr | None
 
 
-def growths(growth: Growth, *written: Expr) -> Iterator[Growth]:
-    """The growth itself, and then with the closed forms of the sums in these terms, if they have any."""
-    yield growth
-    closed = growth
-    for total in dict.fromkeys(_sums_in(written, growth.variable)):
-        domain = domain_of(growth.context.symbols | total.symbols, ()).given(*growth.context.facts)
-        with suppress(StuckError):
-            if found := closed_form(domain, total):
-                closed = closed.with_closed_form(total, found.value, found.prove(domain))
-    if closed is not growth:
-        yield closed
-
-
-def _sums_in(written: Sequence[Expr], variable: Expr) -> Iterator[Expr]:
-    """And the series of which they are partial sums."""
-    for part in (part for each in written for part in subtrees(each, is_leaf=is_range) if is_range(part)):
-        with suppress(StuckError):
-            for total in filter(is_range, parts(canonical(part))):
-                yield total
-                if (
-                    total.head is SUM
-                    and variable not in (series := with_limits(total, total.args[2], INFINITY)).symbols
-                ):
-                    yield series
-
-
 def written_monomial(monomial: Monomial, variable: Expr) -> Expr:
-    term = monomial.at(variable)
-    return neat(term, term.symbols)
+    """With 4^n and n^n, rather than exponentials of logarithms."""
+    factors = [Monomial(monomial.powers).at(variable)]
+    for size, weight in monomial.exponent:
+        rate, base = size.at(variable), EXP(weight)
+        if base.is_rational:
+            factors.append(base**rate)
+        else:
+            factors.append(
+                variable ** (weight * rate / LN(variable))
+                if LN(variable) in rate.args and rate.head is MUL
+                else EXP(weight * rate)
+            )
+    return neat(MUL(*factors), symbols_in(*factors))
 
 
 def leading_terms(growth: Growth, written: Expr, count: int) -> Leading:

@@ -19,9 +19,10 @@ from symeht.papers.proof_kernel.limits import limit_of
 from symeht.papers.proof_kernel.orders.members import AllMembers, with_orders_outside_sums
 from symeht.papers.proof_kernel.series.eventually import Case, Growth, UndefinedInTheEndError, far_out
 from symeht.papers.proof_kernel.terms import StuckError, canonical, require
-from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of, growths
+from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of
 from symeht.papers.proof_search.asymptotics.orders import BY_SERIES
 from symeht.papers.proof_search.asymptotics.regimes import holds_in_the_end
+from symeht.papers.proof_search.asymptotics.sum_forms import growths
 from symeht.papers.proof_search.domain import domain_for
 from symeht.papers.proof_search.neatening import neat
 from symeht.papers.proof_search.verdicts import Decision, Question, Verdict

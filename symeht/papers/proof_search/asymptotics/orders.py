@@ -14,13 +14,15 @@ from symeht.papers.proof_kernel.orders.members import SIGNLESS, has_orders, orde
 from symeht.papers.proof_kernel.series.eventually import Case, Growth
 from symeht.papers.proof_kernel.terms import StuckError
 from symeht.papers.proof_search.asymptotics.constants import Constants, constants_for, threshold_of
-from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of, growths
+from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of
 from symeht.papers.proof_search.asymptotics.regimes import Regime, Values, regime_of
 from symeht.papers.proof_search.asymptotics.series_search import Failure, failure_of, obstacles_by_case
+from symeht.papers.proof_search.asymptotics.sum_forms import growths
 from symeht.papers.proof_search.neatening import neat
 from symeht.papers.proof_search.verdicts import Decision, Question, Verdict
 
 BY_SERIES = "series with rigorous remainders"
+_SUM_RULES = {True: "the closed form of a sum", False: "a monotone term against its integral or its ends"}
 _SECONDS_FOR_CONSTANTS = 0.6  # once the claim is proved
 _ONLY_THE_SIGN = "it holds for the absolute value, but the sign is the opposite: Omega, omega and Theta are positive"
 
@@ -65,7 +67,7 @@ class _Attempts:
                 except StuckError as obstacle:
                     self._obstacle, self._cases = str(obstacle), []
                 if self._cases and not any(case.result for case in self._cases):
-                    return self._proved(*["the closed form of a sum"] * bool(growth.closed), BY_SERIES)
+                    return self._proved(*(_SUM_RULES[low is high] for _, (low, high) in growth.sums), BY_SERIES)
                 self._obstacle = next((case.result for case in self._cases if case.result), self._obstacle)
                 if (refutation := self._at_fixed_values(growth, depth)) is not None:
                     return refutation
@@ -76,7 +78,7 @@ class _Attempts:
         for facts in open_cases:
             for values, path in self._regime.paths([condition_of(fact) for fact in facts]):
                 pinned = self._regime.at(values | path)
-                for each in growths(pinned.growth(), pinned.claim) if growth.closed else [pinned.growth()]:
+                for each in growths(pinned.growth(), pinned.claim) if growth.sums else [pinned.growth()]:
                     if failure := failure_of(each, pinned.claim, depth):
                         return self._refuted(pinned, values, {}, failure)
                 for places in pinned.subsequences():
@@ -103,7 +105,7 @@ class _Attempts:
         else:
             opening = ("As ", regime.variable, " tends to infinity, we have ")
         facts = tuple(map(to_text, regime.conditions))
-        return Decision(Verdict.PROVED, scope, rules, facts, _sketch=(*opening, self._claim, "."))
+        return Decision(Verdict.PROVED, scope, tuple(dict.fromkeys(rules)), facts, _sketch=(*opening, self._claim, "."))
 
     def _with_constants(self, proof: Decision) -> Decision:
         regime, claim = self._regime, self._claim

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symeht.expressions.arithmetic import EXP, LN, MUL
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, number
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, number, simplified
 from symeht.papers.proof_kernel.orders.by_series import Choice, require_fails, require_holds
 from symeht.papers.proof_kernel.orders.members import (
     BIG_O,
@@ -110,7 +110,7 @@ def _true_order(expander: Expander, subject: str, value: Expr, variable: Expr) -
         monomial, coefficient = series.terms[0]
         size, sign = written_monomial(monomial, variable), "-" * (expander.scale.sign(coefficient) < 0)
         if size.symbols <= {variable}:
-            leader = to_text(neat(coefficient * monomial.at(variable), [variable]))
+            leader = to_text(neat(coefficient * simplified(size), [variable]))
             exactly = "" if coefficient.symbols or coefficient is ONE else f", with the leading term {leader}"
             return f"{subject} {sign}Theta({to_text(size)}){exactly}"
     return ""

@@ -1,0 +1,1 @@
+"""The leading terms of a formula as a symbol grows."""
