@@ -9,11 +9,12 @@ from itertools import pairwise, product
 
 import pytest
 import twin
+from flint import fmpq
 from twin import NoValueError, UnsureError, is_close, minus
 from twin_values import assert_contains
 
 from symeht.expressions.arithmetic import E
-from symeht.expressions.evaluation import evaluate
+from symeht.expressions.evaluation import evaluate, sign_at
 from symeht.expressions.tree import HEADS, Head, node, number, symbol
 from symeht.expressions.values import UndecidedError, UndefinedError
 
