@@ -89,7 +89,7 @@ def _as_python(side):
     side = re.sub(r"(?<![<>!])=", "==", python_of(side))
     while found := re.search(r"(E|Pr|Var)\[([^\[\]]*)\]", side):
         inside, _, given = found[2].partition("|")
-        side = f"{side[: found.start()]}{found[1]}(lambda X, Y: {inside}, lambda X, Y: {given or True}){side[found.end() :]}"
+        side = side.replace(found[0], f"{found[1]}(lambda X, Y: {inside}, lambda X, Y: {given or True})")
     return side
 
 
@@ -108,7 +108,7 @@ def holds(claim, point, outcomes):
     names = {"E": mean, "Pr": mean, "Var": variance, "mpf": mpf, "e": mpmath.e, "ln": mpmath.log, **point}
     names |= {name: getattr(mpmath, name) for name in ("exp", "binomial", "factorial")}
     try:
-        left, right = (eval(_as_python(side), names) for side in (claim[: sign.start()], claim[sign.end() :]))  # noqa: S307
+        left, right = (eval(_as_python(side), names) for side in (claim[: sign.start()], claim[sign.end() :]))
         if abs(left - right) < _TOLERANCE:
             return True if "=" in sign[0] and abs(left) > 1e-20 else None
         return sign[0] != "=" and (left < right) == ("<" in sign[0])

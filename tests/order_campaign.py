@@ -53,7 +53,7 @@ def python_of(text):
 
 
 def value(text, n):
-    return eval(python_of(text), {**_FUNCTIONS, "n": mpf(n)})  # noqa: S307
+    return eval(python_of(text), {**_FUNCTIONS, "n": mpf(n)})
 
 
 def positive_formula(generator, depth=2):
@@ -86,7 +86,7 @@ def _truth(ratio, order, sign, side):
         return None
     slope, is_positive = mpmath.log(ratios[2] / ratios[1]), ratios[2] > 0
     trend = "level" if abs(slope) < 0.02 else "grows" if slope > 0.5 else "falls" if slope < -0.5 else None
-    if trend is None or "ceil" in ratio and trend != "level":  # three values say little of a rounding error
+    if trend is None or ("ceil" in ratio and trend != "level"):  # three values say little of a rounding error
         return None
     is_small = trend in _FITS["o" if order == "o" else "O"]
     has_member_above = order in ("Omega", "omega") or is_small or not is_positive

@@ -31,6 +31,17 @@ def listed_claims(file):
     return [[re.sub(r"(\w+): (\d+)", r"\1 in Z, \1 >= \2", cell.strip()) for cell in line.split("|")] for line in lines]
 
 
+def claims_by_setting(file):
+    """Rows of truth, claim, assumptions and what grows."""
+    rows, assume, growing = [], "", ""
+    for word, _, rest in (line.partition(" ") for line in (ROOT / "tests" / "proofs" / file).read_text().splitlines()):
+        if word == "assume":
+            assume, _, growing = rest.partition(" as ")
+        elif word != "#":
+            rows.append((word == "true", rest, assume, growing or None))
+    return rows
+
+
 def space_in(row):
     return Space(row["n1"], row["n2"], row["L"])
 

@@ -110,7 +110,7 @@ class _ClauseReader:
                 KeywordClause("define", False, [Mention(formula.tokens, "given")]),
                 KeywordClause("", False),
             ]
-        elif is_relation or self._role == "existential":
+        elif is_relation or self._role == "existential" or (self._role == "given" and _introduces(formula, before)):
             is_conclusion = before == "," and after == "."  # the second of "For $n \ge 2$, $x \le 1$."
             self.clauses[-1].mentions.append(Mention(formula.tokens, "aside" if is_conclusion else self._role))
         for trait in self._waiting_traits:
@@ -142,6 +142,17 @@ class _ClauseReader:
     def _describe(self, formula: Item, trait: str) -> None:
         subject = Mention(formula.tokens, self._role).subject
         self.clauses[-1].mentions.append(Mention([*subject, *latex_tokens(trait, formula.token)], self._role))
+
+
+def _introduces(formula: Item, before: Unit) -> bool:
+    """Whether it gives a random variable a law, or its name a new meaning."""
+    return is_about_a_variable(formula.tokens) and (len(formula.tokens) > 1 or before == "let")
+
+
+def is_about_a_variable(tokens: Sequence[Token]) -> bool:
+    """X, or X ∼ …"""
+    words = [token.text for token in tokens]
+    return r"\sim" in words[1:2] or (len(words) == 1 and len(words[0]) == 1 and words[0].isupper())
 
 
 def _role_after(word: str, role: Role) -> Role:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
 
 from symeht.expressions.arithmetic import POW
 from symeht.expressions.conditions import IF
@@ -13,19 +12,12 @@ from symeht.expressions.tree import Expr, ordered, substituted
 from symeht.papers.proof_kernel.context import Context, Sequent
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.replay import ProofTree, replay_goals
+from symeht.papers.proof_kernel.series.cases import Case, Result, by_cases
 from symeht.papers.proof_kernel.series.expansion import Expander
 from symeht.papers.proof_kernel.series.integrals import MonotoneSum
-from symeht.papers.proof_kernel.series.scale import OpenSignError
 from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, fact_of, one_test_at_a_time, require
 
 _LARGE = 1000
-_MAX_SPLITS = 4
-_Result = TypeVar("_Result")
-
-
-class Case(NamedTuple, Generic[_Result]):
-    facts: tuple[Fact, ...]
-    result: _Result
 
 
 class UndefinedInTheEndError(StuckError):
@@ -52,19 +44,8 @@ class Growth:
         replay_goals([Sequent(monotone.between_the_limits(self.context), monotone.slope)], [proof])
         return replace(self, sums=(*self.sums, (monotone.total, ends)))
 
-    def by_cases(self, work: Callable[["Growth"], _Result], splits: int = _MAX_SPLITS) -> list[Case[_Result]]:
-        """Cases of the fixed symbols that cover the context, so that the work meets no open sign in any."""
-        try:
-            return [Case((), work(self))]
-        except OpenSignError as error:
-            gap = error.gap
-        require(splits > 0, "the answer depends on the constants in too many ways")
-        found = []
-        for fact in (Fact(gap, ">"), Fact(gap, "="), Fact(-gap, ">")):
-            inside = replace(self, context=self.context.given(fact))
-            if not inside.context.is_empty:
-                found += [Case((fact, *facts), result) for facts, result in inside.by_cases(work, splits - 1)]
-        return found
+    def by_cases(self, work: Callable[["Growth"], Result]) -> list[Case[Result]]:
+        return by_cases(self.context, lambda context: work(replace(self, context=context)))
 
 
 def far_out(context: Context, variable: Expr, fixed: Iterable[Expr]) -> Growth:

@@ -17,7 +17,8 @@ from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.equality import is_zero
 from symeht.papers.proof_kernel.limits import limit_of
 from symeht.papers.proof_kernel.orders.members import AllMembers, with_orders_outside_sums
-from symeht.papers.proof_kernel.series.eventually import Case, Growth, UndefinedInTheEndError, far_out
+from symeht.papers.proof_kernel.series.cases import Case
+from symeht.papers.proof_kernel.series.eventually import Growth, UndefinedInTheEndError, far_out
 from symeht.papers.proof_kernel.terms import StuckError, canonical, require
 from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of
 from symeht.papers.proof_search.asymptotics.orders import BY_SERIES

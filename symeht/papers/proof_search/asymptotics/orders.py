@@ -10,9 +10,17 @@ from symeht.expressions.arithmetic import negated
 from symeht.expressions.conditions import RELATIONS, integer
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, rewritten, simplified
-from symeht.papers.proof_kernel.orders.members import SIGNLESS, has_orders, orders_in, with_orders_outside_sums
-from symeht.papers.proof_kernel.series.eventually import Case, Growth
-from symeht.papers.proof_kernel.terms import StuckError
+from symeht.papers.proof_kernel.orders.members import (
+    BIG_OMEGA,
+    SIGNLESS,
+    SMALL_OMEGA,
+    has_orders,
+    orders_in,
+    with_orders_outside_sums,
+)
+from symeht.papers.proof_kernel.series.cases import Case
+from symeht.papers.proof_kernel.series.eventually import Growth
+from symeht.papers.proof_kernel.terms import StuckError, require
 from symeht.papers.proof_search.asymptotics.constants import Constants, constants_for, threshold_of
 from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of
 from symeht.papers.proof_search.asymptotics.regimes import Regime, Values, regime_of
@@ -30,6 +38,7 @@ _ONLY_THE_SIGN = "it holds for the absolute value, but the sign is the opposite:
 def order_decisions(question: Question, growing: Sequence[Expr]) -> Iterator[Decision]:
     """The first symbol grows. No constant may depend on the later ones, and all other symbols are fixed."""
     try:
+        _require_plain_meaning(question.claim)
         regime = regime_of(question.claim, question.conditions, growing)
         context = regime.growth().context
         sides = [with_orders_outside_sums(context, side) for side in regime.claim.args]
@@ -37,6 +46,16 @@ def order_decisions(question: Question, growing: Sequence[Expr]) -> Iterator[Dec
         yield Decision(Verdict.UNKNOWN, str(obstacle))
         return
     yield from _Attempts(regime._replace(claim=regime.claim.with_args(sides)), question.seconds).decisions()
+
+
+def _require_plain_meaning(claim: Expr) -> None:
+    """By the rule these would hold, but for a reason that their author can hardly mean."""
+    (left, right), sign = claim.args, claim.head.name
+    is_between_orders = has_orders(left) and has_orders(right)
+    require(not (is_between_orders and sign in "<>"), f"{sign} between two orders has no agreed meaning")
+    require(not (sign[0] == ">" and right.head in SIGNLESS), "O and o bound from above: a lower bound takes Omega")
+    is_from_below = right.head in (BIG_OMEGA, SMALL_OMEGA)
+    require(not (sign[0] == "<" and is_from_below), "Omega and omega bound from below: an upper bound takes O")
 
 
 class _Attempts:
@@ -168,7 +187,8 @@ class _Attempts:
 
 
 def _setting(name: Expr, term: Expr) -> str:
-    return f"{to_text(term)} in the place of {name.name}" if name in term.symbols else f"{name.name} = {to_text(term)}"
+    text = to_text(neat(term, term.symbols))
+    return f"{text} in the place of {name.name}" if name in term.symbols else f"{name.name} = {text}"
 
 
 def _has_constants(claim: Expr) -> bool:

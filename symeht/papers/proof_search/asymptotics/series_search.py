@@ -19,7 +19,8 @@ from symeht.papers.proof_kernel.orders.members import (
     orders_in,
     with_members,
 )
-from symeht.papers.proof_kernel.series.eventually import Case, Growth
+from symeht.papers.proof_kernel.series.cases import Case
+from symeht.papers.proof_kernel.series.eventually import Growth
 from symeht.papers.proof_kernel.series.expansion import Expander
 from symeht.papers.proof_kernel.series.scale import OpenSignError
 from symeht.papers.proof_kernel.terms import StuckError

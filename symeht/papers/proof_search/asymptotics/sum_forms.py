@@ -16,7 +16,7 @@ from symeht.papers.proof_search.goals import Goal
 from symeht.papers.proof_search.search import Search
 from symeht.papers.proof_search.time_limit import result_in_time
 
-_SECONDS = 1.0  # for a primitive, and for the proof that a term is monotone
+_SECONDS = 3.0  # for a primitive, and for the proof that a term is monotone
 
 
 def growths(growth: Growth, *written: Expr) -> Iterator[Growth]:

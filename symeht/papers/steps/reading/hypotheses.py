@@ -17,7 +17,7 @@ from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.steps.claim import Hypothesis
 from symeht.papers.steps.reading.scope import defined_name
 from symeht.papers.steps.reading.settled import place_of
-from symeht.papers.tex_source.clauses import Mention, has_defining_sign
+from symeht.papers.tex_source.clauses import Mention, is_about_a_variable, has_defining_sign
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 
@@ -72,6 +72,8 @@ def _reading_of(mention: Mention, names: Names) -> _MentionReading:
     except ReadError:
         conditions = []
     restricted = set[Expr]()
+    if mention.role != "existential" and is_about_a_variable(mention.tokens):
+        return _MentionReading([part for part in conditions if part.head is HAS_LAW], [], restricted, frozenset())
     if mention.role == "existential" or not conditions:
         restricted |= subjects_of(mention, names)
     if not conditions and mention.is_certain and not _only_names_something(mention, names):
@@ -89,7 +91,7 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
     hypotheses = [Hypothesis(part, place_of(mention.tokens[0])) for part in reading.conditions]
     if mention.is_certain:
         _demote_earlier_values(found, reading.conditions)
-        _forget_laws(found, reading)
+        _forget_laws(found, mention)
         found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
     else:
         found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
@@ -127,10 +129,10 @@ def _demote_earlier_values(found: Hypotheses, conditions: Sequence[Expr]) -> Non
             found.possible.append(old)
 
 
-def _forget_laws(found: Hypotheses, reading: _MentionReading) -> None:
+def _forget_laws(found: Hypotheses, mention: Mention) -> None:
     """After "let X be …", the law of an earlier X is void."""
-    renewed = reading.restricted | {part.args[0] for part in reading.conditions if part.head is HAS_LAW}
     laws = [each for each in found.given if each.condition.head is HAS_LAW]
+    renewed = symbols_named(mention.tokens[:1]) if laws else set()
     found.given = [each for each in found.given if each not in laws or each.condition.args[0] not in renewed]
 
 
