@@ -70,6 +70,7 @@ class PaperContext:
     loose: frozenset[str]  # declared, but a display may have narrowed them since
     equated: frozenset[str]  # set by an inline equation somewhere
     has_directives: bool
+    constants: tuple[tuple[Expr, Place], ...] = ()  # its symbols that the text calls constants, and where
     laws: tuple[Hypothesis, ...] = ()  # of random variables, for certain
 
 

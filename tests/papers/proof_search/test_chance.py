@@ -88,6 +88,8 @@ def test_each_tail_bound_is_above_the_tail(name, parameters):
         ("E[X*Y] = n*p/p", f"{BINOMIAL}, Y ~ Geom(p)"),
         ("E[X*Y*Z] = E[X]*E[Y]*E[Z]", "independent(X, Y), independent(Y, Z), independent(X, Z)"),
         ("Pr[X >= a] <= E[X]/a", "a > 0"),  # X may be negative
+        ("E[X | X < 0] >= 5", "X >= 0"),
+        ("E[X] = 3", "E[X] = 1, E[X] = 2"),
         ("E[X] = X", ""),
         ("E[X | Y] = E[X]", ""),
         ("E[T] <= n^2", ""),
@@ -117,7 +119,10 @@ def test_a_law_that_is_not_known_is_refused(assume):
         (r"\[ \Pr[\mathrm{Bin}(n,p) = 0] = (1-p)^n \]", "proved"),
         (r"Let $X \sim \mathrm{Geom}(p)$. Then \[ \mathbb{E}[X] = \frac{1-p}{p}. \]", "not refuted"),
         (r"Let $X \sim \mathrm{Bin}(n,p)$. Now let $X$ be the time. Then \[ \mathbb{E}[X] = np^2. \]", "not refuted"),
-        (r"Let $X \sim \mathrm{Bin}(n,p)$. Let $X \sim \mathrm{Poi}(m)$. Then \[ \mathbb{E}[X] = m. \]", "proved"),
+        (
+            r"Let $X \sim \mathrm{Bin}(n,p)$. Let $X \sim \mathrm{Poi}(m)$. Then \[ \mathbb{E}[X^2] = m + m^2. \]",
+            "proved",
+        ),
         ("% symeht: assume X ~ Geom(p)\n\\[ \\mathbb{E}[X] = \\frac{1}{p} \\]", "proved"),
     ],
 )

@@ -132,6 +132,9 @@ def test_what_grows_must_be_a_symbol_of_the_claim(growing):
         (r"\[ 2^n + 1 = O(1) \]", "not refuted"),  # n may be the constant
         (r"Suppose that \[ n^2 + n = O(n). \]", "not refuted"),
         (r"\[ cn + n = O(n) \]", "not proved"),
+        (r"For a constant $c$ we have \[ cn + n = O(n). \]", "proved"),
+        (r"Let $k$ be a constant. Then \[ \binom{n}{k} = (1 + o(1)) \frac{n^k}{k!}. \]", "proved"),
+        (r"Here $k$ is not a constant. Then \[ kn + n = O(n). \]", "not proved"),
         ("% symeht: as n\n\\[ cn + n = O(n) \\]", "proved"),
         ("% symeht: as n, lambda\n% symeht: assume lambda >= 1\n\\[ \\lambda n + n = O(n) \\]", "refuted"),
         (r"For sufficiently large $n$, \[ (\ln n)^3 \le \sqrt{n}. \]", "proved"),

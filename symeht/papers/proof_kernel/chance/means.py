@@ -103,7 +103,7 @@ class Means:
 
     def _symbol_for(self, event: Expr | Level) -> Expr:
         known = next((name for name, each in self._events.items() if each == event), None)
-        name = symbol(f"event'{len(self._events)}") if known is None else known
+        name = symbol(f"event {len(self._events)}") if known is None else known
         self._events[name] = event
         return name
 
@@ -171,7 +171,7 @@ class Means:
 
     def _unknown(self, unknown: Unknown) -> Expr:
         known = next((name for name, each in self.unknowns.items() if each.integrand is unknown.integrand), None)
-        name = symbol(f"mean'{len(self.unknowns)}") if known is None else known
+        name = symbol(f"mean {len(self.unknowns)}") if known is None else known
         self.unknowns[name] = unknown
         return name
 

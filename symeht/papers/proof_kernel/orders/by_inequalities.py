@@ -61,7 +61,7 @@ def sufficient_for(claim: Expr, choice: Choice, sign_of: Callable[[Expr], int]) 
         return order.args[0]
 
     def any_member(order: Expr) -> Expr:
-        size, factor = noted_size(order), symbol(f"theta'{next(places)}")
+        size, factor = noted_size(order), symbol(f"bounded {next(places)}")
         classes[factor] = order.head
         return node(MUL, factor, size)
 

@@ -8,19 +8,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, factors_of
+from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW
 from symeht.expressions.functions import MAX
 from symeht.expressions.ranges import SUM, range_of
-from symeht.expressions.tree import ONE, ZERO, Expr, node, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr, node, substituted, symbol
 from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.series.eventually import require_defined_in_the_end
 from symeht.papers.proof_kernel.series.expansion import SLOW, Expander
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, require
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, require
 
 BIG_O, SMALL_O, BIG_OMEGA, SMALL_OMEGA, THETA = (ORDERS[name] for name in ("O", "o", "Omega", "omega", "Theta"))
 SIGNLESS = (BIG_O, SMALL_O)  # the members of the other classes are positive
+_INSIDE_A_BINDER = "an order term stands inside a sum or a product, and is no factor of terms of one sign"
 _TOO_WILD = "an Ω or ω may be so large that a side is undefined or changes its sign"
 
 
@@ -32,7 +33,7 @@ def with_members(expr: Expr, member_of: Callable[[Expr], Expr]) -> Expr:
     """As written, with a member for each order term: inner ones first, and then from the left."""
     if not has_orders(expr):
         return expr
-    require(not expr.head.binds, "an order term stands inside a sum, a product or a limit")
+    require(not expr.head.binds, _INSIDE_A_BINDER)
     inside = expr.with_args([with_members(arg, member_of) for arg in expr.args])
     return member_of(inside) if expr.head in ORDERS.values() else inside
 
@@ -44,21 +45,32 @@ def orders_in(expr: Expr) -> list[Expr]:
 
 
 def with_orders_outside_sums(context: Context, expr: Expr) -> Expr:
-    """Σ c·O(g) is O(Σ c·g) if c·g ≥ 0, since one constant serves all the terms. So it is with Ω and Θ."""
+    """An order term is uniform along a sum. So Σ c·O(g) is O(Σ c·g), and Σ c·(1 + o(1)) is (1 + o(1))·Σ c.
+
+    Both need terms that are not negative.
+    """
     if not has_orders(expr):
         return expr
     if expr.head is not SUM:
         return expr.with_args([with_orders_outside_sums(context, arg) for arg in expr.args])
     term, bound, lower, upper = range_of(expr)
-    orders = orders_in(expr)
-    if len(orders) != 1 or orders[0] not in factors_of(term) or orders[0].head in (SMALL_O, SMALL_OMEGA):
-        return expr
-    plain, index = with_members(term, lambda order: order.args[0]), context.fresh_index(expr)
-    inner, at_index = context.over(index, canonical(lower), canonical(upper)), put(plain, {bound: index})
-    size = put(orders[0].args[0], {bound: index})
-    if is_defined(inner, at_index) and is_defined(inner, size) and inner.holds(at_index) and inner.holds(size):
-        return node(orders[0].head, expr.with_args([plain, bound, lower, upper]))
-    return expr
+    require(not has_orders(lower) and not has_orders(upper), _INSIDE_A_BINDER)
+    factors = _written_factors(term)
+    steady = [factor for factor in factors if has_orders(factor) and bound not in factor.symbols]
+    orders = [factor for factor in factors if has_orders(factor) and factor not in steady]
+    require(len(orders) <= 1 and all(each.head in (BIG_O, BIG_OMEGA, THETA) for each in orders), _INSIDE_A_BINDER)
+    sizes = [order.args[0] for order in orders]
+    plain = node(MUL, *(factor for factor in factors if not has_orders(factor)), *sizes or [ONE])
+    index = context.fresh_index(expr)
+    inner = context.over(index, canonical(lower), canonical(upper))
+    for part in (substituted(each, {bound: index}) for each in (plain, *sizes)):
+        require(not has_orders(part) and is_defined(inner, part) and inner.holds(canonical(part)), _INSIDE_A_BINDER)
+    total = expr.with_args([plain, bound, lower, upper])
+    return node(MUL, *steady, node(orders[0].head, total) if orders else total)
+
+
+def _written_factors(term: Expr) -> list[Expr]:
+    return [factor for arg in term.args for factor in _written_factors(arg)] if term.head is MUL else [term]
 
 
 class Ends(NamedTuple):
@@ -94,7 +106,7 @@ class AllMembers:
         factor = scale.new_bounded(lambda factor: [Fact(factor, ">")])
         if order.head is THETA:
             return node(MUL, factor, size)
-        unbounded = symbol(f"omega'{len(self._least)}")
+        unbounded = symbol(f"unbounded {len(self._least)}")
         self._least[unbounded] = factor * SLOW if order.head is SMALL_OMEGA else factor
         scale.context = scale.context.given(Fact(unbounded, ">"))
         return node(MUL, unbounded, size)

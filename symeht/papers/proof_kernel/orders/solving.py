@@ -8,7 +8,7 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.tree import Expr, symbol
 from symeht.papers.proof_kernel.terms import StuckError, canonical, require
 
-HOLE = symbol("order'")  # in the place of the order term that is solved for
+HOLE = symbol("the order")  # in the place of the order term that is solved for
 
 
 class Solved(NamedTuple):

@@ -19,9 +19,9 @@ from symeht.papers.proof_kernel.series.algebra import Series, SeriesAlgebra, sin
 from symeht.papers.proof_kernel.series.scale import SLOW_LEVEL, UNIT, Scale, Term, of_level
 from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, fact_of, put, require
 
-SLOW = symbol("slow'")  # some function that tends to infinity, as slowly as need be
-_SOMETHING_BOUNDED = symbol("bounded'")  # in a function's record; no two uses are the same
-_PLACE = symbol("place'")
+SLOW = symbol("a slow function")  # some function that tends to infinity, as slowly as need be
+_SOMETHING_BOUNDED = symbol("something bounded")  # in a function's record; no two uses are the same
+_PLACE = symbol("the place")
 _MAX_FACTORS = 12
 
 
@@ -33,6 +33,7 @@ class Expander(SeriesAlgebra):
     ) -> None:
         """Each known sum has two terms between which it lies throughout the context."""
         super().__init__(Scale(context_of(context.facts)), depth)
+        self.variable = variable
         self.known_sums = known_sums or {}
         self._leaves = {SLOW: single(ONE, of_level(SLOW_LEVEL)), _SOMETHING_BOUNDED: Series((), UNIT)}
         self._known: dict[Expr, Series] = {}
@@ -42,6 +43,9 @@ class Expander(SeriesAlgebra):
     @property
     def context(self) -> Context:
         return self.scale.context
+
+    def within(self, context: Context) -> "Expander":
+        return Expander(context, self.variable, self.depth)
 
     def let_grow(self, variable: Expr) -> None:
         """Monomials have no variable of their own, so a term may be in another one, though not in two."""

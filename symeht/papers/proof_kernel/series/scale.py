@@ -76,7 +76,7 @@ class Scale:
 
     def new_bounded(self, facts_of: Callable[[Expr], Iterable[Fact]] = lambda _: ()) -> Expr:
         """A symbol for a quantity that stays in a compact set within which the facts hold."""
-        quantity = symbol(f"theta'{len(self.bounded)}")
+        quantity = symbol(f"bounded {len(self.bounded)}")
         require(quantity not in self.context.symbols, "a name is in use")
         self.bounded.add(quantity)
         self.context = self.context.given(*facts_of(quantity))

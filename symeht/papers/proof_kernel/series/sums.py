@@ -19,12 +19,13 @@ from symeht.papers.proof_kernel.normal_form import MAX_SHIFT, NormalForm
 from symeht.papers.proof_kernel.ratios import Ratio
 from symeht.papers.proof_kernel.series.algebra import Series, single
 from symeht.papers.proof_kernel.series.scale import UNIT, Monomial, OpenSignError, Term, of_level
+from symeht.papers.proof_kernel.series.short_sums import series_of_short_sum
 from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, ranged, require, term_at
 
 if TYPE_CHECKING:
     from symeht.papers.proof_kernel.series.expansion import Expander
 
-_INDEX = symbol("index'")
+_INDEX = symbol("the index")
 _NO_SERIES = "a sum has no closed form, and its term does not split into simple factors"
 
 
@@ -51,9 +52,11 @@ def series_of_range(expander: "Expander", over_range: Expr) -> Series:
     if over_range.head is PRODUCT:
         require(inner.holds(term, ">"), "a factor of a product may not be positive")
         return expander.exponential(expander.series(ranged(SUM, LN(term), _INDEX, lower, upper)))
+    if upper is not INFINITY and expander.is_fixed(lower) and expander.is_fixed(upper):
+        return series_of_short_sum(expander, over_range, lower, upper)
     for shifted, first, last in _reindexings(context, term, lower, upper):
         for pieces in _splittings(context.over(_INDEX, first, last), shifted):
-            if all(expander.is_fixed(put(varying, {_INDEX: symbol("fixed'")})) for _, varying in pieces):
+            if all(expander.is_fixed(put(varying, {_INDEX: symbol("something fixed")})) for _, varying in pieces):
                 products = [
                     expander.times(expander.series(steady), _sum_of(expander, varying, first, last))
                     for steady, varying in pieces

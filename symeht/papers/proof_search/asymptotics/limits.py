@@ -60,6 +60,8 @@ def _in_case(question: Question, limit: Expr, case: Case[Expr], decide_rest: Dec
         return decide_rest(question._replace(claim=claim, conditions=conditions))
     if limit not in question.claim.args:
         return Decision(Verdict.UNKNOWN, "there is no arithmetic with infinity")
+    if claim.has(LIMIT):  # on the other side, which may be infinite too
+        return decide_rest(question._replace(claim=claim, conditions=conditions))
     left, right = map(_infinity, claim.args)
     finite = next((side for side in claim.args if not _infinity(side)), ZERO)
     holds = (left > right) - (left < right) in SIGNS[claim.head.name]
@@ -79,7 +81,7 @@ def limit_by_case(limit: Expr, conditions: Sequence[Expr]) -> list[Case[Expr]]:
     term, bound, point = limit.args
     for tie in (each for each in conditions if bound in each.symbols and not each.symbols.isdisjoint(limit.symbols)):
         require(holds_in_the_end(tie, bound, conditions), f"{to_text(tie)} ties a constant to {bound.name}")
-    variable = symbol(f"{bound.name}'")
+    variable = symbol(f"growing {bound.name}")
     is_counted = _infinity(point) and (integer(bound) in conditions or _counts_with(term, bound))
     context = context_of(domain_for((), [*conditions, *[integer(variable)] * bool(is_counted)]).facts)
     if _infinity(point):

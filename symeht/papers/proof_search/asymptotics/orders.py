@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symeht.deadline import at_most
 from symeht.expressions.arithmetic import negated
-from symeht.expressions.conditions import RELATIONS, integer
+from symeht.expressions.conditions import RELATIONS, integer, opposite, relation
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, rewritten, simplified
 from symeht.papers.proof_kernel.orders.members import (
@@ -16,17 +16,19 @@ from symeht.papers.proof_kernel.orders.members import (
     SMALL_OMEGA,
     has_orders,
     orders_in,
+    with_members,
     with_orders_outside_sums,
 )
 from symeht.papers.proof_kernel.series.cases import Case
 from symeht.papers.proof_kernel.series.eventually import Growth
-from symeht.papers.proof_kernel.terms import StuckError, require
+from symeht.papers.proof_kernel.terms import Fact, StuckError, require
 from symeht.papers.proof_search.asymptotics.constants import Constants, constants_for, threshold_of
 from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_for, condition_of
 from symeht.papers.proof_search.asymptotics.regimes import Regime, Values, regime_of
 from symeht.papers.proof_search.asymptotics.series_search import Failure, failure_of, obstacles_by_case
 from symeht.papers.proof_search.asymptotics.sum_forms import growths
 from symeht.papers.proof_search.neatening import neat
+from symeht.papers.proof_search.side_claims import is_proved
 from symeht.papers.proof_search.verdicts import Decision, Question, Verdict
 
 BY_SERIES = "series with rigorous remainders"
@@ -42,6 +44,8 @@ def order_decisions(question: Question, growing: Sequence[Expr]) -> Iterator[Dec
         regime = regime_of(question.claim, question.conditions, growing)
         context = regime.growth().context
         sides = [with_orders_outside_sums(context, side) for side in regime.claim.args]
+        for side in sides:
+            with_members(side, lambda order: order.args[0])  # which refuses an order term inside a product
     except StuckError as obstacle:
         yield Decision(Verdict.UNKNOWN, str(obstacle))
         return
@@ -63,6 +67,7 @@ class _Attempts:
         self._regime, self._claim, self._seconds = regime, regime.claim, seconds
         self._varying = [each for each in regime.varying if each in regime.claim.symbols]
         self._obstacle = f"no inequality was found that holds for every {_names(self._varying)}"
+        self._ruled_out: dict[tuple[Fact, ...], bool] = {}
         self._cases: list[Case[str]] = []
 
     def decisions(self) -> Iterator[Decision]:
@@ -85,12 +90,20 @@ class _Attempts:
                     self._cases = obstacles_by_case(growth, self._claim, depth)
                 except StuckError as obstacle:
                     self._obstacle, self._cases = str(obstacle), []
-                if self._cases and not any(case.result for case in self._cases):
+                if self._cases and all(not case.result or self._is_ruled_out(case.facts) for case in self._cases):
                     return self._proved(*(_SUM_RULES[low is high] for _, (low, high) in growth.sums), BY_SERIES)
                 self._obstacle = next((case.result for case in self._cases if case.result), self._obstacle)
                 if (refutation := self._at_fixed_values(growth, depth)) is not None:
                     return refutation
         return None
+
+    def _is_ruled_out(self, facts: tuple[Fact, ...]) -> bool:
+        """By the whole prover. The series only ask what is evident."""
+        if facts and facts not in self._ruled_out:
+            *earlier, last = (relation(gap, sign, 0) for gap, sign in facts)
+            conditions, seconds = [*self._regime.conditions, *earlier], 0.08 * self._seconds
+            self._ruled_out[facts] = self._is_ruled_out(facts[:-1]) or is_proved(opposite(last), conditions, seconds)
+        return self._ruled_out.get(facts, False)
 
     def _at_fixed_values(self, growth: Growth, depth: int) -> Decision | None:
         open_cases = [case.facts for case in self._cases if case.result] or [()]

@@ -15,8 +15,9 @@ from symeht.papers.proof_kernel.chance.space import Space
 from symeht.papers.proof_kernel.chance.tails import TailBound
 from symeht.papers.proof_kernel.derivatives import derivative
 from symeht.papers.proof_kernel.orders.members import orders_in
-from symeht.papers.proof_kernel.terms import Fact, StuckError, fact_of, put
+from symeht.papers.proof_kernel.terms import Fact, StuckError, fact_of, put, require
 from symeht.papers.proof_search.chance.estimates import MONOTONICITY, Estimator
+from symeht.papers.proof_search.domain import domain_for
 from symeht.papers.proof_search.side_claims import is_proved
 from symeht.papers.proof_search.verdicts import Decision, Question, Verdict
 
@@ -60,8 +61,9 @@ def _by_inequalities(question: Question, decide_formula: Callable[[Question], De
         space = Space(question.claim, question.conditions, "unknown")
         if has_opaque(space.claim):  # an order, which does not see the unknowns change
             return _order_by_tail_bounds(question, space, decide_formula)
-        rules = next(_Estimation(space, question.seconds).proofs(), None)
-        return None if rules is None else _proved(question, space, rules)
+        estimation = _Estimation(space, question.seconds)
+        rules = next(estimation.proofs(), None)
+        return None if rules is None or estimation.is_vacuous() else _proved(question, space, rules)
     return None
 
 
@@ -73,6 +75,7 @@ def _order_by_tail_bounds(
     names = ordered(left.symbols & space.means.unknowns.keys())
     if len(names) != 1 or has_opaque(left) or len(orders_in(right)) != 1 or right.symbols & space.means.unknowns.keys():
         return None
+    require(space.claim.head.name != "!=", "what lies between two values may be equal to a third")
     (name,), gap = names, fact_of(left >= 0).gap
     if name in derivative(gap, name).symbols:
         return None
@@ -114,6 +117,10 @@ class _Estimation:
         if len(estimates) > 1 and self._follows(self._space.claim, *(each.fact for each in estimates)):
             yield LINEARITY, *(each.name for each in estimates)
 
+    def is_vacuous(self) -> bool:
+        """The assumptions contradict one another, or a condition is an event that cannot happen."""
+        return domain_for((), [*self._space.outcome_conditions(), *self._estimator.known]).is_empty
+
     def _follows(self, claim: Expr, *facts: Expr) -> bool:
         return is_proved(claim, [*self._space.conditions, *self._estimator.known, *facts], self._seconds)
 
@@ -154,6 +161,7 @@ class _Estimation:
 def _proved(question: Question, space: Space, rules: tuple[str, ...], inner: Decision | None = None) -> Decision:
     rules = tuple(dict.fromkeys([*space.means.rules, *rules]))
     names = ordered(each for each in space.means.random - space.means.laws.keys() if each in question.claim.symbols)
+    names = [each for each in names if each.name[0].isupper()] or names
     scope = f"for any random {', '.join(each.name for each in names)} with finite moments" if names else ""
     sketch = (f"By {', '.join(rules)}, we have ", question.claim, ".")
     proof = Decision(Verdict.PROVED, scope, rules, tuple(map(to_text, question.conditions)), _sketch=sketch)

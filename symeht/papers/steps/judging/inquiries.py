@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symeht.expressions.conditions import relation
+from symeht.expressions.conditions import integer, is_relation, relation
 from symeht.expressions.laws import HAS_LAW, law_of
+from symeht.expressions.ranges import is_range
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import Expr, subtrees, symbol, symbols_in
+from symeht.expressions.tree import ONE, Expr, node, ordered, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import LIMIT, OF_RANDOM_VARIABLES, has_opaque
 from symeht.papers.proof_kernel.chance.space import Space
-from symeht.papers.proof_kernel.orders.members import has_orders
+from symeht.papers.proof_kernel.orders.members import BIG_O, has_orders
 from symeht.papers.proof_kernel.terms import StuckError
 from symeht.papers.proof_search.decision import Decision, Verdict, related
 from symeht.papers.proof_search.inquiry import Growing, inquire, is_readable
 from symeht.papers.proof_search.time_limit import result_in_time
 from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation
 from symeht.papers.steps.judging.relations import for_each_base
-from symeht.papers.steps.judging.unstated import judge_in_paper
+from symeht.papers.steps.judging.unstated import is_count, judge_in_paper
 
 _USUAL = symbol("n")
 _LAWS_IN_TWO_VERSIONS = ("Geom", "Hyp")  # counted from 0 or from 1; with the parameters in any order
@@ -48,9 +49,32 @@ def judge_inquiry(claim: Claim, seconds: float) -> _Found | None:
     if decision.verdict == Verdict.PROVED:
         needs_none = hypotheses and (alone := _inquired(claim, [], min(seconds, 1.0))).verdict == Verdict.PROVED
         return (alone, []) if needs_none else (decision, hypotheses)
+    if has_orders(claim.relation.rhs) and (found := _for_usual_constants(claim, claim.paper, hypotheses, seconds)):
+        return found
     if decision.verdict == Verdict.REFUTED and not (claim.is_condition or claim.rounding):
         return _confirmed(claim, claim.paper, decision, seconds)
     return None
+
+
+def _for_usual_constants(claim: Claim, context: PaperContext, given: list[Hypothesis], seconds: float) -> _Found | None:
+    """A proof for constants that are positive, and whole if they count something. Each guess is listed as a premise."""
+    written, variable = relation(*claim.relation), (*claim.growing, _USUAL)[0]
+    others, called = ordered(written.symbols - {variable}), dict(context.constants)
+    if not others or variable not in written.symbols or written.has(*OF_RANDOM_VARIABLES):
+        return None
+    if not claim.growing and not called.keys() >= set(others):
+        return None
+    fixed = [
+        Hypothesis(relation(each, "=", node(BIG_O, ONE)), called[each], "the text calls it a constant")
+        for each in ([] if claim.growing else others)
+    ]
+    counts = [part.args[2:] if is_range(part) else part.args for part in subtrees(written) if is_count(part)]
+    wholes = symbols_in(*(arg for args in counts for arg in args)).intersection(others) - symbols_in(*claim.stated)
+    ranged = symbols_in(*claim.conditions, *(each.condition for each in given if is_relation(each.condition)))
+    guesses = [*map(integer, ordered(wholes)), *(each > 0 for each in others if each not in ranged)]
+    usual = [Hypothesis(each, claim.place, "a constant of an order, with no stated range") for each in guesses]
+    decision = _inquired(replace(claim, growing=claim.growing or (variable,)), [*given, *usual], seconds)
+    return (decision, [*given, *fixed, *usual]) if decision.verdict == Verdict.PROVED else None
 
 
 def _inquired(claim: Claim, hypotheses: Sequence[Hypothesis], seconds: float) -> Decision:

@@ -51,6 +51,11 @@ def _typed(conditions: Sequence[Expr]) -> set[Expr]:
     return {condition.args[0] for condition in conditions if condition.head in (IN_INTEGERS, IN_REALS)}
 
 
+def is_count(part: Expr) -> bool:
+    """Whether its limits or its arguments are whole in a paper."""
+    return is_range(part) or part.head in _OF_COUNTS
+
+
 def _counted(relation: Relation) -> frozenset[Expr]:
     """The free symbols in the limits of sums, and in functions of whole numbers."""
     counts: list[Expr] = []

@@ -17,7 +17,7 @@ from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.steps.claim import Hypothesis
 from symeht.papers.steps.reading.scope import defined_name
 from symeht.papers.steps.reading.settled import place_of
-from symeht.papers.tex_source.clauses import Mention, is_about_a_variable, has_defining_sign
+from symeht.papers.tex_source.clauses import Mention, has_defining_sign, is_about_a_variable
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 

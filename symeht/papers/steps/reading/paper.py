@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from symeht.expressions.tree import Expr
 from symeht.papers.parsing.displays import Statement, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
-from symeht.papers.steps.claim import Claim, Relation
+from symeht.papers.steps.claim import Claim, Place, Relation
 from symeht.papers.steps.reading.background import Background
 from symeht.papers.steps.reading.chains import LinkJoiner
 from symeht.papers.steps.reading.connectives import Obligation, obligations
@@ -28,6 +29,7 @@ from symeht.papers.steps.reading.text_definitions import TextDefinitions
 from symeht.papers.steps.results import FAULT
 from symeht.papers.tex_source.clauses import Mention
 from symeht.papers.tex_source.cleaning import cleaned
+from symeht.papers.tex_source.constants import called_constant
 from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.prose import Surroundings, settings
@@ -63,7 +65,12 @@ class PaperReader:
         sides = [side for statement in self._statements for side in statement.sides]
         phrases = Phrases([*sides, *(item.tokens for item in found if item.kind == "inline")])
         self._overview = Overview(
-            has_directives, tuple(filter(None, functions)), _equated(found), phrases, Directions(self._statements)
+            has_directives,
+            tuple(filter(None, functions)),
+            _equated(found),
+            phrases,
+            Directions(self._statements),
+            _constants(found),
         )
 
     def unchecked_relations(self) -> int:
@@ -231,6 +238,13 @@ def _has_any(tokens: Sequence[Token], words: Collection[str]) -> bool:
 def _equated(found: Sequence[Item]) -> frozenset[str]:
     equations = [item for item in found if item.kind == "inline" and _has_any(item.tokens, ["="])]
     return frozenset(each.name for item in equations for each in subjects_of(Mention(item.tokens, "aside"), Names()))
+
+
+def _constants(found: Sequence[Item]) -> dict[Expr, Place]:
+    items = [*called_constant(found)][::-1]
+    return {
+        each: place_of(item.token) for item in items for each in subjects_of(Mention(item.tokens, "aside"), Names())
+    }
 
 
 def _defined_function(statement: Statement, own: Collection[str]) -> str | None:

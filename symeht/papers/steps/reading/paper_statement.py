@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, ordered, symbol, symbols_in
-from symeht.expressions.uninterpreted import functions_in, outer_symbols
+from symeht.expressions.uninterpreted import functions_in, has_indefinite, outer_symbols
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
-from symeht.papers.steps.claim import Claim, Logic, Miscopy, PaperContext, Relation, Rounding
+from symeht.papers.steps.claim import Claim, Logic, Miscopy, PaperContext, Place, Relation, Rounding
 from symeht.papers.steps.reading.connectives import Obligation, is_in_implication
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
@@ -40,6 +40,7 @@ class Overview:
     equated: frozenset[str]  # names that an inline equation sets
     phrases: Phrases
     directions: Directions
+    constants: dict[Expr, Place]  # what the text calls a constant, and where it first does
     hypotheses: HypothesisReader = field(default_factory=HypothesisReader)
 
 
@@ -166,6 +167,7 @@ class PaperStatement:
     def claim(self, link: UnreadLink) -> Claim:
         written, guessed = self.read(link)
         relation = self._scope.with_model_rate(written)
+        sides = symbols_in(relation.lhs, relation.rhs) if has_indefinite(relation.rhs) else frozenset()
         context = PaperContext(
             given=tuple(self._text.given),
             possible=tuple(self._text.possible),
@@ -173,6 +175,7 @@ class PaperStatement:
             loose=frozenset(self._scope.loose),
             equated=self._overview.equated,
             has_directives=self._overview.has_directives,
+            constants=tuple(each for each in self._overview.constants.items() if each[0] in sides),
         )
         claim = Claim(
             relation=relation,
