@@ -61,8 +61,8 @@ def test_the_forms_of_a_result(cli, tmp_path):
     outcome = cli("expand n*H(n) --as n --terms 2 --format json")
     assert (outcome.status, outcome.json["grade"], outcome.json["remainder"]) == (0, "proved", "O(1)")
     assert outcome.json["terms"] == [
-        {"term": "n*ln(n)", "coefficient": "1", "exact": "1"},
-        {"term": "n", "coefficient": "0.577215664901533", "exact": "euler"},
+        {"term": "n*ln(n)", "coefficient": "1", "exact": "1", "error": 0},
+        {"term": "n", "coefficient": "0.577215664901533", "exact": "euler", "error": 0},
     ]
     found = expand("Pr[X = 1]", "n", 2, assume="X ~ Bin(n, 1/n)")
     assert found.terms[1][0] == 1 / (2 * sympy.E) and str(found.remainder) == "n**(-2)"

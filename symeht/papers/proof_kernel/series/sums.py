@@ -184,6 +184,9 @@ def _named_constant(context: Context, term: Expr) -> Expr | None:
     """For the sum from 1."""
     if term is LN(_INDEX):
         return LN(2 * PI) / 2
+    ratio, exponent = base_and_exponent(term * _INDEX)
+    if ratio.is_rational and (exponent / _INDEX).is_integer and 0 < (ratio := ratio ** (exponent / _INDEX)).value < 1:
+        return -LN(1 - ratio)
     base, exponent = base_and_exponent(term)
     if base is not _INDEX or _INDEX in exponent.symbols:
         return None
