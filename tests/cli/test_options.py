@@ -48,6 +48,8 @@ COMMANDS = {
     "sample": "sample -o pi.json --lambdas 1 --runs 100 --generations 5 --degree 0",
     "verify": "verify --samples 100",
     "report": "report -o out --samples 100",
+    "expand": "expand @time",
+    "expand a formula": "expand n+1",
     "compare": "compare @time 7",
     "compare formulas": "compare n 7",
     "compare @formula": "compare @mean-time x --assume x>0",
