@@ -18,6 +18,7 @@ _LAWS = {
     "Hyp": (3, re.compile(r"[Hh]yp(er(geom(etric)?)?)?")),  # q draws from n, of which d count: Hyp(n, d, q)
     "IndependentSum": (2, re.compile("IndependentSum")),  # of n variables between 0 and 1, with its mean
 }
+LAW_NAMES = tuple(_LAWS)
 
 
 def law_of(expr: Expr) -> str:

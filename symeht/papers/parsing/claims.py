@@ -11,6 +11,7 @@ from itertools import pairwise
 from symeht.expressions.arithmetic import MUL, POW, negated, raised
 from symeht.expressions.conditions import AND, OR, RELATIONS
 from symeht.expressions.functions import FACTORIAL, INFINITY, named_functions
+from symeht.expressions.laws import LAW_NAMES
 from symeht.expressions.ranges import RANGES
 from symeht.expressions.tree import HALF, ZERO, Expr, call, node, symbol
 from symeht.expressions.uninterpreted import (
@@ -51,6 +52,9 @@ def claim_tokens(text: str, start: Token = Token("")) -> list[Token]:  # noqa: B
         word = GREEK.get(match[0][0], match[0][0]) + match[0][1:]
         spaced = text[match.start() - 1 : match.start()].isspace()
         tokens.append(start._replace(text=_TYPED.get(word, word), column=start.column + match.start(), spaced=spaced))
+    for place in range(len(tokens) - 2):  # f in O(g) is f = O(g)
+        if tokens[place].text == "in" and tokens[place + 1].text in ORDERS and tokens[place + 2].text == "(":
+            tokens[place] = tokens[place]._replace(text="=")
     return tokens
 
 
@@ -158,6 +162,8 @@ class ClaimGrammar(InsideGrammar):
             return self.called(plain_name(name), self.arguments(), token)
         if name in ORDERS and not self._is_a_symbol_here(name):
             return node(ORDERS[name], *self._counted_arguments(token, 1))
+        if name in LAW_NAMES:  # as in Pr[Bin(n, p) = 0]
+            return call(name, *self.arguments())
         if name == "sqrt":
             return node(POW, *self._counted_arguments(token, 1), HALF)
         head = named_functions().get(name)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from symeht.expressions.conditions import AND, OR, operands, opposite
 from symeht.expressions.laws import is_about_chance
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import Expr, node
-from symeht.expressions.uninterpreted import outer_symbols
+from symeht.expressions.tree import Expr, node, symbols_in
+from symeht.expressions.uninterpreted import OF_RANDOM_VARIABLES, outer_symbols
 
 
 class Place(NamedTuple):
@@ -151,6 +151,10 @@ def with_chance_apart(claim: Claim) -> Claim:
     chance = tuple(filter(is_about_chance, (*claim.stated, *claim.local)))
     stated, local = (tuple(x for x in each if x not in chance) for each in (claim.stated, claim.local))
     claim = replace(claim, stated=stated, local=local, chance=chance)
+    sides = claim.relation.lhs, claim.relation.rhs
+    bears_on_it = not symbols_in(*chance).isdisjoint(symbols_in(*sides, *claim.conditions))
+    if bears_on_it and not claim.doubt and not any(side.has(*OF_RANDOM_VARIABLES) for side in sides):
+        claim = replace(claim, doubt="the assumptions about random variables are only used for E, Var and Pr")
     if claim.paper is None:
         return claim
     laws = tuple(each for each in claim.paper.given if is_about_chance(each.condition))

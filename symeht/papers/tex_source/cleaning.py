@@ -108,6 +108,7 @@ _DEFINING = re.compile(r"\\Delta|\\triangle|(\\[a-z]+ ?|\{)*(def|df)n?\.?\}*", r
 _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
 )
+_ORDER_CLASS = re.compile(r"(?:(?:\\mathcal)?\{?[Oo]\}?|(?P<or_a_set>\\(?:Theta|[Oo]mega)))\(")
 
 
 def argument(cursor: Cursor) -> list[Token]:
@@ -166,7 +167,17 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
                 _skip_option(cursor)
             out.append(token._replace(text=word, spaced=spaced))
             spaced = False
-    return _with_lone_bars(out)
+    return _with_lone_bars(_with_orders_equated(out))
+
+
+def _with_orders_equated(tokens: list[Token]) -> list[Token]:
+    r"""f \in O(g) is f = O(g). Ω(x) and Θ(x) may be sets, if a lone letter is in them."""
+    for place in (at for at, token in enumerate(tokens) if token.text == r"\in"):
+        found = _ORDER_CLASS.match("".join(token.text for token in tokens[place + 1 : place + 8]))
+        is_lone = place < 2 or tokens[place - 2].text in ("{", r"\{", ",", ":")
+        if found and not (is_lone and found["or_a_set"]):
+            tokens[place] = tokens[place]._replace(text="=")
+    return tokens
 
 
 def _may_be_an_argument(cursor: Cursor, before: str) -> bool:

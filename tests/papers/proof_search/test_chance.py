@@ -90,6 +90,8 @@ def test_each_tail_bound_is_above_the_tail(name, parameters):
         ("Pr[X >= a] <= E[X]/a", "a > 0"),  # X may be negative
         ("E[X | X < 0] >= 5", "X >= 0"),
         ("E[X] = 3", "E[X] = 1, E[X] = 2"),
+        ("m >= 0", "X >= 0, E[X] = m"),
+        ("p <= 1", "X ~ Bin(n, p)"),
         ("E[X] = X", ""),
         ("E[X | Y] = E[X]", ""),
         ("E[T] <= n^2", ""),

@@ -61,6 +61,8 @@ def test_perturbed_claims_get_no_wrong_verdict():
         ("1/n^2 >= 1/O(n)", WHOLE, "n"),  # true only with a negative member
         ("(1 - Omega(1/n))^n = O(1)", WHOLE, "n"),  # the base may be far below −1
         ("n + lambda = o(n*lambda)", f"{WHOLE}, lambda >= 1", "n,lambda"),  # true only if both are large
+        ("n = O(k)", "k = O(n)", "n"),
+        ("k^2 = O(n)", "k = O(n), k^2 = O(n)", "n"),
         ("n >= O(n^2)", WHOLE, "n"),
         ("O(n) < O(n^2)", WHOLE, "n"),
         ("k*n = O(n)", WHOLE, None),

@@ -94,6 +94,9 @@ class Space:
         calls = {each.args[0]: each.args[1] for each in stated if each.head is HAS_LAW and each.args[0] in used}
         calls |= {part: part for each in formulas for part in ordered(subtrees(each)) if law_of(part)}
         self._with_laws = set(calls)
+        for unused in (each.args[1] for each in stated if each.head is HAS_LAW and each.args[0] not in used):
+            if not any(map(has_opaque, unused.args)):  # its parameters may be those of another
+                self.conditions += law_named(unused, [canonical(arg) for arg in unused.args]).conditions
         laws = {}
         for variable, named in calls.items():
             require(variable not in self._constant, f"{to_text(variable)} is random, but stands outside E and Pr")

@@ -11,7 +11,7 @@ from symeht.expressions.functions import BINOMIAL, FACTORIAL, INFINITY
 from symeht.expressions.ranges import is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ZERO, Expr, substituted, subtrees, symbol
-from symeht.expressions.uninterpreted import LIMIT
+from symeht.expressions.uninterpreted import LIMIT, has_opaque
 from symeht.papers.proof_kernel.context import context_of
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.equality import is_zero
@@ -24,6 +24,7 @@ from symeht.papers.proof_search.asymptotics.expansions import DEPTHS, condition_
 from symeht.papers.proof_search.asymptotics.orders import BY_SERIES
 from symeht.papers.proof_search.asymptotics.regimes import holds_in_the_end
 from symeht.papers.proof_search.asymptotics.sum_forms import growths
+from symeht.papers.proof_search.decision import related
 from symeht.papers.proof_search.domain import domain_for
 from symeht.papers.proof_search.neatening import neat
 from symeht.papers.proof_search.verdicts import Decision, Question, Verdict
@@ -79,6 +80,7 @@ def _infinity(side: Expr) -> int:
 def limit_by_case(limit: Expr, conditions: Sequence[Expr]) -> list[Case[Expr]]:
     """At a finite point it is taken from both sides, or from the only one on which the term is defined."""
     term, bound, point = limit.args
+    require(not any(map(has_opaque, related(limit.symbols, conditions))), "an assumption about it is opaque")
     for tie in (each for each in conditions if bound in each.symbols and not each.symbols.isdisjoint(limit.symbols)):
         require(holds_in_the_end(tie, bound, conditions), f"{to_text(tie)} ties a constant to {bound.name}")
     variable = symbol(f"growing {bound.name}")

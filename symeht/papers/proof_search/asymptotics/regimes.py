@@ -9,7 +9,9 @@ from symeht.expressions.arithmetic import LN, POW, coefficient_and_rest
 from symeht.expressions.conditions import AND, IN_INTEGERS, IN_REALS, OR, RELATIONS, integer, is_relation
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import HALF, Expr, number, ordered, substituted, subtrees, symbols_in
+from symeht.expressions.uninterpreted import has_opaque
 from symeht.papers.proof_kernel.context import context_of
+from symeht.papers.proof_kernel.orders.members import has_orders
 from symeht.papers.proof_kernel.series.eventually import Growth, far_out, require_defined_in_the_end
 from symeht.papers.proof_kernel.terms import StuckError, canonical, fact_of, require
 from symeht.papers.proof_search.decision import related
@@ -25,6 +27,7 @@ class Regime(NamedTuple):
     conditions: tuple[Expr, ...]
     variable: Expr
     varying: tuple[Expr, ...]  # no constant may depend on these
+    is_complete: bool = True  # no assumption was left out, so that a failure counts
 
     @property
     def symbols(self) -> frozenset[Expr]:
@@ -42,10 +45,12 @@ class Regime(NamedTuple):
     def at(self, values: Mapping[Expr, Expr]) -> "Regime":
         conditions = [substituted(condition, values) for condition in self.conditions]
         varying = tuple(each for each in self.varying if each not in values)
-        return Regime(substituted(self.claim, values), tuple(conditions), self.variable, varying)
+        return self._replace(claim=substituted(self.claim, values), conditions=tuple(conditions), varying=varying)
 
     def paths(self, extra: Sequence[Expr] = ()) -> Iterator[tuple[Values, Values]]:
         """Values of the fixed symbols, and terms in the variable for the varying ones, that the assumptions allow."""
+        if not self.is_complete:
+            return
         fixed = self.fixed
         own = [condition for condition in (*self.conditions, *extra) if condition.symbols <= set(fixed)]
         points = sorted(domain_for(fixed, own).points, key=lambda point: sum(x.height_bits() for x in point.values()))
@@ -111,7 +116,10 @@ def holds_in_the_end(condition: Expr, variable: Expr, conditions: Sequence[Expr]
 def regime_of(claim: Expr, conditions: Sequence[Expr], growing: Sequence[Expr]) -> Regime:
     """A symbol that the assumptions tie to the variable, as p ≤ 1/n does, cannot stay, so it varies."""
     variable, *others = growing
-    regime = Regime(claim, tuple(related({*claim.symbols, variable}, conditions)), variable, tuple(others))
+    bearing = related({*claim.symbols, variable}, conditions)
+    regime = Regime(claim, tuple(each for each in bearing if not has_opaque(each)), variable, tuple(others))
+    for condition in filter(has_opaque, bearing):
+        regime = _with_assumed_order(regime, condition)
     while defining := next(_definitions(regime), None):
         regime = regime._replace(conditions=tuple(each for each in regime.conditions if each is not defining[0]))
         regime = regime.at(defining[1])
@@ -125,6 +133,19 @@ def regime_of(claim: Expr, conditions: Sequence[Expr], growing: Sequence[Expr]) 
     regime = regime._replace(varying=tuple(ordered(varying & regime.symbols)))
     require(not regime.growth().context.is_empty, f"the assumptions do not let {variable.name} grow")
     return regime
+
+
+def _with_assumed_order(regime: Regime, condition: Expr) -> Regime:
+    """After k = O(n), k may vary. On the left it may give way to O(n), where every member has to do."""
+    varying = {*regime.varying, *condition.symbols} - {regime.variable}
+    regime = regime._replace(varying=tuple(ordered(varying)), is_complete=False)
+    left, right = regime.claim.args
+    if condition.head is not RELATIONS["="] or not (name := condition.args[0]).is_symbol:
+        return regime
+    is_inside_a_sum = any(part.head.binds and name in part.symbols for part in subtrees(left))
+    if name is regime.variable or name in right.symbols or is_inside_a_sum or not has_orders(condition.args[1]):
+        return regime
+    return regime._replace(claim=regime.claim.with_args([substituted(left, {name: condition.args[1]}), right]))
 
 
 def _definitions(regime: Regime) -> Iterator[tuple[Expr, Values]]:
