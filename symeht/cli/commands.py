@@ -86,7 +86,7 @@ def formula(
         typer.Argument(
             help="count, subspace, subspace-total, initial-tail, initial-distance, step, transition, "
             "elitist-step, elitist-transition, drift, elitist-drift, drift-bound, lemma-1-lower, lemma-1-upper, "
-            "theorem, time or mean-time."
+            "theorem, time, mean-time, lower-bound or upper-bound."
         ),
     ],
     at: Annotated[list[str] | None, typer.Option(metavar="VALUES", help="Such as d1=4,d2=2,k=-1.")] = None,

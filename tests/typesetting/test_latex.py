@@ -32,9 +32,17 @@ def test_formulas_as_an_author_would_write_them(expr, text):
     assert to_latex(arranged(simplified(from_sympy(expr)))) == text
 
 
+ONLY = {
+    "time": [1, 2],
+    "mean-time": [1, 2],
+    "lower-bound": [1, 2, 3, 4],
+    "upper-bound": [1, 2, 4, Mutation(4, rate="c/n")],
+}
+
+
 def catalogue():
     for name in NAMES:
-        for mutation in [1, 2] if "time" in name else [1, 2, 3, 4, Mutation("custom", counts={1: 2, 2: 1, 3: 1})]:
+        for mutation in ONLY.get(name, [1, 2, 3, 4, Mutation("custom", counts={1: 2, 2: 1, 3: 1})]):
             for init in "iid", "multiset":
                 yield formula(name, mutation, init=init)
     yield formula("step", 4, Space(21, 5, 2), d1=4, d2=2, k=-1)

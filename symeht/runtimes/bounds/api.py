@@ -10,7 +10,7 @@ from symeht.errors import InputError, LimitError, choose, require_kind
 from symeht.expressions.precision import working_precision
 from symeht.expressions.tree import Expr
 from symeht.papers.parsing.inputs import expression_of
-from symeht.runtimes.bounds import average_drift, lower, upper
+from symeht.runtimes.bounds import average_drift, closed, lower, upper
 from symeht.runtimes.bounds.occupancy import POPULATIONS, Occupancy, sample_occupancy, sampled_model
 from symeht.runtimes.bounds.reach import PRECISION, Inapplicable, Reach
 from symeht.runtimes.bounds.result import Bound, Bounds, rounded_outwards
@@ -31,11 +31,13 @@ METHODS = (
     "average-drift",
     "fitted-drift",
     "exact-drift",
+    "closed-lower",
     "envelope",
     "tree",
     "combined",
     "relay",
     "trap",
+    "closed-upper",
     "lineages",
     "takeover",
 )
@@ -88,6 +90,8 @@ class Methods:
             raise Inapplicable("it relies on each parent having exactly one child")
         if not reach.bounds_apply:
             raise Inapplicable("the operator depends on the distance, and there are several optima")
+        if method in closed.SIDES:
+            return closed.closed_form(method, self.landscape, algorithm)
         lowers: dict[str, Callable[[], arb]] = {
             "worst-drift": lambda: lower.worst_drift(reach, algorithm),
             "envelope": envelope.mean,

@@ -20,6 +20,12 @@ PROOFS = {
     "lemma-1": r"The falls in distance add up to $\mathbb{E}[d(\xi_0)]$. If the expected fall, given $T > t$, is at "
     r"most $c$ for every $t$, then $\mathbb{E}[T]$ is at least $\mathbb{E}[d(\xi_0)]/c$; if it is at least $c > 0$, "
     r"then $\mathbb{E}[T]$ is at most that.",
+    "closed-lower": r"This is the lower bound in closed form, at the model's values. The first members have "
+    r"$\lambda 2^t$ descendants at most by generation $t$, each uniform on $S$. And one first member must have every "
+    r"wrong position repaired by one of the $\lambda t$ mutations.",
+    "closed-upper": r"This is the upper bound in closed form, at the model's values. It adds up the times to leave "
+    r"each distance $d$. With bitwise mutation, copies of the best member take over and then all try to improve. With "
+    r"one mutated position, its children fill the distance $d + 1$ and race to improve twice.",
     "envelope": r"Let $m$ be the least distance seen so far. Every parent is at distance $m$ or more, and the "
     r"$\lambda$ children are independent. So $m$ falls to $j < m$ or below with probability at most "
     r"$1 - (1 - r)^\lambda$, where $r$ is the largest chance of reaching $j$ from a distance of $m$ or more (times "

@@ -11,9 +11,11 @@ from symeht.runtimes.lemmas import closed_times, counting, step_laws, theorems
 from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on, remaining
+from symeht.runtimes.lemmas.lower_bound import lower_bound
 from symeht.runtimes.lemmas.operators import Operator, operator_of
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.lemmas.symbols import L, lam, n, n1, n2, p
+from symeht.runtimes.lemmas.upper_bound import require_one_position, upper_bound
 from symeht.runtimes.model.algorithm import INITS, TIES
 from symeht.runtimes.model.mutation import Mutation, as_mutation
 from symeht.runtimes.model.rate import Rate, read_number
@@ -41,9 +43,12 @@ _BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
     "theorem": (theorems.theorem, ("mutation", "init", "occupancy")),
     "time": (closed_times.time, ("mutation",)),
     "mean-time": (closed_times.mean_time, ("mutation",)),
+    "lower-bound": (lower_bound, ("mutation", "rate")),
+    "upper-bound": (upper_bound, ("mutation", "rate")),
 }
 NAMES = tuple(_BUILDERS)
-# These are about one parent on Hamming fitness. The others hold for any λ, and any fitness with one optimum.
+# These are about one parent on Hamming fitness. The others hold for any λ, and all but `upper-bound`
+# for any fitness with one optimum.
 _AFTER_SELECTION = ("elitist-step", "elitist-transition", "elitist-drift", "time", "mean-time")
 
 # Symbols and indices of the formulas, and the words of the claim syntax.
@@ -95,6 +100,8 @@ def formula(
     if occupancy is not None and name != "theorem":
         raise InputError("only the formula `theorem` takes an occupancy")
     assumed = None if occupancy is None else simplified(theorems.as_occupancy(occupancy))
+    if name == "upper-bound" and operator.name == "q-bit":
+        require_one_position(mutation.q or values.get("q"))
     general = _general(name, operator, rate, *options, assumed)
     if not (values := fixed | values):
         return general
@@ -112,7 +119,7 @@ def require_applicable(name: str, landscape: "Landscape") -> None:
     from symeht.runtimes.model.table import Table
 
     name = choose("formula", name, NAMES)
-    if name in _AFTER_SELECTION and not isinstance(landscape, Space):
+    if name in (*_AFTER_SELECTION, "upper-bound") and not isinstance(landscape, Space):
         raise InputError(f"{name} holds on Hamming fitness only: for another, use eht, bounds or simulate")
     if isinstance(landscape, Table) and not name.startswith("lemma-1") and len(landscape.optima) > 1:
         raise InputError(
@@ -125,6 +132,7 @@ def require_applicable(name: str, landscape: "Landscape") -> None:
 def _general(name: str, operator: Operator, rate: Rate | None, ties: str, init: str, occupancy: Expr | None) -> Formula:
     builder, wanted = _BUILDERS[name]
     options = {"mutation": operator, "ties": ties, "init": init, "occupancy": occupancy}
+    options["rate"] = rate_expression(rate) if rate and "rate" in wanted else None
     built = builder(*(options[option] for option in wanted))
     if "mutation" not in wanted:
         return built

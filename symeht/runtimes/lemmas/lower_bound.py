@@ -1,0 +1,111 @@
+"""A lower bound on E[T] in closed form, for any fitness with one optimum."""
+
+from symeht.errors import InputError
+from symeht.expressions.arithmetic import EXP, LN
+from symeht.expressions.arranging import arranged
+from symeht.expressions.functions import MAX
+from symeht.expressions.ranges import SUM
+from symeht.expressions.tree import TWO, Expr, symbol
+from symeht.grades import Grade
+from symeht.runtimes.lemmas.building import SPACE_NAMES
+from symeht.runtimes.lemmas.closed_bound import ClosedBound, is_over_n, require_standard
+from symeht.runtimes.lemmas.closed_times import MEAN_TIME
+from symeht.runtimes.lemmas.counting import SIZE
+from symeht.runtimes.lemmas.definitions import put_in, used_definitions
+from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.operators import Operator
+from symeht.runtimes.lemmas.statement import Reason
+from symeht.runtimes.lemmas.symbols import L, Q, k, lam, n, n1, n2, p, q, r, t, x, y, z
+from symeht.typesetting.prose import prose
+
+m = symbol("m")
+_MEAN_WRONG = n1 / 2 + L * n2 / (L + 1)
+# The chances that one mutation repairs a given edge and a given operation.
+_REPAIR = {
+    "one-bit": (1 / n, 1 / (L * n)),
+    "offspring-fair": (1 / Q, 1 / Q),
+    "q-bit": (q / n, q / (L * n)),
+    "bitwise": (p, p / L),
+}
+
+
+def lower_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
+    require_standard(operator)
+    if rate is not None and m in rate.symbols:
+        raise InputError("the rate cannot be called m: that name has another meaning here")
+    edge, operation = _REPAIR[operator.name]
+    mean_repair = edge if edge is operation else edge * (n - m) / m
+    body = MAX(LN(SIZE / lam) / LN(2) - 1, (1 - r) / (r * lam) * LN(m / (1 + LN(lam))))
+    names = [(r, mean_repair), (m, _MEAN_WRONG), (SIZE, TWO**n1 * (L + 1) ** n2), *SPACE_NAMES]
+    growth = _waiting_time(edge, rate) * LN(n) / lam + n
+    setting = prose(
+        r"On any fitness with one optimum, the $(@lambda + @lambda)$ algorithm with @operator mutation needs "
+        r"$\Omega(@growth)$ generations if $\ln @lambda \le \sqrt{@n}$. For all $@lambda$,",
+        operator=operator.name,
+        growth=arranged(growth),
+    )
+    return ClosedBound(
+        title=f"Lower bound in closed form, {operator.name}, any fitness with one optimum",
+        grade=Grade.PROVED,
+        _conditions=conditions_on(lam, *operator.parameters),
+        _reasons=(*_doubling(), *_repairing(edge, operation), Reason(prose(_ORDER))),
+        _hypotheses=setting,
+        _lhs=MEAN_TIME,
+        _relation=r"\ge",
+        _body=body,
+        _definitions=used_definitions(body, names),
+        _growth=growth,
+        _order_conditions=("ln(lambda) <= sqrt(n)",),
+    )
+
+
+def _waiting_time(edge: Expr, rate: Expr | None) -> Expr:
+    """1/r is at least a constant times this."""
+    if rate is None:
+        return put_in(1 / edge, {Q: n})
+    return n if is_over_n(rate) and rate.symbols == {n} else 1 / rate
+
+
+def _doubling() -> list[Reason]:
+    sentence = prose(
+        r"Without selection everyone would stay and have one child in each generation, and the population is part of "
+        r"that tree. Mutation is symmetric, so each of its $@lambda 2^{@t}$ members is uniform on $@S$, and "
+        r"$\Pr[@T \le @t]$ is at most $@lambda 2^{@t} / \lvert @S \rvert$. "
+        r"Write $\log_2(\lvert @S \rvert / @lambda)$ as $@k - @x$ for an integer $@k$ and $0 \le @x \le 1$. "
+        r"The first bound is trivial unless $@k \ge 1$, and then the sum of $\Pr[@T > @t]$ is at least"
+    )
+    return [Reason(sentence, SUM(1 - TWO ** (t - k + x), t, 0, k - 1), k - x - 1, r"\ge")]
+
+
+def _repairing(edge: Expr, operation: Expr) -> list[Reason]:
+    chances = prose(
+        r"For the second bound, decide in advance which positions each mutation would repair if they were wrong. "
+        r"A given edge is among them with probability $@edge$, and a given operation with probability $@operation$. "
+        r"A first member has $@m$ wrong positions on average, and the mean of these probabilities over them is",
+        edge=arranged(edge),
+        operation=arranged(operation),
+    )
+    descendants = prose(
+        r"A wrong position that none of the first $@lambda @t$ mutations repairs is wrong in all descendants. The "
+        r"repairs of distinct positions are negatively associated, so the chance that none is left is at most the "
+        r"product of the positions' chances. A position that is wrong with probability $@y$, and then left with "
+        r"probability $@z$, contributes"
+    )
+    jensen = prose(
+        r"By convexity, the terms $@y @z$ add up to at least $@m (1 - @r)^{@lambda @t}$. So by a union bound over the "
+        r"first members, $@m (1 - @r)^{@lambda @T}$ reaches any $@x$ with probability at most $@lambda e^{-@x}$, and "
+        r"its mean is at most $1 + \ln @lambda$. By Jensen's inequality, so is "
+        r"$@m (1 - @r)^{@lambda \mathbb{E}[@T]}$. The bound is trivial unless $0 < @r < 1$, and then follows by "
+        r"taking logarithms, as"
+    )
+    return [
+        Reason(chances, (n1 / 2 * edge + L * n2 / (L + 1) * operation) / m, r),
+        Reason(descendants, 1 - y * z, EXP(-y * z), r"\le"),
+        Reason(jensen, -LN(1 - r), r / (1 - r), r"\le"),
+    ]
+
+
+_ORDER = (
+    r"The order follows because $@m$ is at least $@n/2$, $\lvert @S \rvert$ is at least $2^{@n}$, $@r$ is at most an "
+    r"edge's chance of repair, and the larger of two bounds is at least their mean."
+)
