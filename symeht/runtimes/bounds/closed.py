@@ -21,8 +21,11 @@ def closed_form(method: str, landscape: Landscape, algorithm: Algorithm) -> Boun
         raise Inapplicable("it needs Hamming fitness, on which a closer genotype always wins")
     if isinstance(landscape, Table) and len(landscape.optima) > 1:
         raise Inapplicable("it needs a fitness with one optimum")
+    space, rate = space_of(landscape), algorithm.mutation.rate
+    if side == "upper" and rate and rate.at(space.n) == 1:
+        raise Inapplicable("at rate 1 no child is a copy")
     try:
-        theorem = formula(f"{side}-bound", algorithm.mutation, space_of(landscape), lambda_=algorithm.population)
+        theorem = formula(f"{side}-bound", algorithm.mutation, space, lambda_=algorithm.population)
     except InputError as refusal:
         raise Inapplicable(str(refusal)) from None
     return rounded_outwards(method, side, arb(evaluate(theorem._tree, {}, PRECISION)))

@@ -17,6 +17,7 @@ from symeht.runtimes.lemmas.quantity import APPROX_DIGITS
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.lemmas.symbols import n
 
+MODERATE_POPULATION = "ln(lambda) <= sqrt(n)"  # a huge one starts so close that no lower order holds
 _BITS = 256
 
 
@@ -26,6 +27,7 @@ class ClosedBound(Formula):
 
     _growth: Expr
     _order_conditions: tuple[str, ...]
+    _is_tight: bool = False
 
     @property
     def _is_lower(self) -> bool:
@@ -57,6 +59,10 @@ class ClosedBound(Formula):
             lines.append(f"  so E[T] {'>=' if self._is_lower else '<='} {approx}")
         fitness = "any fitness with one optimum" if self._is_lower else "Hamming fitness"
         lines.append(f"  on {fitness}; of order {self.order} for {', '.join(self._order_conditions)}")
+        if self._is_tight:
+            lines.append(
+                f"  with lower-bound, E[T] = Theta({to_text(arranged(self._growth))}) if {MODERATE_POPULATION}"
+            )
         return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import TWO, Expr, symbol
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.building import SPACE_NAMES
-from symeht.runtimes.lemmas.closed_bound import ClosedBound, is_over_n, require_standard
+from symeht.runtimes.lemmas.closed_bound import MODERATE_POPULATION, ClosedBound, is_over_n, require_standard
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.counting import SIZE
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
@@ -39,8 +39,10 @@ def lower_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
     names = [(r, mean_repair), (m, _MEAN_WRONG), (SIZE, TWO**n1 * (L + 1) ** n2), *SPACE_NAMES]
     growth = _waiting_time(edge, rate) * LN(n) / lam + n
     setting = prose(
-        r"On any fitness with one optimum, the $(@lambda + @lambda)$ algorithm with @operator mutation needs "
-        r"$\Omega(@growth)$ generations if $\ln @lambda \le \sqrt{@n}$. For all $@lambda$,",
+        r"On any fitness with one optimum and from a uniformly random start, "
+        r"the $(@lambda + @lambda)$ algorithm with @operator mutation takes "
+        r"$\Omega\bigl(@growth\bigr)$ generations on average if $\ln @lambda$ is at most $\sqrt{@n}$. "
+        r"For every $@lambda$,",
         operator=operator.name,
         growth=arranged(growth),
     )
@@ -55,7 +57,7 @@ def lower_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
         _body=body,
         _definitions=used_definitions(body, names),
         _growth=growth,
-        _order_conditions=("ln(lambda) <= sqrt(n)",),
+        _order_conditions=(MODERATE_POPULATION,),
     )
 
 
@@ -70,39 +72,33 @@ def _doubling() -> list[Reason]:
     sentence = prose(
         r"Without selection everyone would stay and have one child in each generation, and the population is part of "
         r"that tree. Mutation is symmetric, so each of its $@lambda 2^{@t}$ members is uniform on $@S$, and "
-        r"$\Pr[@T \le @t]$ is at most $@lambda 2^{@t} / \lvert @S \rvert$. "
-        r"Write $\log_2(\lvert @S \rvert / @lambda)$ as $@k - @x$ for an integer $@k$ and $0 \le @x \le 1$. "
-        r"The first bound is trivial unless $@k \ge 1$, and then the sum of $\Pr[@T > @t]$ is at least"
+        r"$\Pr[@T \le @t]$ is at most $@lambda 2^{@t} / \lvert @S \rvert$. Write "
+        r"$\log_2(\lvert @S \rvert / @lambda)$ as $@k - @x$; if it is negative, there is nothing to show. "
+        r"For an integer $@k \ge 1$ and $0 \le @x \le 1$, the sum of $\Pr[@T > @t]$ is at least"
     )
     return [Reason(sentence, SUM(1 - TWO ** (t - k + x), t, 0, k - 1), k - x - 1, r"\ge")]
 
 
 def _repairing(edge: Expr, operation: Expr) -> list[Reason]:
-    chances = prose(
-        r"For the second bound, decide in advance which positions each mutation would repair if they were wrong. "
+    descendants = prose(
+        r"For the bound in $@r$, decide in advance which positions each mutation would repair if they were wrong. "
         r"A given edge is among them with probability $@edge$, and a given operation with probability $@operation$. "
-        r"A first member has $@m$ wrong positions on average, and the mean of these probabilities over them is",
+        r"A first member has $@m$ wrong positions on average, and $@r$ is the mean of these probabilities over them. "
+        r"A wrong position that none of the first $@lambda @t$ mutations repairs is wrong in all descendants. The "
+        r"repairs of distinct positions are negatively associated, so the chance that a first member has no such "
+        r"position is at most a product over the positions. One that is wrong with probability $@y$, and missed by "
+        r"all these mutations with probability $@z$, has the factor",
         edge=arranged(edge),
         operation=arranged(operation),
-    )
-    descendants = prose(
-        r"A wrong position that none of the first $@lambda @t$ mutations repairs is wrong in all descendants. The "
-        r"repairs of distinct positions are negatively associated, so the chance that none is left is at most the "
-        r"product of the positions' chances. A position that is wrong with probability $@y$, and then left with "
-        r"probability $@z$, contributes"
     )
     jensen = prose(
         r"By convexity, the terms $@y @z$ add up to at least $@m (1 - @r)^{@lambda @t}$. So by a union bound over the "
         r"first members, $@m (1 - @r)^{@lambda @T}$ reaches any $@x$ with probability at most $@lambda e^{-@x}$, and "
         r"its mean is at most $1 + \ln @lambda$. By Jensen's inequality, so is "
-        r"$@m (1 - @r)^{@lambda \mathbb{E}[@T]}$. The bound is trivial unless $0 < @r < 1$, and then follows by "
-        r"taking logarithms, as"
+        r"$@m (1 - @r)^{@lambda \mathbb{E}[@T]}$. If $@r$ is $1$, there is nothing to show. Otherwise take "
+        r"logarithms, and use that for $0 < @r < 1$"
     )
-    return [
-        Reason(chances, (n1 / 2 * edge + L * n2 / (L + 1) * operation) / m, r),
-        Reason(descendants, 1 - y * z, EXP(-y * z), r"\le"),
-        Reason(jensen, -LN(1 - r), r / (1 - r), r"\le"),
-    ]
+    return [Reason(descendants, 1 - y * z, EXP(-y * z), r"\le"), Reason(jensen, -LN(1 - r), r / (1 - r), r"\le")]
 
 
 _ORDER = (

@@ -17,6 +17,7 @@ from symeht.typesetting.blocks import PREAMBLE, environment
 
 d, gamma, lam, t = sympy.symbols("d gamma lambda t")
 PROVED = ["worst-drift", "exact-drift", "envelope", "tree", "combined", "relay", "trap", "lineages", "takeover"]
+PROVED += ["closed-lower", "closed-upper"]
 
 
 def assert_sound(landscape, algorithm):
