@@ -33,7 +33,7 @@ from symeht.papers.proof_search.verdicts import Decision, Question, Verdict
 
 BY_SERIES = "series with rigorous remainders"
 _SUM_RULES = {True: "the closed form of a sum", False: "a monotone term against its integral or its ends"}
-_SECONDS_FOR_CONSTANTS = 0.6  # once the claim is proved
+_SHARE_FOR_CONSTANTS = 0.12  # of the time limit, once the claim is proved
 _ONLY_THE_SIGN = "it holds for the absolute value, but the sign is the opposite: Omega, omega and Theta are positive"
 
 
@@ -141,9 +141,9 @@ class _Attempts:
 
     def _with_constants(self, proof: Decision) -> Decision:
         regime, claim = self._regime, self._claim
-        with at_most(min(2 * _SECONDS_FOR_CONSTANTS, 0.3 * self._seconds)):
+        with at_most(_SHARE_FOR_CONSTANTS * self._seconds):
             if has_orders(claim.args[1]) and not has_orders(claim.args[0]) and _has_constants(claim):
-                constants = constants_for(regime, _SECONDS_FOR_CONSTANTS)
+                constants = constants_for(regime, _SHARE_FOR_CONSTANTS * self._seconds / 2)
                 return proof if constants is None else self._explicit(proof, constants)
         if not has_orders(claim) and claim.symbols == {regime.variable}:
             with at_most(0.4 * self._seconds):

@@ -42,7 +42,7 @@ def chance_decision(question: Question, decide_formula: Callable[[Question], Dec
         return _proved(question, space, found.rules, found) if found.verdict == Verdict.PROVED else found
 
     has_sums = space.claim.has(SUM)
-    first = by_formulas(space, 0.06 if has_sums else 0.5)
+    first = by_formulas(space, 0.03 if has_sums else 0.5)
     if first.verdict != Verdict.UNKNOWN:
         return first
     with at_most(0.4 * seconds):
