@@ -21,6 +21,7 @@ _TRANSFORMATIONS = {
     ROUTINE[0]: SIMPLIFYING,
     LOGARITHMS: "taking logarithms",
     "merging sums": "merging the sums",
+    "passing to partial sums": "passing to partial sums",
 }
 
 

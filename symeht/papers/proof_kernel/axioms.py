@@ -9,6 +9,9 @@ from symeht.papers.parsing.claims import ClaimGrammar, claim_tokens
 from symeht.papers.proof_kernel.context import Sequent, context_of
 from symeht.papers.proof_kernel.terms import Fact, canonical, fact_of
 
+_VANDERMONDE = (
+    "sum(binomial(k, j)*binomial(n, k)*binomial(m, t - k), k, a, b) = binomial(n, j)*binomial(n + m - j, t - j)"
+)
 # Each name has its statement and conditions. After "where defined", both sides being defined is one more condition.
 AXIOMS = {
     "the binomial theorem": (
@@ -16,8 +19,23 @@ AXIOMS = {
         "n, j, m, a, b in Z, n >= 0, j >= 0, a <= 0, b >= n, n - j <= m <= max(n - j, 0), where defined",
     ),
     "Vandermonde's identity": (
-        "sum(binomial(k, j)*binomial(n, k)*binomial(m, t - k), k, a, b) = binomial(n, j)*binomial(n + m - j, t - j)",
+        _VANDERMONDE,
         "n, m, t, j, a, b in Z, n >= 0, m >= 0, j >= 0, a <= max(0, t - m), b >= min(n, t)",
+    ),
+    "Vandermonde's identity with one real entry": (
+        _VANDERMONDE,
+        "n, t, j, a, b in Z, n >= 0, j >= 0, a <= 0, b >= min(n, t)",
+    ),
+    "Vandermonde's identity with two real entries": (_VANDERMONDE, "t, j, a, b in Z, j >= 0, a <= 0, b >= t"),
+    "the binomial series": (
+        "sum(binomial(k, j)*binomial(n, k)*x^k, k, a, oo)"
+        " = binomial(n, j)*x^j*(1 + x)^(n - j) - sum(binomial(k, j)*binomial(n, k)*x^k, k, 0, a - 1)",
+        "j, a in Z, j >= 0, a >= 0, -1 < x < 1",
+    ),
+    "the zeta series": ("sum(k^(-s), k, a, oo) = zeta(s) - sum(k^(-s), k, 1, a - 1)", "a in Z, a >= 1, s > 1"),
+    "the polylogarithm's series": (
+        "sum(x^k*k^(-s), k, a, oo) = Li(s, x) - sum(x^k*k^(-s), k, 1, a - 1)",
+        "a in Z, a >= 1, s > 0, -1 <= x < 1",
     ),
     "the exponential series": (
         "sum(binomial(k, j)*x^k/k!, k, a, oo) = x^j*exp(x)/j! - sum(binomial(k, j)*x^k/k!, k, 0, a - 1)",

@@ -24,6 +24,16 @@ MAX_SHIFT = 12
 _Pick = Callable[[int, int], int]
 
 
+def _without_number(term: Expr) -> Expr:
+    return ADD(0, *(piece for piece in terms_of(term) if not piece.is_rational))
+
+
+def _simplicity(term: Expr) -> tuple[object, ...]:
+    """An order of terms that adding a number does not change."""
+    rest = _without_number(term)
+    return len(rest.symbols), rest.size, rest.key
+
+
 class NormalForm(RationalForm):
     """The terms must be defined throughout the context."""
 
@@ -148,14 +158,35 @@ class NormalForm(RationalForm):
         return self._atom(LN(factor))
 
     def _binomial(self, top: Expr, bottom: Expr) -> Ratio:
-        is_natural = self._context.is_integer(top) and self._context.holds(top)
+        is_natural = self._is_natural(top)
         size = top - bottom if is_natural and not bottom.is_integer else bottom
         if size.is_integer and size.value <= MAX_SHIFT:
             steps = [self._ratio((top - place) / (place + 1)) for place in range(int(size.value.p))]
             return reduce(mul, steps, Ratio(1 if size.value >= 0 else 0))
-        if not is_natural:
+        if is_natural:
+            return self._factorial(top, False) * self._factorial(bottom, True) * self._factorial(top - bottom, True)
+        if self._context.holds(-bottom, ">"):
+            return Ratio(0)
+        # binomial(x, k) = (−1)^k·binomial(k − x − 1, k) for every x and k, so one of the two stands for both.
+        mirrored = self._plain(bottom - top - 1)
+        if self._is_natural(mirrored) or _simplicity(mirrored) < _simplicity(top):
+            return self._ratio(MINUS_ONE**bottom) * self._binomial(mirrored, bottom)
+        return self._real_binomial(top, bottom)
+
+    def _is_natural(self, term: Expr) -> bool:
+        return self._context.is_integer(term) and self._context.holds(term)
+
+    def _real_binomial(self, top: Expr, bottom: Expr) -> Ratio:
+        """k!·binomial(x, k) is the product from x down to x − k + 1. Neighbours share the factors common to all."""
+        high, above = self._shifted(("highest factor", _without_number(bottom)), top, min)
+        low, below = self._shifted(("lowest factor", _without_number(bottom)), top - bottom + 1, max)
+        count = self._plain(high - low + 1)
+        if not (above or below) or not self._context.holds(count):
             return self._atom(BINOMIAL(top, bottom))
-        return self._factorial(top, False) * self._factorial(bottom, True) * self._factorial(top - bottom, True)
+        others = [high + 1 + step for step in range(above)] + [low - 1 - step for step in range(-below)]
+        factors = [self._ratio(factor / (count + 1 + place)) for place, factor in enumerate(others)]
+        common = BINOMIAL(high, count)
+        return reduce(mul, factors, self._atom(common) if common.head is BINOMIAL else self._ratio(common))
 
     def _factorial(self, count: Expr, inverse: bool) -> Ratio:
         # 1/(m − 1)! = m/m! holds for every integer m, so the largest argument stands for its family.

@@ -15,13 +15,13 @@ from symeht.papers.proof_kernel.rules import Rule, require_conclusion, require_e
 from symeht.papers.proof_kernel.terms import Fact, put, require, term_at, with_limits
 
 
-def _require_whole_limits(context: Context, over_range: Expr) -> None:
+def require_whole_limits(context: Context, over_range: Expr) -> None:
     limits = [limit for limit in over_range.args[2:] if limit is not INFINITY]
     require_defined(context, *limits)
     require(over_range.args[2] is not INFINITY and all(map(context.is_integer, limits)), "a limit may not be whole")
 
 
-def _require_terms_defined(context: Context, series: Expr, index: Expr) -> None:
+def require_terms_defined(context: Context, series: Expr, index: Expr) -> None:
     term, bound, lower, upper = range_of(series)
     require_defined(context.over(index, lower, upper), substituted(term, {bound: index}))
 
@@ -65,8 +65,8 @@ class Termwise(Rule):
         for place, (weight, total, is_backwards) in enumerate(self.sums):
             require(total.head is SUM and (total.args[3] is INFINITY) == (first.upper is INFINITY), "the sums differ")
             require_fresh(self.index, context, weight, total)
-            _require_whole_limits(context, total)
-            _require_terms_defined(context, total, self.index)
+            require_whole_limits(context, total)
+            require_terms_defined(context, total, self.index)
             require_defined(context, weight)
             if first.upper is not INFINITY:
                 require(is_zero(context, range_of(total).length - first.length), "the sums differ in length")
@@ -102,7 +102,7 @@ class Split(Rule):
         require(self.total.head is SUM, "only a sum is split")
         require_defined(goal.context, self.total)
         for piece in self.pieces:
-            _require_whole_limits(goal.context, piece)
+            require_whole_limits(goal.context, piece)
             if piece.args[3] is not INFINITY:
                 require_evident(goal.context, range_of(piece).length)
         require_conclusion(goal, self.gap, "=")
@@ -162,8 +162,8 @@ class PartialSums(Rule):
         context, series = goal.context, self.series
         require(series.head is SUM and series.args[3] is INFINITY, "not a series")
         require_fresh(self.index, context, series, self.start)
-        _require_whole_limits(context, series)
-        _require_terms_defined(context, series, self.index)
+        require_whole_limits(context, series)
+        require_terms_defined(context, series, self.index)
         require_defined(context, self.start)
         tail = context.over(self.index, self.start, INFINITY)
         require_defined(tail, self.closed)

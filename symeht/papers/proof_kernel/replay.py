@@ -9,7 +9,7 @@ from flint import fmpq
 
 from symeht.expressions.conditions import AND, OR, operands
 from symeht.expressions.tree import Expr
-from symeht.papers.proof_kernel import path_rules, range_rules, rules
+from symeht.papers.proof_kernel import path_rules, range_rules, rules, series_rules
 from symeht.papers.proof_kernel.boxes import Span
 from symeht.papers.proof_kernel.context import Context, Sequent, context_of
 from symeht.papers.proof_kernel.definedness import is_defined, knowing_defined
@@ -17,7 +17,7 @@ from symeht.papers.proof_kernel.equality import is_zero
 from symeht.papers.proof_kernel.rules import Rule, require_evident
 from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, fact_of, require
 
-RULES = (*rules.RULES, *range_rules.RULES, *path_rules.RULES)
+RULES = (*rules.RULES, *range_rules.RULES, *series_rules.RULES, *path_rules.RULES)
 _MAX_ALTERNATIVES = 16
 _SIGNS = {">=", ">", "=", "!=", "whole", "defined"}
 _WEAKER = {">": (">=", "!="), "=": (">=",)}

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symeht.expressions.arithmetic import LN, MUL, base_and_exponent, factors_of, terms_of
-from symeht.expressions.functions import FACTORIAL
-from symeht.expressions.tree import ONE, ZERO, Expr
+from symeht.expressions.functions import BINOMIAL, FACTORIAL
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr
 from symeht.papers.proof_kernel.context import Sequent
 from symeht.papers.proof_kernel.equality import reduced
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases, Reduce
-from symeht.papers.proof_kernel.terms import Fact
+from symeht.papers.proof_kernel.terms import Fact, put
+from symeht.papers.proof_search.equations import Equation, by_rewriting
 from symeht.papers.proof_search.goals import NORMAL_FORM, Goal, Kind, Move
 from symeht.papers.proof_search.shapes import expanded, is_algebra, linear_in, parts_with
-from symeht.papers.proof_search.trees import A, B, has_sign, instance, plainly
+from symeht.papers.proof_search.trees import A, B, has_sign, instance, plainly, restated
 
 LOGARITHMS = "taking logarithms"
 
@@ -25,6 +26,32 @@ def reduction(goal: Goal) -> Move:
         domain = domain.given(*(Fact(factor, "!=") for factor in numerators if is_algebra(factor)))
     rest = Goal(domain, gap, goal.sign, is_reduced=True)
     return Move(Kind.SUFFICIENT, (NORMAL_FORM,), [rest], goal.by_rule(Reduce()), 0)
+
+
+def with_upper_entries_negated(goal: Goal) -> Iterator[Move]:
+    """The library bounds only binomials whose upper entry is natural."""
+    mirrored = {}
+    for binomial in parts_with(goal.gap, BINOMIAL):
+        top, bottom = binomial.args
+        if goal.domain.is_integer(top) and goal.domain.holds(-top, ">") and goal.domain.holds(bottom):
+            mirrored[binomial] = MINUS_ONE**bottom * BINOMIAL(bottom - top - 1, bottom)
+    if mirrored:
+        yield rewriting(goal, [_evidently_equal(*pair) for pair in mirrored.items()], put(goal.gap, mirrored))
+
+
+def _evidently_equal(old: Expr, new: Expr) -> Equation:
+    return Equation(old, new, ("negating the upper entry",), lambda within: restated(within, old - new, "=", None))
+
+
+def rewriting(goal: Goal, equations: Sequence[Equation], gap: Expr) -> Move:
+    """To the gap that is left when each equation has been used."""
+
+    def justify(proofs: Sequence[ProofTree]) -> ProofTree:
+        return by_rewriting(goal.domain, goal.gap, goal.sign, equations, proofs[0])
+
+    rules = tuple(rule for equation in equations for rule in equation.rules)
+    subjects = tuple(side for equation in equations for side in (equation.old, equation.value))
+    return Move(Kind.REPLACING, rules, [goal.about(gap)], justify, 0, subjects)
 
 
 def by_either_sign(goal: Goal) -> Iterator[Move]:

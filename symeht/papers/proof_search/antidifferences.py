@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.deadline import check_time
-from symeht.expressions.arithmetic import ADD, LN, MUL, POW, terms_of
+from symeht.expressions.arithmetic import ADD, LN, MUL, POW, factors_of, terms_of
 from symeht.expressions.conditions import IF, relation
 from symeht.expressions.functions import FACTORIAL, HARMONIC
-from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, node, simplified, substituted, symbol
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, node, substituted, symbol
 from symeht.papers.proof_kernel.equality import settled
 from symeht.papers.proof_kernel.limits import coefficients_in
 from symeht.papers.proof_kernel.normal_form import NormalForm
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put
+from symeht.papers.proof_kernel.ratios import Ratio
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, require
 from symeht.papers.proof_search.domain import Domain
+from symeht.papers.proof_search.gosper import Telescoper
 from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, linear_in
 
-_MAX_DEGREE = 8
+_MAX_DEGREE = 12
 TELESCOPING = "telescoping"
 
 
@@ -54,8 +55,8 @@ def elementary(domain: Domain, term: Expr, index: Expr, lower: Expr, upper: Expr
         return run.accumulated(HARMONIC(run.count_before)) / run.scale, "the definition of H"
     if term.head is LN and (run := run_of(domain, term.args[0], index, lower, upper)) and run.scale is ONE:
         return run.accumulated(LN(FACTORIAL(run.count_before))), "the definition of n!"
-    if term.head is IF and term.args[0].head.name == "=":
-        test, (_, special, usual) = term.args[0].args[0], term.args
+    for cases in [factor for factor in factors_of(term) if factor.head is IF and factor.args[0].head.name == "="]:
+        test, special, usual = cases.args[0].args[0], put(term, {cases: cases.args[1]}), cases.args[2]
         pair = linear_in(test, index)
         if pair and pair[0] in (ONE, MINUS_ONE) and domain.is_integer(place := -pair[1] * pair[0]):
             elsewhere = domain.over(index, lower, upper).given(Fact(test, "!="))
@@ -114,39 +115,26 @@ def telescoping(domain: Domain, term: Expr, index: Expr) -> Iterator[Expr]:
 
 def _certificate(domain: Domain, term: Expr, index: Expr) -> Expr | None:
     """A rational R such that R·term should be an antidifference."""
-    normal = NormalForm(domain, [put(term, {index: index + 1}), term])
-    quotient = normal.ratios[0] * normal.ratios[1] ** -1
+    normal = NormalForm(domain, [index, term, put(term, {index: index + 1})])
+    certificate = Telescoper(_rational_quotient(normal, 2), 0).certificate()
+    return None if certificate is None else normal.factored(certificate)
+
+
+def recurrence_factor(domain: Domain, term: Expr, index: Expr, following: Expr) -> Expr | None:
+    """A c without the index such that following − c·term should telescope. This is creative telescoping."""
+    normal = NormalForm(domain, [index, term, put(term, {index: index + 1}), following])
+    factor = Telescoper(_rational_quotient(normal, 2), 0).recurrence(_rational_quotient(normal, 3))
+    return None if factor is None else normal.factored(factor)
+
+
+def _rational_quotient(normal: NormalForm, place: int) -> Ratio:
+    """Of a later term by the second, in a form whose first term is the index."""
+    index, quotient = normal.atoms[0], normal.ratios[place] * normal.ratios[1] ** -1
     degrees = zip(normal.atoms, quotient.top.degrees(), quotient.bottom.degrees(), strict=False)
     used = {atom: max(above, below) for atom, above, below in degrees if above > 0 or below > 0}
-    if any(index in atom.symbols for atom in used if atom is not index) or used.get(index, 0) > _MAX_DEGREE:
-        return None
-    if index not in used:
-        ratio = normal.factored(quotient)
-        return None if ratio is ONE else 1 / (ratio - 1)
-    atoms = {symbol(f"x{place}"): atom for place, atom in enumerate(normal.atoms)}
-    variable, normal.atoms = next(name for name, atom in atoms.items() if atom is index), list(atoms)
-    found = _gosper(normal.expression(quotient.top), normal.expression(quotient.bottom), variable)
-    return None if found is None else put(found, atoms)
-
-
-def _gosper(top: Expr, bottom: Expr, variable: Expr) -> Expr | None:
-    import sympy
-    from sympy.concrete.gosper import gosper_normal
-
-    from symeht.expressions.sympy_edge import from_sympy, to_sympy
-
-    index = to_sympy(variable)
-    with suppress(sympy.polys.polyerrors.BasePolynomialError):
-        above, below, carried = (part.as_expr() for part in gosper_normal(to_sympy(top), to_sympy(bottom), index))
-        below = below.subs(index, index - 1)
-        check_time()
-        unknowns = sympy.symbols(f"c:{sympy.degree(carried, index) + 3}", cls=sympy.Dummy)
-        guess = sympy.Add(*(unknown * index**place for place, unknown in enumerate(unknowns)))
-        residue = sympy.Poly(above * guess.subs(index, index + 1) - below * guess - carried, index)
-        for solution in sympy.linsolve(residue.coeffs(), unknowns):
-            guess = guess.xreplace(dict(zip(unknowns, solution, strict=True))).xreplace(dict.fromkeys(unknowns, 0))
-            return simplified(from_sympy(sympy.factor(below * guess / carried)))
-    return None
+    is_rational = all(index not in atom.symbols for atom in used if atom is not index)
+    require(is_rational and used.get(index, 0) <= _MAX_DEGREE, "the term is not hypergeometric")
+    return quotient
 
 
 def partial_fractions(term: Expr, index: Expr) -> list[Expr]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from symeht.expressions.arithmetic import EXP, LN, factors_of
+from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import HALF, ONE, ZERO, Expr, number, ordered, symbols_in
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.derivatives import derivative, is_continuous, is_differentiable
@@ -44,6 +45,8 @@ def derivative_moves(goal: Goal) -> Iterator[Move]:
         with suppress(StuckError):
             yield from _with_a_logarithm_isolated(goal, symbol)
         with suppress(StuckError):
+            yield from _with_an_exponential_divided_out(goal, symbol)
+        with suppress(StuckError):
             yield from _Curve(goal, symbol).moves()
 
 
@@ -55,6 +58,15 @@ def _with_a_logarithm_isolated(goal: Goal, symbol: Expr) -> Iterator[Move]:
             divided = goal.about((logarithm + pair[1] / pair[0]) * side)
             yield from (_scaled(move, divided, pair[0] * side) for move in _Curve(divided, symbol).moves())
             return
+
+
+def _with_an_exponential_divided_out(goal: Goal, symbol: Expr) -> Iterator[Move]:
+    """A partial sum of the exponential series, over the function, has a derivative that telescopes."""
+    exponentials = [part for part in parts_with(goal.gap, EXP) if symbol in part.symbols]
+    has_sum = any(symbol in total.symbols for total in parts_with(goal.gap, SUM))
+    if has_sum and len(exponentials) == 1 and (pair := linear_in(goal.gap, exponentials[0])):
+        divided = goal.about(pair[0] + pair[1] / exponentials[0])
+        yield from (_scaled(move, divided, exponentials[0]) for move in _Curve(divided, symbol).moves())
 
 
 def _scaled(move: Move, divided: Goal, divisor: Expr) -> Move:

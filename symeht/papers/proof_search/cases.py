@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from symeht.expressions.arithmetic import POW
 from symeht.expressions.conditions import IF, relation
-from symeht.expressions.functions import FLOOR, MAX
+from symeht.expressions.functions import BINOMIAL, FLOOR, INFINITY, MAX
+from symeht.expressions.ranges import PRODUCT, SUM, range_of
 from symeht.expressions.tree import ZERO, Expr, number, ordered
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.equality import is_zero, settled
@@ -14,7 +15,7 @@ from symeht.papers.proof_kernel.rules import Cases, Rewrite
 from symeht.papers.proof_kernel.terms import Fact, fact_of, put
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Derivation, Goal, Kind, Move, evident_move, restating
-from symeht.papers.proof_search.shapes import expanded, is_algebra, linear_in, numerator, parts_with
+from symeht.papers.proof_search.shapes import expanded, is_algebra, is_sign, linear_in, numerator, parts_with
 from symeht.papers.proof_search.trees import by, instance
 
 CASES = "case distinction"
@@ -111,9 +112,11 @@ def maximum_cases(goal: Goal) -> Iterator[Move]:
 
 
 def remainder_cases(goal: Goal) -> Iterator[Move]:
-    for part in parts_with(goal.gap, FLOOR):
-        for symbol in ordered(part.symbols & goal.domain.integers):
-            pair = linear_in(part.args[0], symbol)
+    """For a floor of a fraction, and for a power of −1."""
+    halves = [power.args[1] / 2 for power in parts_with(goal.gap, POW) if is_sign(power)]
+    for fraction in [*(floor.args[0] for floor in parts_with(goal.gap, FLOOR)), *halves]:
+        for symbol in ordered(fraction.symbols & goal.domain.integers):
+            pair = linear_in(fraction, symbol)
             if pair and pair[0].is_rational and 1 < pair[0].value.q <= _MAX_MODULUS:
                 yield _by_remainder(goal, symbol, int(pair[0].value.q))
                 return
@@ -139,6 +142,20 @@ def _by_remainder(goal: Goal, symbol: Expr, modulus: int) -> Move:
 
     conditions = tuple(relation(symbol, "=", value) for value in values)
     return Move(Kind.CASES, (CASES,), goals, lambda proofs: from_remainder(goal.domain, 0, proofs), 1, conditions)
+
+
+def sign_cases(goal: Goal) -> Iterator[Move]:
+    """For a quantity that takes both signs, though the rules need to know which."""
+    domain = goal.domain
+    ranges = [part for part in parts_with(goal.gap, SUM, PRODUCT) if part.args[3] is not INFINITY]
+    quantities = [range_of(each).length for each in ranges]
+    quantities += [power.args[0] for power in parts_with(goal.gap, POW) if not power.args[1].is_rational]
+    for top, bottom in (binomial.args for binomial in parts_with(goal.gap, BINOMIAL)):
+        quantities += [bottom, top] if domain.is_integer(top) else [bottom]
+    for quantity in quantities:
+        if is_algebra(quantity) and {1, -1} <= domain.signs_seen(quantity):
+            yield split_at(goal, Fact(quantity), Fact(-quantity, ">"))
+            return
 
 
 def boundary_cases(goal: Goal) -> Iterator[Move]:

@@ -22,8 +22,9 @@ from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, parts,
 from symeht.papers.proof_search import antidifferences
 from symeht.papers.proof_search.cases import zero_by_cases
 from symeht.papers.proof_search.domain import Domain
-from symeht.papers.proof_search.equations import Equation, by_rewriting
+from symeht.papers.proof_search.equations import Equation, Step, by_combination, by_rewriting, term_by_term
 from symeht.papers.proof_search.known_sums import known_sum
+from symeht.papers.proof_search.parity import alternating_series, every_other_term
 from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, parts_with, steady_and_varying
 from symeht.papers.proof_search.trees import by, combined, induction_with_factor, restated
 
@@ -121,8 +122,24 @@ def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:
 
 
 def _series(domain: Domain, series: Expr) -> Equation | None:
-    if known := known_sum(domain, series):
-        return known
+    for way in (alternating_series, known_sum, _by_partial_sums, every_other_term, _series_in_pieces):
+        with suppress(StuckError):
+            if found := way(domain, series):
+                return found
+    return None
+
+
+def _series_in_pieces(domain: Domain, series: Expr) -> Equation | None:
+    index, inner = domain.running(*series.args[2:])
+    pieces = terms_of(expanded(term_at(series, index)))
+    if len(pieces) == 1 or not all(is_defined(inner, piece) for piece in pieces):
+        return None
+    sums = [ranged(SUM, piece, index, *series.args[2:]) for piece in pieces]
+    closed = [found for piece in sums if (found := closed_form(domain, piece))]
+    return _piece_by_piece(series, index, closed) if len(closed) == len(pieces) else None
+
+
+def _by_partial_sums(domain: Domain, series: Expr) -> Equation | None:
     lower = series.args[2]
     last, longer = domain.running(lower + 3, INFINITY)
     partial = closed_form(longer, with_limits(series, lower, last))
@@ -156,12 +173,9 @@ def _finite(domain: Domain, over_range: Expr) -> Equation | None:
 def _piece_by_piece(total: Expr, index: Expr, pieces: Sequence[Equation]) -> Equation:
     rule = Termwise(index, (Summand(ONE, total), *(Summand(MINUS_ONE, piece.old) for piece in pieces)))
     value = ADD(*(piece.value for piece in pieces))
-
-    def prove(within: Domain) -> ProofTree:
-        proofs = [by(within, rule.gap, "=", rule, None, None), *(piece.prove(within) for piece in pieces)]
-        return restated(within, total - value, "=", combined(within, [(ONE, proof) for proof in proofs]))
-
-    return Equation(total, value, tuple(rule for piece in pieces for rule in piece.rules), prove)
+    steps: list[Step] = [*((ONE, piece.prove) for piece in pieces), (ONE, term_by_term(rule))]
+    rules = tuple(rule for piece in pieces for rule in piece.rules)
+    return Equation(total, value, rules, lambda within: by_combination(within, total - value, steps))
 
 
 def _splittings(inner: Domain, term: Expr, index: Expr) -> Iterator[list[Expr]]:
@@ -192,7 +206,7 @@ def _single(domain: Domain, total: Expr) -> Equation | None:
     for factor, form in (steady_and_varying(each, index) for each in (varying, factorised(inner, varying))):
         if guess := antidifferences.elementary(domain, form, index, lower, upper):
             return _by_antidifference(domain, total, steady * factor * guess[0], guess[1])
-    if known := known_sum(domain, total):
+    if known := known_sum(domain, total) or every_other_term(domain, total):
         return known
     generic = domain.over(index, lower + 2, upper - 3)
     if generic.is_empty:

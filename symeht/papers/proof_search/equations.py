@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symeht.expressions.tree import Expr
+from symeht.papers.proof_kernel.range_rules import Termwise
 from symeht.papers.proof_kernel.replay import ProofTree
-from symeht.papers.proof_kernel.rules import Rewrite
-from symeht.papers.proof_kernel.terms import put
+from symeht.papers.proof_kernel.rules import Have, Rewrite
+from symeht.papers.proof_kernel.terms import Fact, put
 from symeht.papers.proof_search.domain import Domain
-from symeht.papers.proof_search.trees import by, restated
+from symeht.papers.proof_search.shapes import series_in
+from symeht.papers.proof_search.trees import by, combined, restated
+
+Step = tuple[Expr, Callable[[Domain], ProofTree]]  # a weight, and a way to prove that some gap is 0
 
 
 class Equation(NamedTuple):
@@ -18,6 +22,26 @@ class Equation(NamedTuple):
     value: Expr
     rules: tuple[str, ...]
     prove: Callable[[Domain], ProofTree]
+
+
+def term_by_term(rule: Termwise) -> Callable[[Domain], ProofTree]:
+    """For sums whose terms evidently add up to 0."""
+    return lambda domain: by(domain, rule.gap, "=", rule, None, None)
+
+
+def by_combination(
+    domain: Domain, gap: Expr, steps: Sequence[Step], shown: Sequence[tuple[Expr, ProofTree]] = ()
+) -> ProofTree:
+    """That the gap is 0, being the weighted sum of the steps' gaps. Each may use that earlier series converge."""
+    if not steps:
+        return restated(domain, gap, "=", combined(domain, shown))
+    weight, prove = steps[0]
+    proof = prove(domain)
+    if not series_in(proof.goal.gap):
+        return by_combination(domain, gap, steps[1:], [*shown, (weight, proof)])
+    converging = Fact(proof.goal.gap, "defined")
+    rest = by_combination(domain.given(converging), gap, steps[1:], [*shown, (weight, proof)])
+    return by(domain, gap, "=", Have(converging), proof, rest)
 
 
 def by_rewriting(

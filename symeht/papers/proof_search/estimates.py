@@ -10,16 +10,18 @@ from typing import NamedTuple
 from symeht.expressions.arithmetic import ADD, MUL, POW
 from symeht.expressions.conditions import relation
 from symeht.expressions.functions import FLOOR, INFINITY, MAX
-from symeht.expressions.ranges import PRODUCT, is_range, range_of
+from symeht.expressions.ranges import PRODUCT, SUM, is_range, range_of
 from symeht.expressions.tree import Expr, node
 from symeht.papers.proof_kernel.range_rules import SameRange
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.terms import Fact, canonical, put, ranged, term_at
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal, Kind, Move
+from symeht.papers.proof_search.integrals import integral_bounds
 from symeht.papers.proof_search.library import Library, power_lemma
-from symeht.papers.proof_search.range_bounds import range_bounds
+from symeht.papers.proof_search.range_bounds import RangeBound, range_bounds
 from symeht.papers.proof_search.shapes import is_algebra, parts_with
+from symeht.papers.proof_search.tails import tail_bounds
 from symeht.papers.proof_search.trees import A, B, C, added, by, has_sign, instance, plainly, restated
 
 _MAX_PARTNERS = 3
@@ -178,9 +180,9 @@ class _Estimator:
                 yield found.lifted(head(found.value, *others), sign == ">", [need], step)
 
     def _of_range(self, over_range: Expr, is_upper: bool) -> Iterator[Estimate]:
-        for bound in range_bounds(self._domain, over_range, is_upper, self._library):
-            used = relation(over_range, "<=" if is_upper else ">=", bound.value)
-            yield Estimate(bound.value, False, bound.needs, bound.justify, bound.rule, used)
+        for bound in self._of_whole_range(over_range, is_upper):
+            used = relation(over_range, ("<" if is_upper else ">") + ("" if bound.is_strict else "="), bound.value)
+            yield Estimate(bound.value, bound.is_strict, bound.needs, bound.justify, bound.rule, used)
         _, _, lower, upper = range_of(over_range)
         index, inner = self._domain.running(lower, upper)
         term = term_at(over_range, index)
@@ -191,6 +193,16 @@ class _Estimator:
                 needs.append(Goal(inner, _pair(term, found.value, is_upper)[A]))
             ranges = _pair(over_range, value, is_upper)
             yield found.lifted(value, False, needs, self._by_terms(SameRange(index, ranges[B], ranges[A])))
+
+    def _of_whole_range(self, over_range: Expr, is_upper: bool) -> Iterator[RangeBound]:
+        domain = self._domain
+        if not all(map(domain.is_integer, over_range.args[2:])):
+            return
+        yield from range_bounds(domain, over_range, is_upper, self._library)
+        if over_range.head is SUM:
+            yield from integral_bounds(domain, over_range, 1 if is_upper else -1)
+            if is_upper:
+                yield from tail_bounds(domain, over_range, self._library)
 
     def _by_terms(self, rule: SameRange) -> Callable[..., ProofTree]:
         def step(terms: ProofTree, _defined: ProofTree, factors: ProofTree | None = None) -> ProofTree:

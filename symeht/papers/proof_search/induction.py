@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from symeht.expressions.arithmetic import POW
+from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, Expr
 from symeht.papers.proof_kernel.context import Context
@@ -13,11 +14,12 @@ from symeht.papers.proof_kernel.normal_form import NormalForm
 from symeht.papers.proof_kernel.path_rules import FallingToLimit, Induction
 from symeht.papers.proof_kernel.ratios import Ratio
 from symeht.papers.proof_kernel.replay import ProofTree
-from symeht.papers.proof_kernel.terms import Fact, StuckError, parts, put
+from symeht.papers.proof_kernel.terms import Fact, StuckError, parts, put, term_at
+from symeht.papers.proof_search.antidifferences import recurrence_factor
 from symeht.papers.proof_search.calculus import LIMIT, MONOTONICITY, moving_symbols, path
 from symeht.papers.proof_search.domain import Domain, Edge, Edges
 from symeht.papers.proof_search.goals import Goal, Kind, Move
-from symeht.papers.proof_search.shapes import factorised, varying_functions
+from symeht.papers.proof_search.shapes import factorised, linear_in, parts_with, varying_functions
 from symeht.papers.proof_search.trees import induction_with_factor, instance
 
 
@@ -42,7 +44,8 @@ def _inductions(goal: Goal, symbol: Expr, start: Edge, direction: int) -> Iterat
     index = domain.fresh_index()
     moved = {symbol: index}
     rule = Induction(index, put(gap, moved), symbol, start.value, direction)
-    for factor in _factors(way, gap, following):
+    proposed = _by_creative_telescoping(way, gap, symbol, direction) if sign == "=" else []
+    for factor in dict.fromkeys([*proposed, *_factors(way, gap, following)]):
 
         def justify(proofs: Sequence[ProofTree], factor: Expr = factor) -> ProofTree:
             def step(inner: Context) -> tuple[ProofTree, ProofTree]:
@@ -54,6 +57,19 @@ def _inductions(goal: Goal, symbol: Expr, start: Edge, direction: int) -> Iterat
         goals = [base, has_sign, Goal(way, following - factor * gap, "=" if sign == "=" else ">=")]
         name = "a WZ certificate" if sign == "=" and factor is not ONE and gap.has(SUM) else "induction"
         yield Move(Kind.INDUCTION, (name,), goals, justify, subjects=(symbol, start.value, symbol + direction, factor))
+
+
+def _by_creative_telescoping(way: Domain, gap: Expr, symbol: Expr, direction: int) -> list[Expr]:
+    """The factor in a recurrence of the gap's one sum, if it has one of first order."""
+    sums = [total for total in parts_with(gap, SUM) if total.args[3] is not INFINITY]
+    pair = linear_in(gap, sums[0]) if len(sums) == 1 else None
+    if pair and symbol in sums[0].args[0].symbols:
+        index, inner = way.running(sums[0].args[2] + 1, sums[0].args[3] - 2)
+        term = pair[0] * term_at(sums[0], index)
+        with suppress(StuckError):
+            factor = recurrence_factor(inner, term, index, put(term, {symbol: symbol + direction}))
+            return [] if factor is None else [factorised(way, factor)]
+    return []
 
 
 def _factors(way: Domain, gap: Expr, following: Expr) -> Iterator[Expr]:

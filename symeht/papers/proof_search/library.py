@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import Expr, Head, subtrees
 from symeht.papers.proof_kernel.axioms import AXIOMS, read_conditions, sequent_of
 from symeht.papers.proof_kernel.context import Sequent
@@ -18,7 +19,7 @@ from symeht.papers.proof_search.storage import decoded
 from symeht.papers.proof_search.trees import axiom_proof
 
 PROOFS = Path(__file__).with_name("library_proofs.jsonl")
-BINOMIAL_TAIL, FACTOR_AGAINST_EXP = "a sum of binomials is at most (e*n/k)^k", "1 + x <= e^x for each factor"
+FACTOR_AGAINST_EXP = "1 + x <= e^x for each factor"
 
 
 def power_lemma(moving: str, direction: int, is_strict: bool) -> str:
@@ -82,6 +83,10 @@ class Library:
     def __init__(self, lemmas: Sequence[Lemma]) -> None:
         self.lemmas = lemmas
         self._bounds = [_bound_of(lemma) for lemma in lemmas if lemma.is_bound]
+
+    @property
+    def bounds_on_sums(self) -> list[FunctionBound]:
+        return self.bounds_on(SUM, is_upper=True)
 
     def bounds_on(self, head: Head, is_upper: bool) -> list[FunctionBound]:
         return [bound for bound in self._bounds if bound.shape.head is head and ("<" in bound.sign) == is_upper]

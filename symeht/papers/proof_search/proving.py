@@ -9,10 +9,10 @@ from symeht.papers.proof_kernel.definedness import is_defined, requirements
 from symeht.papers.proof_kernel.replay import ProofTree, alternatives, obligations, replay
 from symeht.papers.proof_kernel.rules import Defined
 from symeht.papers.proof_kernel.terms import StuckError, canonical, require
-from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain, domain_of
 from symeht.papers.proof_search.goals import Derivation, Goal
 from symeht.papers.proof_search.search import Search
+from symeht.papers.proof_search.series import convergence
 from symeht.papers.proof_search.shapes import series_in
 from symeht.papers.proof_search.trees import by, having
 
@@ -55,13 +55,13 @@ def prove(claim: Expr, conditions: Sequence[Expr], search: Search) -> Replayed:
 def _side_defined(domain: Domain, side: Expr, search: Search) -> ProofTree | None:
     if is_defined(domain, side):
         return None
-    convergence = []
+    proofs = []
     for series in series_in(side):
-        found = closed_form(domain, canonical(series)) if series.symbols <= domain.symbols else None
+        found = convergence(domain, canonical(series)) if series.symbols <= domain.symbols else None
         if found is None:
             raise StuckError(DIVERGES)
-        convergence.append(found.prove(domain))
-    return having(domain, side, "defined", convergence, lambda context: _defined(context, side, search))
+        proofs.append(found)
+    return having(domain, side, "defined", proofs, lambda context: _defined(context, side, search))
 
 
 def _defined(context: Context, expr: Expr, search: Search) -> ProofTree | None:

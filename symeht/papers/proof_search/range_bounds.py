@@ -1,42 +1,45 @@
 """Bounds on a whole sum, product or maximum from what is known of its terms."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import EXP, LN, POW, E
+from symeht.expressions.arithmetic import ADD, EXP
 from symeht.expressions.functions import BINOMIAL, INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, range_of
-from symeht.expressions.tree import ONE, ZERO, Expr, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.definedness import is_defined
+from symeht.papers.proof_kernel.limits import coefficients_in
 from symeht.papers.proof_kernel.path_rules import Induction
 from symeht.papers.proof_kernel.range_rules import Member, SameRange, Split, Summand, Termwise
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases
-from symeht.papers.proof_kernel.terms import Fact, canonical, put, ranged, term_at, with_limits
+from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, ranged, term_at, with_limits
 from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal
-from symeht.papers.proof_search.library import BINOMIAL_TAIL, FACTOR_AGAINST_EXP, Library
-from symeht.papers.proof_search.shapes import parts_with, steady_and_varying
+from symeht.papers.proof_search.library import FACTOR_AGAINST_EXP, Library
+from symeht.papers.proof_search.shapes import parts_with
 from symeht.papers.proof_search.trees import A, B, by, having, induction_with_factor, instance, multiplied, restated
 
 _DROPPING, _WEIERSTRASS = "dropping non-negative terms", "Weierstrass's inequality"
 
 
 class RangeBound(NamedTuple):
-    """`justify` turns proofs of the needs into one that the larger minus the smaller is not negative."""
+    """`justify` turns proofs of the needs into one that the larger minus the smaller is not negative, or positive."""
 
     value: Expr
     needs: tuple[Goal, ...]
     rule: str
     justify: Callable[[Sequence[ProofTree]], ProofTree]
+    is_strict: bool = False
 
 
 def range_bounds(domain: Domain, over_range: Expr, is_upper: bool, library: Library) -> Iterator[RangeBound]:
-    if all(map(domain.is_integer, over_range.args[2:])):
-        kind = {SUM: _SumBounds, PRODUCT: _ProductBounds, MAXIMUM: _MaximumBounds}[over_range.head]
-        yield from kind(domain, over_range, 1 if is_upper else -1, library).bounds()
+    """For a range with whole limits."""
+    kind = {SUM: _SumBounds, PRODUCT: _ProductBounds, MAXIMUM: _MaximumBounds}[over_range.head]
+    return kind(domain, over_range, 1 if is_upper else -1, library).bounds()
 
 
 class _RangeBounds:
@@ -88,7 +91,36 @@ class _SumBounds(_RangeBounds):
             yield from self._completions()
         else:
             yield self._dropping(ZERO, (self.lower, self.upper))
-        yield from self._integrals()
+        yield from self._reversal()
+        yield from self._by_leading_terms()
+
+    def _compared(self, other: Summand, name: str) -> RangeBound:
+        rule = Termwise(self.index, (Summand(-ONE * self.direction, self.whole), other))
+        needs = Goal(self.domain, other.total, "defined"), Goal(self.inner, rule.term)
+        return RangeBound(
+            other.total, needs, name, lambda proofs: by(self.domain, rule.gap, ">=", rule, None, proofs[1])
+        )
+
+    def _reversal(self) -> Iterator[RangeBound]:
+        """A sum of f(n − k) is better seen as one of f(k), which may go on to infinity."""
+        for part in parts_with(self.term, ADD):
+            if self.index in part.symbols and self.index not in (mirror := part + self.index).symbols:
+                term = term_at(self.whole, mirror - self.index)
+                if term.size < self.term.size and self.domain.is_integer(mirror):
+                    total = ranged(SUM, term, self.index, mirror - self.upper, mirror - self.lower)
+                    yield self._compared(Summand(ONE * self.direction, total, True), "reversing the order of summation")
+
+    def _by_leading_terms(self) -> Iterator[RangeBound]:
+        """Keep only the highest power of the index in each polynomial, as in 1/(k² + 1) ≤ 1/k²."""
+        leading = {}
+        for polynomial in parts_with(self.term, ADD):
+            with suppress(StuckError):
+                *lower, highest = coefficients_in(polynomial, self.index)
+                if len(lower) > 1:
+                    leading[polynomial] = highest * self.index ** len(lower)
+        if leading:
+            total = ranged(SUM, put(self.term, leading), self.index, self.lower, self.upper)
+            yield self._compared(Summand(ONE * self.direction, total), "keeping the leading terms")
 
     def _against_extreme(self, place: Expr) -> RangeBound:
         end = term_at(self.whole, place)
@@ -102,8 +134,9 @@ class _SumBounds(_RangeBounds):
         return RangeBound(self.length * end, needs, "every term against an extreme one", justify)
 
     def _not_negative(self, context: Context, lower: Expr, upper: Expr, terms: ProofTree) -> ProofTree:
+        """A series whose terms are positive is shown to be so too."""
         rule = Termwise(self.index, (Summand(ONE, with_limits(self.whole, lower, upper)),))
-        return by(context, rule.gap, ">=", rule, None, terms)
+        return by(context, rule.gap, terms.goal.sign if upper is INFINITY else ">=", rule, None, terms)
 
     def _dropping(self, kept: Expr, others: tuple[Expr, Expr], *needs: Goal) -> RangeBound:
         needs = (*needs, Goal(self.inner, self.term))
@@ -122,15 +155,12 @@ class _SumBounds(_RangeBounds):
             closed = closed_form(domain, series)
             if closed is not None:
                 yield self._completed(series, closed.value, [closed.prove])
-        if tops and self.term is BINOMIAL(tops[0], index) and (lemma := self.library.find(BINOMIAL_TAIL)):
-            values = {symbol("n"): tops[0], symbol("a"): self.lower, symbol("k"): self.upper}
-            needs = Goal(domain, self.upper - 1), Goal(domain, tops[0] - self.upper), Goal(domain, self.lower)
-            value = (E * tops[0] / self.upper) ** self.upper
-            yield RangeBound(value, needs, lemma.name, lambda proofs: instance(domain, lemma.proof(), values, *proofs))
 
     def _completed(self, longer: Expr, value: Expr, equations: Sequence[Callable[[Domain], ProofTree]]) -> RangeBound:
         _, _, first, last = range_of(longer)
         gap, has_terms = value - self.whole, Fact(self.length, ">")
+        everywhere = self.domain.over(self.index, first, last)
+        sign = ">" if last is INFINITY and everywhere.holds(self.term, ">") else ">="
 
         def by_cases(context: Context, terms: ProofTree) -> ProofTree:
             filled, empty = context.given(has_terms), context.given(has_terms.negated())
@@ -140,52 +170,17 @@ class _SumBounds(_RangeBounds):
                 self._not_negative(filled, *ends, terms) for ends in ((first, self.lower - 1), (self.upper + 1, last))
             ]
             is_zero = restated(empty, self.whole, "=", None)
-            where_empty = having(empty, gap, ">=", [is_zero, self._not_negative(empty, first, last, terms)], _evident)
-            return by(context, gap, ">=", Cases(has_terms), having(filled, gap, ">=", lemmas, _evident), where_empty)
+            where_empty = having(empty, gap, sign, [is_zero, self._not_negative(empty, first, last, terms)], _evident)
+            return by(context, gap, sign, Cases(has_terms), having(filled, gap, sign, lemmas, _evident), where_empty)
 
         def justify(proofs: Sequence[ProofTree]) -> ProofTree:
             lemmas = [prove(self.domain) for prove in equations]
-            return having(self.domain, gap, ">=", lemmas, lambda context: by_cases(context, proofs[0]))
+            return having(self.domain, gap, sign, lemmas, lambda context: by_cases(context, proofs[0]))
 
-        needs = [Goal(self.domain.over(self.index, first, last), self.term), Goal(self.domain, self.lower - first)]
+        needs = [Goal(everywhere, self.term, sign), Goal(self.domain, self.lower - first)]
         if last is not INFINITY:
             needs.append(Goal(self.domain, last - self.upper))
-        return RangeBound(value, tuple(needs), "adding non-negative terms", justify)
-
-    def _integrals(self) -> Iterator[RangeBound]:
-        """Compare each term with a difference of an antiderivative. That is a goal, so the guess needs no trust."""
-        index = self.index
-        steady, varying = steady_and_varying(self.term, index)
-        if varying is LN(index):
-            antiderivative = index * varying - index
-        elif varying is 1 / (index * LN(index)):
-            antiderivative = LN(LN(index))
-        elif varying.head is POW and index not in (varying.args[0] - index).symbols | varying.args[1].symbols:
-            base, exponent = varying.args
-            if not self.domain.holds(exponent + 1, "!="):
-                return
-            antiderivative = varying * base / (exponent + 1)
-        else:
-            return
-        for skipped in (0, 1):
-            for shift in (-1, 0):
-                yield self._against_integral(steady * put(antiderivative, {index: index + shift}), skipped)
-
-    def _against_integral(self, antiderivative: Expr, skipped: int) -> RangeBound:
-        domain, direction = self.domain, self.direction
-        rest, length = with_limits(self.whole, self.lower + skipped, self.upper), self.length - skipped
-        rule = Termwise(self.index, (Summand(-ONE * direction, rest),), antiderivative * direction)
-        integral = (rule.gap + rest * direction) * direction
-
-        def justify(proofs: Sequence[ProofTree]) -> ProofTree:
-            compared = by(domain.given(Fact(length, ">")), rule.gap, ">=", rule, None, proofs[1])
-            return by(domain, rule.gap, ">=", Cases(Fact(length, ">")), compared, proofs[2])
-
-        # Where no term is compared, the antiderivative may be undefined, and its pole may have cancelled.
-        none_compared = Goal(domain.given(Fact(length, "=")), integral * direction)
-        needs = Goal(domain, length), Goal(domain.over(self.index, *rest.args[2:]), rule.term), none_compared
-        value = integral + term_at(self.whole, self.lower) * skipped
-        return RangeBound(value, needs, "comparing a sum with its integral", justify)
+        return RangeBound(value, tuple(needs), "adding non-negative terms", justify, sign == ">")
 
 
 def _evident(_: Context) -> None:

@@ -1,6 +1,6 @@
 """The search for a derivation: deeper and deeper, and never into a goal that a sample point refutes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 
@@ -11,12 +11,10 @@ from symeht.expressions.tree import MINUS_ONE, Expr
 from symeht.papers.proof_kernel.context import PATIENT_SECONDS
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.equality import is_zero
-from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.terms import StuckError, parts
 from symeht.papers.proof_search import algebra, cases
 from symeht.papers.proof_search.calculus import derivative_moves
 from symeht.papers.proof_search.closed_forms import with_sums_closed
-from symeht.papers.proof_search.equations import by_rewriting
 from symeht.papers.proof_search.estimates import library_moves
 from symeht.papers.proof_search.goals import (
     ARITHMETIC,
@@ -30,12 +28,15 @@ from symeht.papers.proof_search.goals import (
 )
 from symeht.papers.proof_search.induction import induction_moves
 from symeht.papers.proof_search.intervals import exhaustion
+from symeht.papers.proof_search.large_powers import general_exponent_moves, is_too_large_to_expand
 from symeht.papers.proof_search.library import Library, whole_library
+from symeht.papers.proof_search.series import remainder_moves, truncation_moves
 from symeht.papers.proof_search.shapes import is_algebra, parts_with
 from symeht.papers.proof_search.termwise import termwise_moves
 
 MAX_DEPTH = 8
 _MAX_NESTING = 40
+_COST_OF_EXPANDING = 2
 _Source = Callable[[Goal], Iterator[Move]]
 
 
@@ -106,11 +107,17 @@ class Search:
             yield from _each(goal, self._estimates)
 
     def _other_moves(self, goal: Goal) -> Iterator[Move]:
-        if _forced(goal) is not None or goal.sign == "!=" or (is_algebra(goal.gap) and not goal.is_reduced):
+        if _forced(goal) is not None or goal.sign == "!=":
+            return
+        if _waits_to_expand(goal):
+            yield from (move._replace(cost=_COST_OF_EXPANDING) for move in _each(goal, _direct, _rewritings))
+            return
+        if is_algebra(goal.gap) and not goal.is_reduced:
+            yield from general_exponent_moves(goal)
             return
         roundings = cases.maximum_cases, cases.remainder_cases
         if goal.sign == "=":
-            yield from _each(goal, termwise_moves, induction_moves, *roundings, cases.boundary_cases)
+            yield from _each(goal, termwise_moves, induction_moves, *roundings, cases.sign_cases, cases.boundary_cases)
             yield algebra.by_both_inequalities(goal)
         elif is_algebra(goal.gap):
             yield from _each(goal, _patiently, cases.boundary_cases)
@@ -118,7 +125,8 @@ class Search:
             yield from _each(goal, self._merged_estimates, derivative_moves, self._estimates, termwise_moves)
             yield from _each(goal, induction_moves, *roundings, cases.cut_cases)
         else:
-            yield from _each(goal, termwise_moves, *roundings, induction_moves, derivative_moves, cases.boundary_cases)
+            yield from _each(goal, termwise_moves, truncation_moves, remainder_moves, *roundings, cases.sign_cases)
+            yield from _each(goal, induction_moves, derivative_moves, cases.boundary_cases, general_exponent_moves)
 
 
 def _plausible(moves: Iterator[Move]) -> Iterator[Move]:
@@ -154,6 +162,9 @@ def _free_moves(goal: Goal) -> Iterator[Move]:
     if forced is not None:
         yield from forced
         return
+    if _waits_to_expand(goal):
+        yield from general_exponent_moves(goal)
+        return
     yield from _each(goal, _direct, _rewritings)
     if goal.is_reduced:
         yield from _each(goal, algebra.logarithm_moves)
@@ -161,9 +172,13 @@ def _free_moves(goal: Goal) -> Iterator[Move]:
         yield from algebra.by_either_sign(goal)
 
 
+def _waits_to_expand(goal: Goal) -> bool:
+    return not goal.is_reduced and is_too_large_to_expand(goal)
+
+
 def _termwise(goal: Goal) -> Iterator[Move]:
     if goal.sign in (">", ">=") and _forced(goal) is None:
-        yield from _each(goal, termwise_moves)
+        yield from _each(goal, termwise_moves, truncation_moves)
 
 
 def _direct(goal: Goal) -> Iterator[Move]:
@@ -188,12 +203,9 @@ def _rewritings(goal: Goal) -> Iterator[Move]:
     if goal.is_reduced:
         return
     if any(map(is_range, parts(goal.gap))) and (closed := with_sums_closed(goal.domain, goal.gap)).equations:
-
-        def justify(proofs: Sequence[ProofTree]) -> ProofTree:
-            return by_rewriting(goal.domain, goal.gap, goal.sign, closed.equations, proofs[0])
-
-        subjects = tuple(side for equation in closed.equations for side in (equation.old, equation.value))
-        yield Move(Kind.REPLACING, closed.rules, [goal.about(closed.value)], justify, 0, subjects)
+        yield algebra.rewriting(goal, closed.equations, closed.value)
+    if goal.sign != "=":
+        yield from algebra.with_upper_entries_negated(goal)
     yield algebra.reduction(goal)
 
 

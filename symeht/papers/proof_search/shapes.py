@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, base_and_exponent, factors_of, terms_of
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import ONE, ZERO, Expr, Head, subtrees
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, subtrees
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.normal_form import NormalForm
 from symeht.papers.proof_kernel.ratios import RationalForm
@@ -28,6 +28,11 @@ def is_arithmetic(part: Expr) -> bool:
 def is_algebra(term: Expr) -> bool:
     """Whether it is a rational function of its symbols."""
     return all(map(is_arithmetic, parts(term)))
+
+
+def is_sign(factor: Expr) -> bool:
+    """Whether it is a power of −1."""
+    return factor.head is POW and factor.args[0] is MINUS_ONE
 
 
 def varying_functions(term: Expr) -> list[Expr]:
@@ -68,6 +73,15 @@ def steady_and_varying(term: Expr, symbol: Expr) -> tuple[Expr, Expr]:
     return MUL(1, *steady), MUL(1, *(factor for factor in factors_of(term) if factor not in steady))
 
 
+def powers_in(term: Expr) -> dict[Expr, Expr]:
+    """The exponent of each base in a product, with roots of products taken apart. Right if the bases are positive."""
+    found: dict[Expr, Expr] = {}
+    for base, exponent in map(base_and_exponent, factors_of(term)):
+        for inner, power in powers_in(base).items() if base.head in (MUL, POW) else [(base, ONE)]:
+            found[inner] = found.get(inner, ZERO) + power * exponent
+    return found
+
+
 def expanded(term: Expr) -> Expr:
     """With the products at the top multiplied out."""
     if term.head is ADD:
@@ -83,6 +97,15 @@ def expanded(term: Expr) -> Expr:
 def numerator(term: Expr) -> Expr:
     form = RationalForm([term])
     return form.expression(form.ratios[0].top)
+
+
+def quotient_of(context: Context, top: Expr, bottom: Expr) -> Expr:
+    """In lowest terms. It may be defined where the divisor is 0, or undefined."""
+    normal = NormalForm(context, [top, bottom])
+    quotient = normal.factored(normal.ratios[0] * normal.ratios[1] ** -1)
+    signs = [factor for factor in factors_of(quotient) if is_sign(factor)]
+    others = [factor for factor in factors_of(quotient) if factor not in signs]
+    return MUL(1, *others, *(factorised(context, sign) for sign in signs))  # (−1)^(2·k) is 1
 
 
 def factorised(context: Context, term: Expr) -> Expr:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from flint import fmpq
 
 from symeht.expressions.tree import HEADS, INDEX, Expr, node, number, numbered_index, symbol
-from symeht.papers.proof_kernel import path_rules, range_rules, rules
+from symeht.papers.proof_kernel import path_rules, range_rules, rules, series_rules
 from symeht.papers.proof_kernel.boxes import Span
 from symeht.papers.proof_kernel.context import Context, Sequent, context_of
 from symeht.papers.proof_kernel.replay import ProofTree
@@ -16,7 +16,7 @@ TableRow = list[str | int] | str | int | bool | None
 _RECORDS: dict[str, Callable[..., object]] = {
     **{
         name: kind
-        for module in (rules, path_rules, range_rules)
+        for module in (rules, path_rules, range_rules, series_rules)
         for name, kind in vars(module).items()
         if dataclasses.is_dataclass(kind) and isinstance(kind, type)
     },
