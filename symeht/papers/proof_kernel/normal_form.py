@@ -98,6 +98,8 @@ class NormalForm(RationalForm):
             return self._rational_power(base, plain, exponent.value)
         if base.head is MUL and context.is_integer(exponent) and context.holds(exponent):
             return reduce(mul, (self._ratio(factor**exponent) for factor in base.args))
+        if base.head is POW and base.args[1].is_integer and context.is_integer(exponent):
+            return self._ratio(base.args[0] ** (base.args[1] * exponent))
         pieces = [coefficient_and_rest(piece) for piece in terms_of(self._plain(exponent))]
         is_whole = all(count.q == 1 and abs(count) <= MAX_SHIFT and context.is_integer(rest) for count, rest in pieces)
         if is_whole and direction < 0:

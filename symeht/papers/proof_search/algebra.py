@@ -10,10 +10,10 @@ from symeht.papers.proof_kernel.context import Sequent
 from symeht.papers.proof_kernel.equality import reduced
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases, Reduce
-from symeht.papers.proof_kernel.terms import Fact, put
+from symeht.papers.proof_kernel.terms import Fact, parts, put
 from symeht.papers.proof_search.equations import Equation, by_rewriting
 from symeht.papers.proof_search.goals import NORMAL_FORM, Goal, Kind, Move
-from symeht.papers.proof_search.shapes import expanded, is_algebra, linear_in, parts_with
+from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, is_sign, linear_in, parts_with
 from symeht.papers.proof_search.trees import A, B, has_sign, instance, plainly, restated
 
 LOGARITHMS = "taking logarithms"
@@ -28,19 +28,21 @@ def reduction(goal: Goal) -> Move:
     return Move(Kind.SUFFICIENT, (NORMAL_FORM,), [rest], goal.by_rule(Reduce()), 0)
 
 
-def with_upper_entries_negated(goal: Goal) -> Iterator[Move]:
-    """The library bounds only binomials whose upper entry is natural."""
-    mirrored = {}
-    for binomial in parts_with(goal.gap, BINOMIAL):
+def with_plain_signs(goal: Goal) -> Iterator[Move]:
+    """Without (−1)^(2·k), and without negative upper entries, for which the library has no bounds."""
+    signs = {sign: factorised(goal.domain, sign) for sign in parts(goal.gap) if is_sign(sign)}
+    equations = [_evidently_equal(old, new, ()) for old, new in signs.items() if new.is_rational]
+    for binomial in parts_with(goal.gap, BINOMIAL) if goal.sign != "=" else ():
         top, bottom = binomial.args
         if goal.domain.is_integer(top) and goal.domain.holds(-top, ">") and goal.domain.holds(bottom):
-            mirrored[binomial] = MINUS_ONE**bottom * BINOMIAL(bottom - top - 1, bottom)
-    if mirrored:
-        yield rewriting(goal, [_evidently_equal(*pair) for pair in mirrored.items()], put(goal.gap, mirrored))
+            mirrored = MINUS_ONE**bottom * BINOMIAL(bottom - top - 1, bottom)
+            equations.append(_evidently_equal(binomial, mirrored, ("negating the upper entry",)))
+    for equation in equations[:1]:
+        yield rewriting(goal, [equation], put(goal.gap, {equation.old: equation.value}))
 
 
-def _evidently_equal(old: Expr, new: Expr) -> Equation:
-    return Equation(old, new, ("negating the upper entry",), lambda within: restated(within, old - new, "=", None))
+def _evidently_equal(old: Expr, new: Expr, rules: tuple[str, ...]) -> Equation:
+    return Equation(old, new, rules, lambda within: restated(within, old - new, "=", None))
 
 
 def rewriting(goal: Goal, equations: Sequence[Equation], gap: Expr) -> Move:

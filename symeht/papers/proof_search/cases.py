@@ -147,14 +147,22 @@ def _by_remainder(goal: Goal, symbol: Expr, modulus: int) -> Move:
 def sign_cases(goal: Goal) -> Iterator[Move]:
     """For a quantity that takes both signs, though the rules need to know which."""
     domain = goal.domain
-    ranges = [part for part in parts_with(goal.gap, SUM, PRODUCT) if part.args[3] is not INFINITY]
-    quantities = [range_of(each).length for each in ranges]
-    quantities += [power.args[0] for power in parts_with(goal.gap, POW) if not power.args[1].is_rational]
+    quantities = [power.args[0] for power in parts_with(goal.gap, POW) if not power.args[1].is_rational]
     for top, bottom in (binomial.args for binomial in parts_with(goal.gap, BINOMIAL)):
         quantities += [bottom, top] if domain.is_integer(top) else [bottom]
+    return _by_first_sign(goal, quantities, 1)
+
+
+def emptiness_cases(goal: Goal) -> Iterator[Move]:
+    """Most bounds on a sum or a product need its limits to be in order. The other case is cheap."""
+    ranges = [part for part in parts_with(goal.gap, SUM, PRODUCT) if part.args[3] is not INFINITY]
+    return _by_first_sign(goal, [range_of(each).length for each in ranges], 0)
+
+
+def _by_first_sign(goal: Goal, quantities: Sequence[Expr], cost: int) -> Iterator[Move]:
     for quantity in quantities:
-        if is_algebra(quantity) and {1, -1} <= domain.signs_seen(quantity):
-            yield split_at(goal, Fact(quantity), Fact(-quantity, ">"))
+        if {1, -1} <= goal.domain.signs_seen(quantity):
+            yield split_at(goal, Fact(quantity), Fact(-quantity, ">"), cost)
             return
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, EXP, E, base_and_exponent, factors_of, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, MUL, E, base_and_exponent, factors_of, terms_of
 from symeht.expressions.conditions import IF
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, is_range, range_of
@@ -122,7 +122,11 @@ def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:
 
 
 def _series(domain: Domain, series: Expr) -> Equation | None:
-    for way in (alternating_series, known_sum, _by_partial_sums, every_other_term, _series_in_pieces):
+    return _single_series(domain, series) or _series_in_pieces(domain, series)
+
+
+def _single_series(domain: Domain, series: Expr) -> Equation | None:
+    for way in (alternating_series, known_sum, _by_partial_sums, every_other_term):
         with suppress(StuckError):
             if found := way(domain, series):
                 return found
@@ -130,13 +134,22 @@ def _series(domain: Domain, series: Expr) -> Equation | None:
 
 
 def _series_in_pieces(domain: Domain, series: Expr) -> Equation | None:
+    """Pieces that diverge, as 1/k and −1/(k + 1) do, may converge together."""
     index, inner = domain.running(*series.args[2:])
-    pieces = terms_of(expanded(term_at(series, index)))
-    if len(pieces) == 1 or not all(is_defined(inner, piece) for piece in pieces):
-        return None
-    sums = [ranged(SUM, piece, index, *series.args[2:]) for piece in pieces]
-    closed = [found for piece in sums if (found := closed_form(domain, piece))]
-    return _piece_by_piece(series, index, closed) if len(closed) == len(pieces) else None
+    term = term_at(series, index)
+    for pieces in _splittings(inner, term, index):
+        if pieces == [term] or not all(is_defined(inner, piece) for piece in pieces):
+            continue
+        closed, others = [], ZERO
+        for piece in pieces:
+            if found := _single_series(domain, ranged(SUM, piece, index, *series.args[2:])):
+                closed.append(found)
+            else:
+                others += piece
+        rest = [] if others is ZERO else [_single_series(domain, ranged(SUM, others, index, *series.args[2:]))]
+        if closed and all(rest) and is_zero(inner, term - ADD(*pieces)):
+            return _piece_by_piece(series, index, [*closed, *filter(None, rest)])
+    return None
 
 
 def _by_partial_sums(domain: Domain, series: Expr) -> Equation | None:
@@ -185,14 +198,24 @@ def _splittings(inner: Domain, term: Expr, index: Expr) -> Iterator[list[Expr]]:
         top, bottom = (entry + 1 for entry in binomial.args)
         if {binomial, 1 / bottom} <= set(factors_of(term)) and inner.holds(top, ">"):
             yield [term * bottom / binomial * BINOMIAL(top, bottom) / top]  # absorption
+    for factorial in parts_with(term, FACTORIAL):
+        count = factorial.args[0] + 1
+        if {1 / factorial, 1 / count} <= set(factors_of(term)):
+            yield [term * count * factorial / FACTORIAL(count)]
     normal = NormalForm(inner, [term, index])
     above, below = normal.ratios[0].top, normal.factored(Ratio(normal.ratios[0].bottom))
     functions = [atom for atom in normal.atoms if index in atom.symbols and atom is not index]
     for atoms in [functions] if functions else [[], [index]]:
         yield [monomial * weight / below for monomial, weight in normal.collected(above, atoms).items()] or [ZERO]
     steady, varying = steady_and_varying(factorised(inner, term), index)
-    if is_algebra(varying) and 0 < len(varying.symbols) <= 3:
-        yield [steady * piece for piece in antidifferences.partial_fractions(varying, index)]
+    rational = MUL(1, *filter(is_algebra, factors_of(varying)))
+    if 0 < len(rational.symbols) <= 3 and (rational is varying or _count_of_poles(rational) > 1):
+        others = steady * varying / rational
+        yield [others * piece for piece in antidifferences.partial_fractions(rational, index)]
+
+
+def _count_of_poles(rational: Expr) -> int:
+    return sum(base_and_exponent(factor)[1].value < 0 for factor in factors_of(rational))
 
 
 def _single(domain: Domain, total: Expr) -> Equation | None:

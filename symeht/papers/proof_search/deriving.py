@@ -21,6 +21,7 @@ from symeht.papers.proof_search.domain import Domain, domain_of
 from symeht.papers.proof_search.goals import Goal
 from symeht.papers.proof_search.library import PROOFS, Lemma, Library, whole_library
 from symeht.papers.proof_search.search import Search
+from symeht.papers.proof_search.shapes import series_in
 from symeht.papers.proof_search.storage import encoded
 from symeht.papers.proof_search.trees import axiom_proof, instance, restated
 
@@ -88,7 +89,13 @@ class _Hinted:
         else:
             step = self._searched(Goal(domain, *fact_of(read_conditions(hint)[0])))
         fact = Fact(settled(domain, step.goal.gap), step.goal.sign)
-        return goal.by(Have(fact), step, self.proof(goal.about(goal.gap, domain.given(fact)), hints[1:]))
+        if not series_in(fact.gap):
+            return goal.by(Have(fact), step, self.proof(goal.about(goal.gap, domain.given(fact)), hints[1:]))
+        # Another form of a fact about a series is accepted only once the series is known to converge.
+        converging = Fact(step.goal.gap, "defined")
+        inner = goal.about(goal.gap, domain.given(converging))
+        rest = self.proof(goal.about(goal.gap, inner.domain.given(fact)), hints[1:])
+        return goal.by(Have(converging), step, inner.by(Have(fact), step, rest))
 
     def _searched(self, goal: Goal) -> ProofTree:
         """Arithmetic goes first, since the moves that solve an equation forget what the hints showed."""

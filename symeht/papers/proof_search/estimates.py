@@ -73,8 +73,8 @@ def _sign(is_strict: bool) -> str:
 
 
 class _Estimator:
-    def __init__(self, domain: Domain, library: Library, whole: Expr) -> None:
-        self._domain, self._library, self._whole = domain, library, whole
+    def __init__(self, domain: Domain, library: Library, whole: Expr, is_summand: bool = False) -> None:
+        self._domain, self._library, self._whole, self._is_summand = domain, library, whole, is_summand
 
     def bounds(self, term: Expr, is_upper: bool) -> Iterator[Estimate]:
         if not term.symbols or is_algebra(term):
@@ -107,8 +107,8 @@ class _Estimator:
         return lambda *proofs: instance(self._domain, lemma(), values, *proofs)
 
     def _from_library(self, term: Expr, is_upper: bool) -> Iterator[Estimate]:
-        if _is_small_power(term):
-            return
+        if _is_small_power(term) or (term.head is MAX and not (self._is_summand and len(term.args) == 2)):
+            return  # outside a sum, a maximum is better taken apart into cases
         partners = [other for other in parts_with(self._whole, term.head) if other is not term]
         partners = [other for other in partners if other.head is not POW or not other.args[1].is_rational]
         for bound in self._library.bounds_on(term.head, is_upper):
@@ -186,7 +186,7 @@ class _Estimator:
         _, _, lower, upper = range_of(over_range)
         index, inner = self._domain.running(lower, upper)
         term = term_at(over_range, index)
-        for found in _Estimator(inner, self._library, term).bounds(term, is_upper):
+        for found in _Estimator(inner, self._library, term, is_summand=True).bounds(term, is_upper):
             value = ranged(over_range.head, found.value, index, lower, upper)
             needs = [Goal(inner, found.value, "defined")]
             if over_range.head is PRODUCT:
@@ -200,9 +200,9 @@ class _Estimator:
             return
         yield from range_bounds(domain, over_range, is_upper, self._library)
         if over_range.head is SUM:
-            yield from integral_bounds(domain, over_range, 1 if is_upper else -1)
-            if is_upper:
-                yield from tail_bounds(domain, over_range, self._library)
+            direction = 1 if is_upper else -1
+            yield from integral_bounds(domain, over_range, direction)
+            yield from tail_bounds(domain, over_range, direction, self._library)
 
     def _by_terms(self, rule: SameRange) -> Callable[..., ProofTree]:
         def step(terms: ProofTree, _defined: ProofTree, factors: ProofTree | None = None) -> ProofTree:

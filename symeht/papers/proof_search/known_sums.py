@@ -5,8 +5,8 @@ Most of those axioms have a factor binomial(k, j), and a polynomial is a linear 
 
 from contextlib import suppress
 
-from symeht.expressions.arithmetic import ADD, factors_of
-from symeht.expressions.functions import BINOMIAL, INFINITY, MAX
+from symeht.expressions.arithmetic import ADD
+from symeht.expressions.functions import INFINITY, MAX
 from symeht.expressions.tree import ONE, ZERO, Expr
 from symeht.papers.proof_kernel.axioms import axiom
 from symeht.papers.proof_kernel.definedness import is_defined
@@ -18,7 +18,7 @@ from symeht.papers.proof_search.antidifferences import differences_at_zero
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.equations import Equation, Step, by_combination, term_by_term
 from symeht.papers.proof_search.shapes import factorised, quotient_of
-from symeht.papers.proof_search.sum_patterns import BINOMIAL_THEOREM, EXPONENTIAL_SERIES, Pattern, is_natural, patterns
+from symeht.papers.proof_search.sum_patterns import Pattern, patterns
 from symeht.papers.proof_search.trees import axiom_proof, instance
 
 _MAX_WEIGHT = 5
@@ -41,7 +41,7 @@ def _by_pattern(domain: Domain, total: Expr, pattern: Pattern) -> Equation | Non
         return None
     index, inner = domain.running(lower, upper)
     term = pattern.counting.term(total, index)
-    order = _order_in(domain, term, index, pattern)
+    order = pattern.order
     kernel = term_at(pattern.sides(pattern.instantiated(domain, order, *full))[0], index)
     weights = _weights(inner, term, kernel, index)
     if not weights or (max(weights) > 0 and not (pattern.has_weights and order is ZERO)):
@@ -64,15 +64,6 @@ def _by_pattern(domain: Domain, total: Expr, pattern: Pattern) -> Equation | Non
         return by_combination(within, total - value, steps)
 
     return Equation(total, value, (pattern.title,), prove)
-
-
-def _order_in(domain: Domain, term: Expr, index: Expr, pattern: Pattern) -> Expr:
-    """The j of a weight binomial(index, j) that is no polynomial of known degree; else 0."""
-    for factor in factors_of(term) if pattern.name in (BINOMIAL_THEOREM, EXPONENTIAL_SERIES) else ():
-        is_weight = factor.head is BINOMIAL and factor.args[0] is index and index not in factor.args[1].symbols
-        if is_weight and not factor.args[1].is_rational and is_natural(domain, factor.args[1]):
-            return factor.args[1]
-    return ZERO
 
 
 def _weights(inner: Domain, term: Expr, kernel: Expr, index: Expr) -> dict[int, Expr]:

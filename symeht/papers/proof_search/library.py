@@ -9,7 +9,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import Expr, Head, subtrees
 from symeht.papers.proof_kernel.axioms import AXIOMS, read_conditions, sequent_of
 from symeht.papers.proof_kernel.context import Sequent
@@ -83,10 +82,6 @@ class Library:
     def __init__(self, lemmas: Sequence[Lemma]) -> None:
         self.lemmas = lemmas
         self._bounds = [_bound_of(lemma) for lemma in lemmas if lemma.is_bound]
-
-    @property
-    def bounds_on_sums(self) -> list[FunctionBound]:
-        return self.bounds_on(SUM, is_upper=True)
 
     def bounds_on(self, head: Head, is_upper: bool) -> list[FunctionBound]:
         return [bound for bound in self._bounds if bound.shape.head is head and ("<" in bound.sign) == is_upper]

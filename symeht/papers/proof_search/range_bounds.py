@@ -60,6 +60,15 @@ class _RangeBounds:
         end = term_at(self.whole, place)
         return Goal(self.domain, end, "defined"), Goal(self.inner, (end - self.term) * self.direction)
 
+    def first_term_apart(self) -> Iterator[RangeBound]:
+        """Against a number, the first terms decide, and the other bounds are too rough on them."""
+        if self.term.symbols == {self.index} and self.lower.is_integer and self.whole.head.combines:
+            rest = with_limits(self.whole, self.lower + 1, self.upper)
+            value = self.whole.head.combines(term_at(self.whole, self.lower), rest)
+            proof = restated(self.domain, (value - self.whole) * self.direction, "=", None)
+            if self.domain.holds(self.length, ">"):
+                yield RangeBound(value, (), "taking the first term apart", lambda _: proof)
+
 
 class _MaximumBounds(_RangeBounds):
     def bounds(self) -> Iterator[RangeBound]:
@@ -93,6 +102,7 @@ class _SumBounds(_RangeBounds):
             yield self._dropping(ZERO, (self.lower, self.upper))
         yield from self._reversal()
         yield from self._by_leading_terms()
+        yield from self.first_term_apart()
 
     def _compared(self, other: Summand, name: str) -> RangeBound:
         rule = Termwise(self.index, (Summand(-ONE * self.direction, self.whole), other))
@@ -204,6 +214,7 @@ class _ProductBounds(_RangeBounds):
             yield self._bound(
                 EXP(self._excess), [], lemma.name, lambda inner, _: instance(inner, lemma.proof(), values)
             )
+        yield from self.first_term_apart()
 
     def _at_next(self, context: Context, proof: ProofTree) -> ProofTree:
         return instance(context, proof, {self.index: self._last + 1})

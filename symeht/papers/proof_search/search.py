@@ -30,9 +30,9 @@ from symeht.papers.proof_search.induction import induction_moves
 from symeht.papers.proof_search.intervals import exhaustion
 from symeht.papers.proof_search.large_powers import general_exponent_moves, is_too_large_to_expand
 from symeht.papers.proof_search.library import Library, whole_library
-from symeht.papers.proof_search.series import remainder_moves, truncation_moves
+from symeht.papers.proof_search.series import expansion_moves, remainder_moves, truncation_moves
 from symeht.papers.proof_search.shapes import is_algebra, parts_with
-from symeht.papers.proof_search.termwise import termwise_moves
+from symeht.papers.proof_search.termwise import merging_moves, termwise_moves
 
 MAX_DEPTH = 8
 _MAX_NESTING = 40
@@ -104,7 +104,8 @@ class Search:
     def _first_moves(self, goal: Goal) -> Iterator[Move]:
         """The library goes first, on the goal as it was written: that gives the proof an author would."""
         if goal.sign in (">", ">=") and not goal.is_reduced and _forced(goal) is None:
-            yield from _each(goal, self._estimates)
+            yield from _each(goal, expansion_moves, truncation_moves, remainder_moves, self._estimates)
+            yield from _each(goal, cases.emptiness_cases)
 
     def _other_moves(self, goal: Goal) -> Iterator[Move]:
         if _forced(goal) is not None or goal.sign == "!=":
@@ -117,7 +118,8 @@ class Search:
             return
         roundings = cases.maximum_cases, cases.remainder_cases
         if goal.sign == "=":
-            yield from _each(goal, termwise_moves, induction_moves, *roundings, cases.sign_cases, cases.boundary_cases)
+            yield from _each(goal, cases.emptiness_cases, termwise_moves, *roundings, induction_moves)
+            yield from _each(goal, cases.sign_cases, cases.boundary_cases)
             yield algebra.by_both_inequalities(goal)
         elif is_algebra(goal.gap):
             yield from _each(goal, _patiently, cases.boundary_cases)
@@ -125,7 +127,7 @@ class Search:
             yield from _each(goal, self._merged_estimates, derivative_moves, self._estimates, termwise_moves)
             yield from _each(goal, induction_moves, *roundings, cases.cut_cases)
         else:
-            yield from _each(goal, termwise_moves, truncation_moves, remainder_moves, *roundings, cases.sign_cases)
+            yield from _each(goal, termwise_moves, *roundings, cases.sign_cases)
             yield from _each(goal, induction_moves, derivative_moves, cases.boundary_cases, general_exponent_moves)
 
 
@@ -178,7 +180,7 @@ def _waits_to_expand(goal: Goal) -> bool:
 
 def _termwise(goal: Goal) -> Iterator[Move]:
     if goal.sign in (">", ">=") and _forced(goal) is None:
-        yield from _each(goal, termwise_moves, truncation_moves)
+        yield from _each(goal, termwise_moves)
 
 
 def _direct(goal: Goal) -> Iterator[Move]:
@@ -204,8 +206,9 @@ def _rewritings(goal: Goal) -> Iterator[Move]:
         return
     if any(map(is_range, parts(goal.gap))) and (closed := with_sums_closed(goal.domain, goal.gap)).equations:
         yield algebra.rewriting(goal, closed.equations, closed.value)
-    if goal.sign != "=":
-        yield from algebra.with_upper_entries_negated(goal)
+    yield from algebra.with_plain_signs(goal)
+    if goal.sign == "=":
+        yield from merging_moves(goal)
     yield algebra.reduction(goal)
 
 

@@ -15,7 +15,7 @@ from symeht.papers.proof_kernel.terms import put, term_at
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.shapes import expanded, linear_in, powers_in
 
-BINOMIAL_THEOREM, EXPONENTIAL_SERIES = "the binomial theorem", "the exponential series"
+_THEOREM, _EXPONENTIAL = "the binomial theorem", "the exponential series"
 _BINOMIAL_SERIES, _ZETA, _POLYLOG = "the binomial series", "the zeta series", "the polylogarithm's series"
 _VANDERMONDE = "Vandermonde's identity"
 
@@ -48,6 +48,7 @@ class Pattern(NamedTuple):
     values: dict[str, Expr]
     start: Expr = ZERO
     ends: tuple[Expr, ...] = ()
+    order: Expr = ZERO  # the j of a weight binomial(k, j), if that is no number
 
     @property
     def title(self) -> str:
@@ -58,7 +59,7 @@ class Pattern(NamedTuple):
         values = self.values | {"j": order, "a": lower}
         if upper is not INFINITY:
             values["b"] = upper
-        if self.name == BINOMIAL_THEOREM:
+        if self.name == _THEOREM:
             exponent = values["n"] - order
             is_safe = is_defined(domain, node(POW, values["x"] + values["y"], exponent))
             values["m"] = exponent if is_safe else MAX(exponent, 0)
@@ -101,22 +102,32 @@ def _binomials_in(term: Expr) -> list[tuple[Expr, ...]]:
     return [factor.args for factor in factors_of(term) if factor.head is BINOMIAL]
 
 
+def _order_in(domain: Domain, term: Expr, index: Expr) -> Expr:
+    orders = [bottom for top, bottom in _binomials_in(term) if top is index and index not in bottom.symbols]
+    return next((order for order in orders if not order.is_rational and _is_natural(domain, order)), ZERO)
+
+
 def binomial_patterns(domain: Domain, total: Expr) -> Iterator[Pattern]:
     for counting, index, term in _countings(domain, total):
         for size, chosen in _binomials_in(term):
-            is_row = chosen is index and index not in size.symbols and is_natural(domain, size)
+            is_row = chosen is index and index not in size.symbols and _is_natural(domain, size)
             if is_row and (bases := _bases(domain, term, index, size)):
-                yield Pattern(BINOMIAL_THEOREM, counting, {"n": size, "x": bases[0], "y": bases[1]}, ZERO, (size,))
+                values = {"n": size, "x": bases[0], "y": bases[1]}
+                yield Pattern(_THEOREM, counting, values, ZERO, (size,), _order_in(domain, term, index))
 
 
 def exponential_patterns(domain: Domain, total: Expr) -> Iterator[Pattern]:
     for counting, index, term in _countings(domain, total):
         if 1 / FACTORIAL(index) in factors_of(term) and (bases := _bases(domain, term, index)):
-            yield Pattern(EXPONENTIAL_SERIES, counting, {"x": bases[0]})
+            yield Pattern(_EXPONENTIAL, counting, {"x": bases[0]}, order=_order_in(domain, term, index))
 
 
 def _binomial_series(domain: Domain, total: Expr) -> Iterator[Pattern]:
-    """binomial(k + r, k) is (−1)^k·binomial(−r − 1, k)."""
+    """binomial(k + r, k) is (−1)^k·binomial(−r − 1, k), and so 1 is (−1)^k·binomial(−1, k)."""
+    index = domain.fresh_index()
+    term = term_at(total, index)
+    if (order := _order_in(domain, term, index)) is not ZERO and (bases := _bases(domain, term, index)):
+        yield Pattern(_BINOMIAL_SERIES, Counting(ONE, ZERO), {"n": MINUS_ONE, "x": -bases[0]}, order=order)
     for counting, index, term in _countings(domain, total):
         bases = _bases(domain, term, index)
         if bases is None:
@@ -159,7 +170,7 @@ def _bases(domain: Domain, term: Expr, index: Expr, size: Expr | None = None) ->
     return rising, falling
 
 
-def is_natural(domain: Domain, term: Expr) -> bool:
+def _is_natural(domain: Domain, term: Expr) -> bool:
     return domain.is_integer(term) and domain.holds(term)
 
 
@@ -189,9 +200,9 @@ def _convolutions(domain: Domain, total: Expr) -> Iterator[Pattern]:
 def _vandermonde(domain: Domain, counting: Counting, size: Expr, other: Expr, chosen: Expr) -> Pattern:
     """A natural upper entry makes some terms 0, so that the range may be shorter."""
     values = {"n": size, "m": other, "t": chosen}
-    if not is_natural(domain, size):
+    if not _is_natural(domain, size):
         return Pattern(f"{_VANDERMONDE} with two real entries", counting, values, ZERO, (chosen,))
-    if not is_natural(domain, other):
+    if not _is_natural(domain, other):
         return Pattern(f"{_VANDERMONDE} with one real entry", counting, values, ZERO, (size, chosen))
     return Pattern(_VANDERMONDE, counting, values, chosen - other, (size, chosen))
 

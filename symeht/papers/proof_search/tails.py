@@ -1,11 +1,11 @@
-"""Upper bounds on sums whose terms fall fast: by the library's lemmas about sums, and by a geometric series."""
+"""Bounds on sums whose terms fall fast or alternate: by the library's lemmas, a geometric series or Leibniz's rule."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symeht.expressions.arithmetic import ADD, EXP, POW, coefficient_and_rest, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, POW, coefficient_and_rest, factors_of, terms_of
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, FLOOR
-from symeht.expressions.ranges import range_of
+from symeht.expressions.ranges import SUM, range_of
 from symeht.expressions.tree import MINUS_ONE, ONE, Expr, symbol
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.limits import limit_at_infinity
@@ -16,35 +16,38 @@ from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal
 from symeht.papers.proof_search.library import FunctionBound, Library
 from symeht.papers.proof_search.range_bounds import RangeBound
-from symeht.papers.proof_search.shapes import factorised, parts_with, quotient_of
+from symeht.papers.proof_search.shapes import factorised, is_sign, parts_with, quotient_of
 from symeht.papers.proof_search.sum_patterns import Counting, binomial_patterns, exponential_patterns
 from symeht.papers.proof_search.trees import added, by, instance, multiplied
 
 _Values = dict[Expr, Expr]
 
 
-def tail_bounds(domain: Domain, total: Expr, library: Library) -> Iterator[RangeBound]:
+def tail_bounds(domain: Domain, total: Expr, direction: int, library: Library) -> Iterator[RangeBound]:
+    """Upper bounds if the direction is 1, and lower bounds if it is −1."""
     for counting, values in _readings(domain, total):
         lower, upper = counting.limits(total)
         limits = {symbol("a"): lower, symbol("b"): upper, symbol("t"): _unrounded(lower)}
-        for bound in library.bounds_on_sums:
+        for bound in library.bounds_on(SUM, is_upper=direction > 0):
             if bound.shape.args[0].symbols - {bound.shape.args[1]} <= values.keys():
                 with suppress(StuckError):
                     yield _by_lemma(domain, total, counting, bound, values | limits)
-    for step in (1, -1):
+    yield from _by_leibniz(domain, total, direction)
+    for step in (1, -1) if direction > 0 else ():
         with suppress(StuckError):
             yield from _by_geometric_series(domain, total, step)
 
 
 def _readings(domain: Domain, total: Expr) -> Iterator[tuple[Counting, _Values]]:
     """Ways to see its terms as those of a binomial law, from either end, or of the exponential series."""
-    for _, counting, values, _, _ in binomial_patterns(domain, total):
+    for pattern in binomial_patterns(domain, total):
+        counting, values = pattern.counting, pattern.values
         size, mass = values["n"], values["x"] + values["y"]
         mirrored = Counting(-counting.slope, size - counting.offset)
         for way, weight in ((counting, values["x"]), (mirrored, values["y"])) if domain.holds(mass, ">") else ():
             yield way, {symbol("n"): size, symbol("p"): weight / mass}
-    for _, counting, values, _, _ in exponential_patterns(domain, total):
-        yield counting, {symbol("x"): values["x"]}
+    for pattern in exponential_patterns(domain, total):
+        yield pattern.counting, {symbol("x"): pattern.values["x"]}
 
 
 def _unrounded(limit: Expr) -> Expr:
@@ -65,13 +68,29 @@ def _by_lemma(domain: Domain, total: Expr, counting: Counting, bound: FunctionBo
     require(is_defined(inner, term_at(known, index)), "the lemma does not apply")
     factor = quotient_of(inner, counting.term(total, index), term_at(known, index))
     require(index not in factor.symbols, "the lemma does not apply")
-    same = Termwise(index, (Summand(MINUS_ONE, total), Summand(factor, known, counting.is_backwards)))
+    side = ONE if "<" in bound.sign else MINUS_ONE
+    same = Termwise(index, (Summand(-side, total), Summand(side * factor, known, counting.is_backwards)))
 
     def justify(proofs: Sequence[ProofTree]) -> ProofTree:
         scaled = multiplied(domain, factor, proofs[-1], instance(domain, bound.lemma.proof(), values, *proofs[:-1]))
         return added(domain, scaled, by(domain, same.gap, "=", same, None, None))
 
     return RangeBound(factor * put(bound.value, values), (*needs, Goal(domain, factor)), bound.lemma.name, justify)
+
+
+def _by_leibniz(domain: Domain, total: Expr, direction: int) -> Iterator[RangeBound]:
+    """If the terms alternate and shrink, each one that works against the bound makes up for the next."""
+    _, _, lower, upper = range_of(total)
+    index, inner = domain.running(lower, upper)
+    term = term_at(total, index)
+    for sign in filter(is_sign, factors_of(term)):
+        seen = inner.signs_seen(term / sign)
+        if index in sign.symbols and seen in ({1}, {-1}, {0, 1}, {0, -1}):
+            size = term / sign * (-1 if -1 in seen else 1)
+            rule = Termwise(index, (Summand(-ONE * direction, total),), -(term * direction + size) / 2)
+            value = (rule.gap + total * direction) * direction
+            needs = Goal(domain, range_of(total).length), Goal(inner, rule.term)
+            yield RangeBound(value, needs, "Leibniz's bound", Goal(domain, rule.gap).by_rule(rule))
 
 
 def _by_geometric_series(domain: Domain, total: Expr, step: int) -> Iterator[RangeBound]:

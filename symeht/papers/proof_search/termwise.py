@@ -29,12 +29,19 @@ class _Alignment(NamedTuple):
 
 def termwise_moves(goal: Goal) -> Iterator[Move]:
     yield from _over_one_range(goal)
-    sums, rest = _sums_and_rest(goal.domain, goal.gap)
-    aligned = [_Aligned(goal, each) for each in _alignments(goal.domain, sums, rest)] if sums else []
-    for each in aligned:
+    for each in _aligned(goal, 1):
         yield from each.comparisons()
-    if len(sums) > 1:
-        yield from (each.merged() for each in aligned)
+    if goal.sign != "=":  # an equation's sums were merged at once, at no cost
+        yield from merging_moves(goal)
+
+
+def merging_moves(goal: Goal) -> Iterator[Move]:
+    return (each.merged() for each in _aligned(goal, 2))
+
+
+def _aligned(goal: Goal, least_sums: int) -> list["_Aligned"]:
+    sums, rest = _sums_and_rest(goal.domain, goal.gap)
+    return [_Aligned(goal, each) for each in _alignments(goal.domain, sums, rest)] if len(sums) >= least_sums else []
 
 
 def _sums_and_rest(domain: Domain, gap: Expr) -> tuple[list[Summand], Expr]:
