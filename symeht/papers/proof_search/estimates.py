@@ -109,12 +109,9 @@ class _Estimator:
     def _from_library(self, term: Expr, is_upper: bool) -> Iterator[Estimate]:
         if _is_small_power(term) or (term.head is MAX and not (self._is_summand and len(term.args) == 2)):
             return  # outside a sum, a maximum is better taken apart into cases
-        partners = [other for other in parts_with(self._whole, term.head) if other is not term]
-        partners = [other for other in partners if other.head is not POW or not other.args[1].is_rational]
         for bound in self._library.bounds_on(term.head, is_upper):
-            for partner in partners[:_MAX_PARTNERS] if bound.partner else [term]:
-                values = dict(zip(bound.shape.args, term.args, strict=True))
-                values |= zip(bound.partner, partner.args, strict=False)
+            for others in self._partners(term, bound.partner):
+                values = dict(zip(bound.shape.args, term.args, strict=True)) | others
                 needs = [
                     Goal(self._domain, put(gap, values), sign) for gap, sign in bound.lemma.statement.context.facts
                 ]
@@ -125,6 +122,14 @@ class _Estimator:
                     value, step = put(bound.value, values), self._by_lemma(bound.lemma.proof, values)
                     used, is_strict = relation(term, bound.sign, value), "=" not in bound.sign
                     yield Estimate(value, is_strict, tuple(needs), _spread(step), bound.lemma.name, used)
+
+    def _partners(self, term: Expr, shape: Expr | None) -> list[dict[Expr, Expr]]:
+        """Values for the symbols of a lemma's second function, from its uses in the goal."""
+        if shape is None:
+            return [{}]
+        uses = [other for other in parts_with(self._whole, shape.head) if other is not term]
+        uses = [other for other in uses if other.head is not POW or not other.args[1].is_rational]
+        return [dict(zip(shape.args, use.args, strict=True)) for use in uses[:_MAX_PARTNERS]]
 
     def _inside_product(self, product: Expr, is_upper: bool) -> Iterator[Estimate]:
         for arg in product.args:

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from symeht.expressions.arithmetic import POW
 from symeht.expressions.tree import Expr, Head, subtrees
 from symeht.papers.proof_kernel.axioms import AXIOMS, read_conditions, sequent_of
 from symeht.papers.proof_kernel.context import Sequent
@@ -18,7 +19,7 @@ from symeht.papers.proof_search.storage import decoded
 from symeht.papers.proof_search.trees import axiom_proof
 
 PROOFS = Path(__file__).with_name("library_proofs.jsonl")
-FACTOR_AGAINST_EXP = "1 + x <= e^x for each factor"
+FACTOR_AGAINST_EXP, FACTOR_AGAINST_FOUR = "1 + x <= e^x for each factor", "1 - x >= 4^(-x) for each factor"
 
 
 def power_lemma(moving: str, direction: int, is_strict: bool) -> str:
@@ -61,20 +62,21 @@ def _stored() -> dict[str, str]:
 
 
 class FunctionBound(NamedTuple):
-    """`shape sign value`, by a lemma. `partner` has the arguments of the other use of the function, if it needs one."""
+    """`shape sign value`, by a lemma. `partner` is another use of the function, or a power, if it needs one."""
 
     lemma: Lemma
     shape: Expr
     sign: str
     value: Expr
-    partner: tuple[Expr, ...]
+    partner: Expr | None
 
 
 def _bound_of(lemma: Lemma) -> FunctionBound:
     (stated,) = read_conditions(lemma.text)
     shape, value = map(canonical, stated.args)
-    others = [use for use in subtrees(value) if use.head is shape.head and use.symbols.isdisjoint(shape.symbols)]
-    partner = next((use.args for use in others if all(arg.is_symbol for arg in use.args)), ())
+    uses = [use for use in subtrees(stated.args[1]) if use.head in (shape.head, POW)]
+    others = [use for use in uses if use.symbols.isdisjoint(shape.symbols)]
+    partner = next((use for use in others if all(arg.is_symbol for arg in use.args)), None)
     return FunctionBound(lemma, shape, stated.head.name, value, partner)
 
 

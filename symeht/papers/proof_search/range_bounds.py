@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symeht.expressions.arithmetic import ADD, EXP
 from symeht.expressions.functions import BINOMIAL, INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, range_of
-from symeht.expressions.tree import ONE, ZERO, Expr
+from symeht.expressions.tree import HALF, ONE, ZERO, Expr
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.definedness import is_defined
 from symeht.papers.proof_kernel.limits import coefficients_in
@@ -19,7 +19,7 @@ from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, r
 from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal
-from symeht.papers.proof_search.library import FACTOR_AGAINST_EXP, Library
+from symeht.papers.proof_search.library import FACTOR_AGAINST_EXP, FACTOR_AGAINST_FOUR, Library
 from symeht.papers.proof_search.shapes import parts_with
 from symeht.papers.proof_search.trees import A, B, by, having, induction_with_factor, instance, multiplied, restated
 
@@ -209,6 +209,7 @@ class _ProductBounds(_RangeBounds):
         if self.direction < 0:
             yield self._weierstrass(-1)
             yield self._weierstrass(1)
+            yield from self._against_power_of_four()
         elif lemma := self.library.find(FACTOR_AGAINST_EXP):
             values = {A: self._excess, B: self._next_factor}
             yield self._bound(
@@ -248,6 +249,17 @@ class _ProductBounds(_RangeBounds):
 
         needs = [Goal(self.domain, self.length), *self.extreme_at(place), Goal(self.domain, term_at(self.whole, place))]
         return self._bound(partial, needs, "every factor against an extreme one", step)
+
+    def _against_power_of_four(self) -> Iterator[RangeBound]:
+        """For factors between 1/2 and 1."""
+        if lemma := self.library.find(FACTOR_AGAINST_FOUR):
+
+            def step(inner: Context, proofs: Sequence[ProofTree]) -> ProofTree:
+                conditions = (self._at_next(inner, proof) for proof in proofs[:2])
+                return instance(inner, lemma.proof(), {A: self._excess, B: self._next_factor}, *conditions)
+
+            needs = [Goal(self.inner, self.term - HALF), Goal(self.inner, 1 - self.term)]
+            yield self._bound(4**self._excess, needs, lemma.name, step)
 
     def _weierstrass(self, side: int) -> RangeBound:
         """For factors that are all below 1, or all above it."""
