@@ -15,13 +15,15 @@ from symeht.papers.proof_kernel.terms import StuckError, canonical, fact_of, put
 from symeht.papers.proof_search.algebra import LOGARITHMS
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import ROUTINE, Derivation, Kind
+from symeht.papers.proof_search.series import KNOWN_SERIES, PARTIAL_SUMS
 from symeht.papers.proof_search.shapes import factorised
 
 _TRANSFORMATIONS = {
     ROUTINE[0]: SIMPLIFYING,
     LOGARITHMS: "taking logarithms",
     "merging sums": "merging the sums",
-    "passing to partial sums": "passing to partial sums",
+    PARTIAL_SUMS: PARTIAL_SUMS,
+    KNOWN_SERIES: KNOWN_SERIES,
 }
 
 
@@ -85,7 +87,8 @@ class _Narrator(ChainTeller):
                 *self._scope(derivation.goal),
                 ".",
             )
-        if self._restrictions(derivation.goal.domain) != self._restrictions(domain):
+        has_new_symbol = not derivation.goal.domain.symbols <= domain.symbols
+        if self._restrictions(derivation.goal.domain) != self._restrictions(domain) and not has_new_symbol:
             self._say("Elsewhere the claim is immediate.")
         self.tell(derivation, sides, "Indeed, ", (self._neat(sides.left), self._neat(sides.right)))
 

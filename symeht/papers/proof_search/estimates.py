@@ -10,17 +10,19 @@ from typing import NamedTuple
 from symeht.expressions.arithmetic import ADD, MUL, POW
 from symeht.expressions.conditions import relation
 from symeht.expressions.functions import FLOOR, INFINITY, MAX
-from symeht.expressions.ranges import PRODUCT, SUM, is_range, range_of
+from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, is_range, range_of
 from symeht.expressions.tree import Expr, node
 from symeht.papers.proof_kernel.range_rules import SameRange
 from symeht.papers.proof_kernel.replay import ProofTree
-from symeht.papers.proof_kernel.terms import Fact, canonical, put, ranged, term_at
+from symeht.papers.proof_kernel.terms import Fact, canonical, parts, put, ranged, term_at
+from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal, Kind, Move
 from symeht.papers.proof_search.integrals import integral_bounds
 from symeht.papers.proof_search.library import Library, power_lemma
 from symeht.papers.proof_search.range_bounds import RangeBound, range_bounds
 from symeht.papers.proof_search.shapes import is_algebra, parts_with
+from symeht.papers.proof_search.simpler_ranges import simpler_ranges
 from symeht.papers.proof_search.tails import tail_bounds
 from symeht.papers.proof_search.trees import A, B, C, added, by, has_sign, instance, plainly, restated
 
@@ -204,10 +206,14 @@ class _Estimator:
         if not all(map(domain.is_integer, over_range.args[2:])):
             return
         yield from range_bounds(domain, over_range, is_upper, self._library)
+        if over_range.head is MAXIMUM or closed_form(domain, over_range):
+            return
+        direction = 1 if is_upper else -1
         if over_range.head is SUM:
-            direction = 1 if is_upper else -1
             yield from integral_bounds(domain, over_range, direction)
             yield from tail_bounds(domain, over_range, direction, self._library)
+        if sum(map(is_range, parts(self._whole))) == 1:  # several are compared with one another instead
+            yield from simpler_ranges(domain, over_range, direction)
 
     def _by_terms(self, rule: SameRange) -> Callable[..., ProofTree]:
         def step(terms: ProofTree, _defined: ProofTree, factors: ProofTree | None = None) -> ProofTree:

@@ -30,7 +30,7 @@ class Goal(NamedTuple):
     def by(self, rule: Rule, *premises: ProofTree | None) -> ProofTree:
         return by(self.domain, self.gap, self.sign, rule, *premises)
 
-    def by_rule(self, rule: Rule) -> Justification:
+    def by_rule(self, rule: Rule) -> Callable[[Sequence[ProofTree]], ProofTree]:
         """For a move whose goals are the rule's premises."""
         return lambda proofs: self.by(rule, *proofs)
 

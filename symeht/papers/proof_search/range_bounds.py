@@ -1,21 +1,19 @@
 """Bounds on a whole sum, product or maximum from what is known of its terms."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, EXP
+from symeht.expressions.arithmetic import EXP
 from symeht.expressions.functions import BINOMIAL, INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, range_of
 from symeht.expressions.tree import HALF, ONE, ZERO, Expr
 from symeht.papers.proof_kernel.context import Context
 from symeht.papers.proof_kernel.definedness import is_defined
-from symeht.papers.proof_kernel.limits import coefficients_in
 from symeht.papers.proof_kernel.path_rules import Induction
 from symeht.papers.proof_kernel.range_rules import Member, SameRange, Split, Summand, Termwise
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases
-from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, put, ranged, term_at, with_limits
+from symeht.papers.proof_kernel.terms import Fact, canonical, put, ranged, term_at, with_limits
 from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal
@@ -60,15 +58,6 @@ class _RangeBounds:
         end = term_at(self.whole, place)
         return Goal(self.domain, end, "defined"), Goal(self.inner, (end - self.term) * self.direction)
 
-    def first_term_apart(self) -> Iterator[RangeBound]:
-        """Against a number, the first terms decide, and the other bounds are too rough on them."""
-        if self.term.symbols == {self.index} and self.lower.is_integer and self.whole.head.combines:
-            rest = with_limits(self.whole, self.lower + 1, self.upper)
-            value = self.whole.head.combines(term_at(self.whole, self.lower), rest)
-            proof = restated(self.domain, (value - self.whole) * self.direction, "=", None)
-            if self.domain.holds(self.length, ">"):
-                yield RangeBound(value, (), "taking the first term apart", lambda _: proof)
-
 
 class _MaximumBounds(_RangeBounds):
     def bounds(self) -> Iterator[RangeBound]:
@@ -100,37 +89,6 @@ class _SumBounds(_RangeBounds):
             yield from self._completions()
         else:
             yield self._dropping(ZERO, (self.lower, self.upper))
-        yield from self._reversal()
-        yield from self._by_leading_terms()
-        yield from self.first_term_apart()
-
-    def _compared(self, other: Summand, name: str) -> RangeBound:
-        rule = Termwise(self.index, (Summand(-ONE * self.direction, self.whole), other))
-        needs = Goal(self.domain, other.total, "defined"), Goal(self.inner, rule.term)
-        return RangeBound(
-            other.total, needs, name, lambda proofs: by(self.domain, rule.gap, ">=", rule, None, proofs[1])
-        )
-
-    def _reversal(self) -> Iterator[RangeBound]:
-        """A sum of f(n − k) is better seen as one of f(k), which may go on to infinity."""
-        for part in parts_with(self.term, ADD):
-            if self.index in part.symbols and self.index not in (mirror := part + self.index).symbols:
-                term = term_at(self.whole, mirror - self.index)
-                if term.size < self.term.size and self.domain.is_integer(mirror):
-                    total = ranged(SUM, term, self.index, mirror - self.upper, mirror - self.lower)
-                    yield self._compared(Summand(ONE * self.direction, total, True), "reversing the order of summation")
-
-    def _by_leading_terms(self) -> Iterator[RangeBound]:
-        """Keep only the highest power of the index in each polynomial, as in 1/(k² + 1) ≤ 1/k²."""
-        leading = {}
-        for polynomial in parts_with(self.term, ADD):
-            with suppress(StuckError):
-                *lower, highest = coefficients_in(polynomial, self.index)
-                if len(lower) > 1:
-                    leading[polynomial] = highest * self.index ** len(lower)
-        if leading:
-            total = ranged(SUM, put(self.term, leading), self.index, self.lower, self.upper)
-            yield self._compared(Summand(ONE * self.direction, total), "keeping the leading terms")
 
     def _against_extreme(self, place: Expr) -> RangeBound:
         end = term_at(self.whole, place)
@@ -215,7 +173,6 @@ class _ProductBounds(_RangeBounds):
             yield self._bound(
                 EXP(self._excess), [], lemma.name, lambda inner, _: instance(inner, lemma.proof(), values)
             )
-        yield from self.first_term_apart()
 
     def _at_next(self, context: Context, proof: ProofTree) -> ProofTree:
         return instance(context, proof, {self.index: self._last + 1})

@@ -21,7 +21,7 @@ from symeht.papers.proof_search.integrals import antiderivative_of
 from symeht.papers.proof_search.shapes import expanded, is_arithmetic, linear_in, parts_with, quotient_of
 from symeht.papers.proof_search.trees import added, by, combined, having, restated
 
-PARTIAL_SUMS = "passing to partial sums"
+PARTIAL_SUMS, KNOWN_SERIES = "passing to partial sums", "putting in a known series"
 _MARGIN = 1000  # a strict inequality has to hold by one part in so many of the first term
 
 
@@ -125,4 +125,5 @@ def _with_series(goal: Goal, known: Equation, weight: Expr, gap: Expr, series: E
         whole = known.prove(domain)
         return having(domain, goal.gap, goal.sign, [whole], conclude)
 
-    return Move(Kind.SUFFICIENT, known.rules, [goal.about(gap, domain.given(Fact(series, "defined")))], justify, 0)
+    rest = goal.about(gap, domain.given(Fact(series, "defined")))
+    return Move(Kind.SUFFICIENT, (KNOWN_SERIES, *known.rules), [rest], justify, 0)

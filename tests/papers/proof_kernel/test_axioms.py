@@ -1,18 +1,28 @@
 """The axioms and the library, against the twin; and the twin, against statements that are only just false."""
 
+import itertools
 import json
 import subprocess
 import sys
+from fractions import Fraction
 
+import mpmath
 import pytest
-from twin import Hunt
+from twin import Hunt, real, value
 
-from symeht.papers.proof_kernel.axioms import AXIOMS, axiom, sequent_of
+from symeht.expressions.tree import symbol
+from symeht.papers.proof_kernel.axioms import AXIOMS, axiom, read_conditions, sequent_of
 from symeht.papers.proof_kernel.replay import replay_goals
 from symeht.papers.proof_search.library import PROOFS, whole_library
 
 LEMMAS = whole_library().lemmas
 BINOMIAL, VANDERMONDE, EXPONENTIAL = "the binomial theorem", "Vandermonde's identity", "the exponential series"
+# The twin gives up on these unless their terms fall fast, so they are extrapolated at the points of a grid.
+SLOW_SERIES = {
+    "the binomial series": {"a": "0 3", "j": "0 2", "n": "-3 -1/2 2", "x": "-3/4 0 1/2"},
+    "the zeta series": {"a": "1 2 5", "s": "2 3 7 25/2"},
+    "the polylogarithm's series": {"a": "1 3", "s": "1/2 1 2", "x": "-1 0 3/4"},
+}
 
 
 def hunted(sequent, points=120):
@@ -21,11 +31,24 @@ def hunted(sequent, points=120):
     return hunt
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", [name for name in AXIOMS if name not in SLOW_SERIES])
 def test_an_axiom_has_no_counterexample(name):
     hunt = hunted(axiom(name), 200 if name == EXPONENTIAL else 1200)
     assert hunt.found is None
     assert sum(gap is not None for gap in hunt.seen.values()) >= 80
+
+
+@pytest.mark.parametrize("name", SLOW_SERIES)
+def test_a_slow_series_has_its_value(name):
+    series, closed = read_conditions(AXIOMS[name][0])[0].args
+    axes = {symbol(letter): list(map(Fraction, values.split())) for letter, values in SLOW_SERIES[name].items()}
+    for values in itertools.product(*axes.values()):
+        point = dict(zip(axes, values, strict=True))
+
+        def term(place, point=point):
+            return real(value(series.args[0], point | {series.args[1]: Fraction(int(place))}))
+
+        assert abs(mpmath.nsum(term, [int(point[symbol("a")]), mpmath.inf]) - real(value(closed, point))) < 1e-8, point
 
 
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.key)
@@ -80,6 +103,9 @@ def test_a_loosened_lemma_is_rejected(false):
         (VANDERMONDE, "max(0, t - m)", "max(1, t - m)"),
         (VANDERMONDE, "min(n, t)", "min(n, t - 1)"),
         (VANDERMONDE, "m >= 0", "m >= -1"),
+        (f"{VANDERMONDE} with one real entry", "a <= 0", "a <= max(0, t - m)"),
+        (f"{VANDERMONDE} with one real entry", "n, t, j", "t, j"),
+        (f"{VANDERMONDE} with two real entries", "b >= t", "b >= min(n, t)"),
         (EXPONENTIAL, "a >= 0", "a >= -1"),
         (EXPONENTIAL, "a - 1", "a"),
         ("H from above", "2*n", "2.000001*n"),

@@ -36,6 +36,9 @@ CLAIMS = {
     "prod(1 - 1/k, k, 2, n) = 1/n | n in Z, n >= 1": [("k, 2", "k, 1"), ("n >= 1", "n >= 0")],
     "k^(-b) <= ((k - 1)^(1 - b) - k^(1 - b))/(b - 1) | k in Z, k >= 2, b > 1": [("k >= 2", "k >= 1"), ("<=", ">=")],
     "maximum(k^2, k, 1, n) >= n^2 | n in Z, n >= 1": [("n in Z, ", ""), (">= n^2", "> n^2")],
+    "sum(1/factorial(k)^2, k, 0, oo) >= 1 | ": [(">= 1", ">= 3"), ("k, 0", "k, 2")],
+    "sum(1/(k^2 + 1), k, 0, oo) >= 0 | ": [],  # the twin cannot add up so slow a series
+    "sum(binomial(n, 2*k), k, 0, n) = 2^(n - 1) | n in Z, n >= 1": [("n >= 1", "n >= 0"), ("k, 0", "k, 1")],
     "ln(exp(x) - x) >= 0 | ": [(">=", ">"), ("- x", "- x - 1")],
 }
 SIGNS = (">=", ">", "=", "!=", "whole", "defined", "<")

@@ -8,8 +8,9 @@ import twin
 from sequents import given, term
 from twin_values import count_equal, tricky_point, tricky_trees, values_of, x
 
-from symeht.expressions.conditions import SIGNS, relation
-from symeht.expressions.tree import symbol
+from symeht.expressions.conditions import AND, SIGNS, TRUE, relation
+from symeht.expressions.tree import node, symbol
+from symeht.papers.proof_kernel.axioms import read_conditions
 from symeht.papers.proof_kernel.context import Sequent
 from symeht.papers.proof_kernel.definedness import is_defined, knowing_defined
 from symeht.papers.proof_kernel.derivatives import derivative, is_differentiable
@@ -75,6 +76,19 @@ def test_settled_and_the_normal_form_keep_the_value():
                     above, below = (twin.real(twin.steady_value(normal.expression(p), point)) for p in (top, bottom))
                     assert twin.is_close(above / below, value), (tree, point)
     assert compared > 1200
+
+
+@pytest.mark.parametrize("conditions", ["k in Z", "k in Z, k >= 2", "k in Z, k < 0", "x, k in Z, x < 0, k >= 1"])
+def test_binomials_with_any_upper_entry_keep_their_values(conditions):
+    context, k = given(conditions), symbol("k")
+    tree = term(
+        "binomial(x, k) + 2*binomial(x - 1, k) + 3*binomial(x + 2, k - 1) + 5*binomial(k - x, k + 1)"
+        " + 7*binomial(x - 1, k - 2) + 11*binomial(-1/2, k) + 13*(x^2)^(k^2)"
+    )
+    normal = NormalForm(context, [tree])
+    points = [{x: Fraction(top, 2), k: Fraction(bottom)} for top in range(-8, 9) for bottom in range(-3, 6)]
+    points = [point for point in points if twin.holds(node(AND, TRUE, *read_conditions(conditions)), point)]
+    assert count_equal(normal.factored(normal.ratios[0]), tree, points) == len(points) > 10
 
 
 def sign_of(value):

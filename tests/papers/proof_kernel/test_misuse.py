@@ -13,6 +13,7 @@ from symeht.papers.proof_kernel.path_rules import Concave, FallingToLimit, Induc
 from symeht.papers.proof_kernel.range_rules import Member, PartialSums, SameRange, Split, Summand, Termwise
 from symeht.papers.proof_kernel.replay import RULES, replay
 from symeht.papers.proof_kernel.rules import Axiom, Cases, Cover, Defined, Have, Instance, Reduce, Restate, Rewrite
+from symeht.papers.proof_kernel.series_rules import EvenAndOdd, InTheLimit, PowerTest, RatioTest
 from symeht.papers.proof_kernel.terms import Fact, StuckError, term_at
 
 n, t, x, y = map(symbol, "ntxy")
@@ -28,7 +29,7 @@ def about(rule, conditions="", sign=">="):
     elif isinstance(rule, Member):
         gap = rule.maximum - term_at(rule.maximum, rule.place)
     else:
-        gap = rule.gap if isinstance(rule, Termwise | Split) else rule.at(rule.end)
+        gap = rule.gap if isinstance(rule, Termwise | Split | EvenAndOdd) else rule.at(rule.end)
     return rule, Sequent(given(conditions), gap, sign)
 
 
@@ -44,6 +45,15 @@ def cover(low, high, is_whole=False, name=x):
 
 def partial_sums(series, closed, start="1", index=t):
     return PartialSums(term(series), index, term(closed), term(start))
+
+
+def converging(test, series, argument, conditions=""):
+    return test(term(series), t, term(argument)), Sequent(given(conditions), term(series), "defined")
+
+
+def in_the_limit(weight, series, rest, conditions="sum(2^(-k), k, 1, oo) > 0", sign=">="):
+    rule = InTheLimit(t, ONE, (Summand(term(weight), term(series)),), term(rest))
+    return rule, Sequent(given(conditions), term(weight) * term(series) + term(rest), sign)
 
 
 def as_written(text, conditions="", sign=">="):
@@ -150,7 +160,10 @@ MISUSES = [
     (*about(Monotone(t, term("1/2 - sqrt(t^2)"), x, -ONE, 1, False), "x >= 1"), NOT_SMOOTH),
     (*about(Monotone(t, term("y^t - 1"), x, ZERO, 1, False), "x >= 1, y = 0"), NOT_SMOOTH),
     (*about(Monotone(t, term("-floor(t)"), x, ZERO, 1, False), "x >= 0"), "no known derivative"),
-    (*about(Monotone(t, term("sum(-t, k, 1, n)"), x, ZERO, 1, False), "x >= 0"), "no known derivative"),
+    (*about(Monotone(t, term("sum(-1, k, 1, t)"), x, ZERO, 1, False), "x >= 0"), "no known derivative"),
+    (*about(Monotone(t, term("sum(-1/t, k, 1, n)"), x, -ONE, 1, False), "x >= 1"), NOT_SMOOTH),
+    (*about(Monotone(t, term("sum(1/2 - sqrt(t^2), k, 1, n)"), x, -ONE, 1, False), "x >= 1"), NOT_SMOOTH),
+    (*about(Monotone(t, term("sum(y^t - 1, k, 1, n)"), x, ZERO, 1, False), "x >= 1, y = 0"), NOT_SMOOTH),
     (*about(Concave(t, t**2 - 1, x, -ONE, ONE), "-1 <= x <= 1, t > 1"), IN_USE),
     (*about(Concave(t, 1 - t**2, x, -ONE, ONE), "-1 <= x <= 1", "="), OTHER),
     (*about(Concave(t, 1 - t**2, x, -ONE, ONE), "x <= 1"), NOT_EVIDENT),
@@ -162,6 +175,27 @@ MISUSES = [
     (*about(FallingToLimit(t, 1 / t, x, True), "x >= 1"), NOT_EVIDENT),
     (*about(FallingToLimit(t, 1 / t, x, False), "x <= -1"), UNDEFINED),
     (*about(FallingToLimit(t, -t, x, False), "x >= 1"), "may be infinite"),
+    (*converging(RatioTest, "prod(2^(-k), k, 1, oo)", "1/2"), "not a series"),
+    (*converging(RatioTest, "sum(1, k, 1, oo)", "1/2", "t < 0"), IN_USE),
+    (*converging(RatioTest, "sum(2^(-k)/k, k, 0, oo)", "t/(2*t + 2)"), UNDEFINED),
+    (*converging(RatioTest, HALVES, "1/x"), UNDEFINED),
+    (*converging(RatioTest, "sum(factorial(k), k, 1, oo)", "t + 1"), "may be infinite"),
+    (RatioTest(term(HALVES), t, ONE / 2), sequent(f"{HALVES} = 0"), OTHER),
+    (*converging(PowerTest, "sum(1/k, k, 1, oo)", "1"), NOT_EVIDENT),
+    (*converging(PowerTest, "sum(1/k, k, 1, oo)", "2"), "may be infinite"),
+    (*converging(PowerTest, "sum(k^(-1 - 1/k), k, 1, oo)", "1 + 1/t"), IN_USE),
+    (*in_the_limit("-1", "sum(1/k, k, 1, oo)", "x", ""), UNDEFINED),
+    (*in_the_limit("-1", "sum(2^(-k), k, 1, n)", "1", NATURAL), "not a series"),
+    (*in_the_limit("1/x^2", HALVES, "0"), UNDEFINED),
+    (*in_the_limit("-1", HALVES, "0", f"{HALVES} > 0, t < 0"), IN_USE),
+    (*in_the_limit("1/t", HALVES, "0"), IN_USE),
+    (*in_the_limit("-1", HALVES, "t"), "may be infinite"),
+    (*in_the_limit("-1", HALVES, "1", sign=">"), OTHER),
+    (*about(EvenAndOdd(term("prod(2, k, 1, n)"), t), NATURAL, "="), "only a sum"),
+    (*about(EvenAndOdd(term("sum(k*t, k, 1, n)"), t), NATURAL, "="), IN_USE),
+    (*about(EvenAndOdd(term("sum(1/k, k, 0, n)"), t), NATURAL, "="), UNDEFINED),
+    (*about(EvenAndOdd(term("sum((-1)^k/k, k, 1, oo)"), t), "sum((-1)^k/k, k, 1, oo) < 0", "="), UNDEFINED),
+    (*about(EvenAndOdd(term(ONES), t), NATURAL, ">"), OTHER),
 ]
 
 # Here the rule applies, and one of its premises is false.
@@ -187,6 +221,9 @@ FALSE_PREMISES = [
     about(FallingToLimit(t, -1 / t, x, False), "x >= 1"),
     about(FallingToLimit(t, ZERO, x, False), "x >= 1", ">"),
     about(Induction(t, 3 - t, n, ZERO, 1), NATURAL),
+    converging(RatioTest, "sum(1/k, k, 1, oo)", "t/(t + 1)"),
+    converging(RatioTest, "sum((-1)^k, k, 1, oo)", "-1"),
+    converging(RatioTest, "sum(1/k, k, 1, oo)", "1/2"),
     *(
         (Defined(), as_written(text, conditions, "defined"))
         for text, conditions in [
