@@ -96,7 +96,8 @@ class _SumBounds(_RangeBounds):
         rule = Termwise(self.index, (Summand(-ONE * self.direction, self.whole),), steps)
 
         def justify(proofs: Sequence[ProofTree]) -> ProofTree:
-            return by(self.domain, rule.gap, ">=", rule, proofs[0], proofs[2])
+            # Against 0, the kernel does not ask how many terms there are.
+            return by(self.domain, rule.gap, ">=", rule, None if end is ZERO else proofs[0], proofs[2])
 
         needs = (Goal(self.domain, self.length), *self.extreme_at(place))
         return RangeBound(self.length * end, needs, "every term against an extreme one", justify)
