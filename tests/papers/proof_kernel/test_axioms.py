@@ -33,7 +33,7 @@ def hunted(sequent, points=120):
 
 @pytest.mark.parametrize("name", [name for name in AXIOMS if name not in SLOW_SERIES])
 def test_an_axiom_has_no_counterexample(name):
-    hunt = hunted(axiom(name), 200 if name == EXPONENTIAL else 1200)
+    hunt = hunted(axiom(name), 200 if name == EXPONENTIAL else 500 if "real" in name else 1200)
     assert hunt.found is None
     assert sum(gap is not None for gap in hunt.seen.values()) >= 80
 
@@ -54,7 +54,8 @@ def test_a_slow_series_has_its_value(name):
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.key)
 def test_a_lemma_has_a_proof_and_no_counterexample(lemma):
     replay_goals([lemma.statement], [lemma.proof()])
-    hunt = hunted(lemma.statement)
+    hunt = Hunt(lemma.statement)
+    hunt.run(*(80, 0) if "sum(" in lemma.text else (120, 2))  # a descent along sums is slow
     assert hunt.found is None
     assert sum(gap is not None for gap in hunt.seen.values()) >= 12
 

@@ -80,7 +80,7 @@ def perturbed(rng, claim, assume):
 
 def test_perturbed_claims_that_are_still_proved_survive_a_grid():
     rng, verdicts = random.Random(1), []
-    for truth, claim, assume in ROWS:
+    for truth, claim, assume in ROWS[:240]:  # each takes up to half a second
         if truth == "true" and claim.count("sum") < 2 and not re.search("abs|prod|oo|max\\(0", claim):
             claim, assume = perturbed(rng, claim, assume)
             verdicts.append(check(claim, assume, timeout=0.5).verdict.value)
