@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symeht.expressions.arithmetic import LN, MUL, base_and_exponent, factors_of, terms_of
-from symeht.expressions.functions import FACTORIAL
-from symeht.expressions.tree import ONE, ZERO, Expr
+from symeht.expressions.functions import BINOMIAL, FACTORIAL
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr
 from symeht.papers.proof_kernel.context import Sequent
 from symeht.papers.proof_kernel.equality import reduced
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases, Reduce
-from symeht.papers.proof_kernel.terms import Fact
+from symeht.papers.proof_kernel.terms import Fact, parts, put
+from symeht.papers.proof_search.equations import Equation, by_rewriting
 from symeht.papers.proof_search.goals import NORMAL_FORM, Goal, Kind, Move
-from symeht.papers.proof_search.shapes import expanded, is_algebra, linear_in, parts_with
-from symeht.papers.proof_search.trees import A, B, has_sign, instance, plainly
+from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, is_sign, linear_in, parts_with
+from symeht.papers.proof_search.trees import A, B, has_sign, instance, plainly, restated
 
 LOGARITHMS = "taking logarithms"
 
@@ -25,6 +26,34 @@ def reduction(goal: Goal) -> Move:
         domain = domain.given(*(Fact(factor, "!=") for factor in numerators if is_algebra(factor)))
     rest = Goal(domain, gap, goal.sign, is_reduced=True)
     return Move(Kind.SUFFICIENT, (NORMAL_FORM,), [rest], goal.by_rule(Reduce()), 0)
+
+
+def with_plain_signs(goal: Goal) -> Iterator[Move]:
+    """Without (−1)^(2·k), and without negative upper entries, for which the library has no bounds."""
+    signs = {sign: factorised(goal.domain, sign) for sign in parts(goal.gap) if is_sign(sign)}
+    equations = [_evidently_equal(old, new, ()) for old, new in signs.items() if new.is_rational]
+    for binomial in parts_with(goal.gap, BINOMIAL) if goal.sign != "=" else ():
+        top, bottom = binomial.args
+        if goal.domain.is_integer(top) and goal.domain.holds(-top, ">") and goal.domain.holds(bottom):
+            mirrored = MINUS_ONE**bottom * BINOMIAL(bottom - top - 1, bottom)
+            equations.append(_evidently_equal(binomial, mirrored, ("negating the upper entry",)))
+    for equation in equations[:1]:
+        yield rewriting(goal, [equation], put(goal.gap, {equation.old: equation.value}))
+
+
+def _evidently_equal(old: Expr, new: Expr, rules: tuple[str, ...]) -> Equation:
+    return Equation(old, new, rules, lambda within: restated(within, old - new, "=", None))
+
+
+def rewriting(goal: Goal, equations: Sequence[Equation], gap: Expr) -> Move:
+    """To the gap that is left when each equation has been used."""
+
+    def justify(proofs: Sequence[ProofTree]) -> ProofTree:
+        return by_rewriting(goal.domain, goal.gap, goal.sign, equations, proofs[0])
+
+    rules = tuple(rule for equation in equations for rule in equation.rules)
+    subjects = tuple(side for equation in equations for side in (equation.old, equation.value))
+    return Move(Kind.REPLACING, rules, [goal.about(gap)], justify, 0, subjects)
 
 
 def by_either_sign(goal: Goal) -> Iterator[Move]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, EXP, E, base_and_exponent, factors_of, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, MUL, E, base_and_exponent, factors_of, terms_of
 from symeht.expressions.conditions import IF
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, is_range, range_of
@@ -22,8 +22,9 @@ from symeht.papers.proof_kernel.terms import Fact, StuckError, canonical, parts,
 from symeht.papers.proof_search import antidifferences
 from symeht.papers.proof_search.cases import zero_by_cases
 from symeht.papers.proof_search.domain import Domain
-from symeht.papers.proof_search.equations import Equation, by_rewriting
+from symeht.papers.proof_search.equations import Equation, Step, by_combination, by_rewriting, term_by_term
 from symeht.papers.proof_search.known_sums import known_sum
+from symeht.papers.proof_search.parity import alternating_series, every_other_term
 from symeht.papers.proof_search.shapes import expanded, factorised, is_algebra, parts_with, steady_and_varying
 from symeht.papers.proof_search.trees import by, combined, induction_with_factor, restated
 
@@ -121,8 +122,37 @@ def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:
 
 
 def _series(domain: Domain, series: Expr) -> Equation | None:
-    if known := known_sum(domain, series):
-        return known
+    return _single_series(domain, series) or _series_in_pieces(domain, series)
+
+
+def _single_series(domain: Domain, series: Expr) -> Equation | None:
+    for way in (alternating_series, known_sum, _by_partial_sums, every_other_term):
+        with suppress(StuckError):
+            if found := way(domain, series):
+                return found
+    return None
+
+
+def _series_in_pieces(domain: Domain, series: Expr) -> Equation | None:
+    """Pieces that diverge, as 1/k and −1/(k + 1) do, may converge together."""
+    index, inner = domain.running(*series.args[2:])
+    term = term_at(series, index)
+    for pieces in _splittings(inner, term, index):
+        if pieces == [term] or not all(is_defined(inner, piece) for piece in pieces):
+            continue
+        closed, others = [], ZERO
+        for piece in pieces:
+            if found := _single_series(domain, ranged(SUM, piece, index, *series.args[2:])):
+                closed.append(found)
+            else:
+                others += piece
+        rest = [] if others is ZERO else [_single_series(domain, ranged(SUM, others, index, *series.args[2:]))]
+        if closed and all(rest) and is_zero(inner, term - ADD(*pieces)):
+            return _piece_by_piece(series, index, [*closed, *filter(None, rest)])
+    return None
+
+
+def _by_partial_sums(domain: Domain, series: Expr) -> Equation | None:
     lower = series.args[2]
     last, longer = domain.running(lower + 3, INFINITY)
     partial = closed_form(longer, with_limits(series, lower, last))
@@ -156,12 +186,9 @@ def _finite(domain: Domain, over_range: Expr) -> Equation | None:
 def _piece_by_piece(total: Expr, index: Expr, pieces: Sequence[Equation]) -> Equation:
     rule = Termwise(index, (Summand(ONE, total), *(Summand(MINUS_ONE, piece.old) for piece in pieces)))
     value = ADD(*(piece.value for piece in pieces))
-
-    def prove(within: Domain) -> ProofTree:
-        proofs = [by(within, rule.gap, "=", rule, None, None), *(piece.prove(within) for piece in pieces)]
-        return restated(within, total - value, "=", combined(within, [(ONE, proof) for proof in proofs]))
-
-    return Equation(total, value, tuple(rule for piece in pieces for rule in piece.rules), prove)
+    steps: list[Step] = [*((ONE, piece.prove) for piece in pieces), (ONE, term_by_term(rule))]
+    rules = tuple(rule for piece in pieces for rule in piece.rules)
+    return Equation(total, value, rules, lambda within: by_combination(within, total - value, steps))
 
 
 def _splittings(inner: Domain, term: Expr, index: Expr) -> Iterator[list[Expr]]:
@@ -171,14 +198,24 @@ def _splittings(inner: Domain, term: Expr, index: Expr) -> Iterator[list[Expr]]:
         top, bottom = (entry + 1 for entry in binomial.args)
         if {binomial, 1 / bottom} <= set(factors_of(term)) and inner.holds(top, ">"):
             yield [term * bottom / binomial * BINOMIAL(top, bottom) / top]  # absorption
+    for factorial in parts_with(term, FACTORIAL):
+        count = factorial.args[0] + 1
+        if {1 / factorial, 1 / count} <= set(factors_of(term)):
+            yield [term * count * factorial / FACTORIAL(count)]
     normal = NormalForm(inner, [term, index])
     above, below = normal.ratios[0].top, normal.factored(Ratio(normal.ratios[0].bottom))
     functions = [atom for atom in normal.atoms if index in atom.symbols and atom is not index]
     for atoms in [functions] if functions else [[], [index]]:
         yield [monomial * weight / below for monomial, weight in normal.collected(above, atoms).items()] or [ZERO]
     steady, varying = steady_and_varying(factorised(inner, term), index)
-    if is_algebra(varying) and 0 < len(varying.symbols) <= 3:
-        yield [steady * piece for piece in antidifferences.partial_fractions(varying, index)]
+    rational = MUL(1, *filter(is_algebra, factors_of(varying)))
+    if 0 < len(rational.symbols) <= 3 and (rational is varying or _count_of_poles(rational) > 1):
+        others = steady * varying / rational
+        yield [others * piece for piece in antidifferences.partial_fractions(rational, index)]
+
+
+def _count_of_poles(rational: Expr) -> int:
+    return sum(base_and_exponent(factor)[1].value < 0 for factor in factors_of(rational))
 
 
 def _single(domain: Domain, total: Expr) -> Equation | None:
@@ -192,7 +229,7 @@ def _single(domain: Domain, total: Expr) -> Equation | None:
     for factor, form in (steady_and_varying(each, index) for each in (varying, factorised(inner, varying))):
         if guess := antidifferences.elementary(domain, form, index, lower, upper):
             return _by_antidifference(domain, total, steady * factor * guess[0], guess[1])
-    if known := known_sum(domain, total):
+    if known := known_sum(domain, total) or every_other_term(domain, total):
         return known
     generic = domain.over(index, lower + 2, upper - 3)
     if generic.is_empty:

@@ -10,16 +10,20 @@ from typing import NamedTuple
 from symeht.expressions.arithmetic import ADD, MUL, POW
 from symeht.expressions.conditions import relation
 from symeht.expressions.functions import FLOOR, INFINITY, MAX
-from symeht.expressions.ranges import PRODUCT, is_range, range_of
+from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, is_range, range_of
 from symeht.expressions.tree import Expr, node
 from symeht.papers.proof_kernel.range_rules import SameRange
 from symeht.papers.proof_kernel.replay import ProofTree
-from symeht.papers.proof_kernel.terms import Fact, canonical, put, ranged, term_at
+from symeht.papers.proof_kernel.terms import Fact, canonical, parts, put, ranged, term_at
+from symeht.papers.proof_search.closed_forms import closed_form
 from symeht.papers.proof_search.domain import Domain
 from symeht.papers.proof_search.goals import Goal, Kind, Move
+from symeht.papers.proof_search.integrals import integral_bounds
 from symeht.papers.proof_search.library import Library, power_lemma
-from symeht.papers.proof_search.range_bounds import range_bounds
+from symeht.papers.proof_search.range_bounds import RangeBound, range_bounds
 from symeht.papers.proof_search.shapes import is_algebra, parts_with
+from symeht.papers.proof_search.simpler_ranges import simpler_ranges
+from symeht.papers.proof_search.tails import tail_bounds
 from symeht.papers.proof_search.trees import A, B, C, added, by, has_sign, instance, plainly, restated
 
 _MAX_PARTNERS = 3
@@ -71,8 +75,8 @@ def _sign(is_strict: bool) -> str:
 
 
 class _Estimator:
-    def __init__(self, domain: Domain, library: Library, whole: Expr) -> None:
-        self._domain, self._library, self._whole = domain, library, whole
+    def __init__(self, domain: Domain, library: Library, whole: Expr, is_summand: bool = False) -> None:
+        self._domain, self._library, self._whole, self._is_summand = domain, library, whole, is_summand
 
     def bounds(self, term: Expr, is_upper: bool) -> Iterator[Estimate]:
         if not term.symbols or is_algebra(term):
@@ -105,14 +109,11 @@ class _Estimator:
         return lambda *proofs: instance(self._domain, lemma(), values, *proofs)
 
     def _from_library(self, term: Expr, is_upper: bool) -> Iterator[Estimate]:
-        if _is_small_power(term):
-            return
-        partners = [other for other in parts_with(self._whole, term.head) if other is not term]
-        partners = [other for other in partners if other.head is not POW or not other.args[1].is_rational]
+        if _is_small_power(term) or (term.head is MAX and not (self._is_summand and len(term.args) == 2)):
+            return  # outside a sum, a maximum is better taken apart into cases
         for bound in self._library.bounds_on(term.head, is_upper):
-            for partner in partners[:_MAX_PARTNERS] if bound.partner else [term]:
-                values = dict(zip(bound.shape.args, term.args, strict=True))
-                values |= zip(bound.partner, partner.args, strict=False)
+            for others in self._partners(term, bound.partner):
+                values = dict(zip(bound.shape.args, term.args, strict=True)) | others
                 needs = [
                     Goal(self._domain, put(gap, values), sign) for gap, sign in bound.lemma.statement.context.facts
                 ]
@@ -123,6 +124,14 @@ class _Estimator:
                     value, step = put(bound.value, values), self._by_lemma(bound.lemma.proof, values)
                     used, is_strict = relation(term, bound.sign, value), "=" not in bound.sign
                     yield Estimate(value, is_strict, tuple(needs), _spread(step), bound.lemma.name, used)
+
+    def _partners(self, term: Expr, shape: Expr | None) -> list[dict[Expr, Expr]]:
+        """Values for the symbols of a lemma's second function, from its uses in the goal."""
+        if shape is None:
+            return [{}]
+        uses = [other for other in parts_with(self._whole, shape.head) if other is not term]
+        uses = [other for other in uses if other.head is not POW or not other.args[1].is_rational]
+        return [dict(zip(shape.args, use.args, strict=True)) for use in uses[:_MAX_PARTNERS]]
 
     def _inside_product(self, product: Expr, is_upper: bool) -> Iterator[Estimate]:
         for arg in product.args:
@@ -178,19 +187,33 @@ class _Estimator:
                 yield found.lifted(head(found.value, *others), sign == ">", [need], step)
 
     def _of_range(self, over_range: Expr, is_upper: bool) -> Iterator[Estimate]:
-        for bound in range_bounds(self._domain, over_range, is_upper, self._library):
-            used = relation(over_range, "<=" if is_upper else ">=", bound.value)
-            yield Estimate(bound.value, False, bound.needs, bound.justify, bound.rule, used)
+        for bound in self._of_whole_range(over_range, is_upper):
+            used = relation(over_range, ("<" if is_upper else ">") + ("" if bound.is_strict else "="), bound.value)
+            yield Estimate(bound.value, bound.is_strict, bound.needs, bound.justify, bound.rule, used)
         _, _, lower, upper = range_of(over_range)
         index, inner = self._domain.running(lower, upper)
         term = term_at(over_range, index)
-        for found in _Estimator(inner, self._library, term).bounds(term, is_upper):
+        for found in _Estimator(inner, self._library, term, is_summand=True).bounds(term, is_upper):
             value = ranged(over_range.head, found.value, index, lower, upper)
             needs = [Goal(inner, found.value, "defined")]
             if over_range.head is PRODUCT:
                 needs.append(Goal(inner, _pair(term, found.value, is_upper)[A]))
             ranges = _pair(over_range, value, is_upper)
             yield found.lifted(value, False, needs, self._by_terms(SameRange(index, ranges[B], ranges[A])))
+
+    def _of_whole_range(self, over_range: Expr, is_upper: bool) -> Iterator[RangeBound]:
+        domain = self._domain
+        if not all(map(domain.is_integer, over_range.args[2:])):
+            return
+        yield from range_bounds(domain, over_range, is_upper, self._library)
+        if over_range.head is MAXIMUM or closed_form(domain, over_range):
+            return
+        direction = 1 if is_upper else -1
+        if over_range.head is SUM:
+            yield from integral_bounds(domain, over_range, direction)
+            yield from tail_bounds(domain, over_range, direction, self._library)
+        if sum(map(is_range, parts(self._whole))) == 1:  # several are compared with one another instead
+            yield from simpler_ranges(domain, over_range, direction)
 
     def _by_terms(self, rule: SameRange) -> Callable[..., ProofTree]:
         def step(terms: ProofTree, _defined: ProofTree, factors: ProofTree | None = None) -> ProofTree:
