@@ -10,4 +10,4 @@ SympyExpr: TypeAlias = Any  # SymPy has no type annotations
 def exported(expr: Expr | None) -> SympyExpr:
     from symeht.expressions.sympy_edge import to_sympy
 
-    return None if expr is None else to_sympy(expr)
+    return None if expr is None else to_sympy(expr, for_users=True)

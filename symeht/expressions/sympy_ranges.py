@@ -4,16 +4,13 @@ SymPy's own `Sum` negates a sum whose limits are reversed, and its `doit` propos
 wrong at the edges. These are only ever worked out term by term.
 """
 
-from typing import Any, TypeAlias
-
 import sympy
 from flint import fmpq
 
 from symeht.errors import InputError, LimitError
 from symeht.expressions.evaluation import NotRationalError, exact_value
+from symeht.expressions.sympy_code import EvaluatedBySymeht, Printer
 from symeht.expressions.sympy_import import SympyExpr, from_sympy
-
-_Printer: TypeAlias = Any  # one of SymPy's
 
 
 def rational(value: fmpq) -> SympyExpr:
@@ -22,7 +19,7 @@ def rational(value: fmpq) -> SympyExpr:
     return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
 
 
-class OverRange(sympy.Expr):  # type: ignore[misc]
+class OverRange(EvaluatedBySymeht, sympy.Expr):  # type: ignore[misc]
     """`term` combined over the integers `index` with lower ≤ index ≤ upper."""
 
     is_commutative = True
@@ -87,21 +84,27 @@ class OverRange(sympy.Expr):  # type: ignore[misc]
     def _eval_simplify(self, **_options: object) -> SympyExpr:
         return self
 
-    def _sympystr(self, printer: _Printer) -> str:
+    def _eval_nseries(self, x: SympyExpr, n: int, logx: SympyExpr, cdir: int = 0) -> SympyExpr:
+        return self._terms_for_analysis()._eval_nseries(x, n, logx, cdir)
+
+    def _eval_as_leading_term(self, x: SympyExpr, logx: SympyExpr, cdir: int) -> SympyExpr:
+        return self._terms_for_analysis().as_leading_term(x, logx=logx, cdir=cdir)
+
+    def _terms_for_analysis(self) -> SympyExpr:
+        """Left to itself, SymPy would take the sum for a constant, or for a smooth function of its limits."""
+        if self.indices() is None:
+            raise NotImplementedError(
+                "SymPy has no series or limit for a sum with symbolic limits: "
+                "give the limits values first, or use symeht.expand"
+            )
+        return self.written_out()
+
+    def _sympystr(self, printer: Printer) -> str:
         return f"{type(self).__name__}({', '.join(map(printer._print, self.args))})"
 
-    def _pythoncode(self, printer: _Printer) -> str:
-        lower, upper = printer._print(self.lower), printer._print(self.upper)
-        return self._loop(printer, f"range(-int(-({lower})//1), int(({upper})//1) + 1)")
-
-    def _mpmathcode(self, printer: _Printer) -> str:
-        lower, upper = printer._print(sympy.ceiling(self.lower)), printer._print(sympy.floor(self.upper))
-        return self._loop(
-            printer, f"map({printer._module_format('mpmath.mpf')}, range(int({lower}), int({upper}) + 1))"
-        )
-
-    def _loop(self, printer: _Printer, indices: str) -> str:
-        term, index = printer._print(self.term), printer._print(self.index)
+    def _plain_code(self, printer: Printer) -> str:
+        term, index, lower, upper = map(printer._print, self.args)
+        indices = f"range(-int(-({lower})//1), int(({upper})//1) + 1)"
         return f"{self.python}([{term} for {index} in {indices}] or [{self.empty}])"
 
 
@@ -121,10 +124,10 @@ class FiniteSum(OverRange):
             return None
         return FiniteSum(self.term.diff(symbol), *self.args[1:])
 
-    def _latex(self, printer: _Printer) -> str:
+    def _latex(self, printer: Printer) -> str:
         return str(printer._print(sympy.Sum(self.term, self.args[1:])))
 
-    def _pretty(self, printer: _Printer) -> object:
+    def _pretty(self, printer: Printer) -> object:
         return printer._print(sympy.Sum(self.term, self.args[1:]))
 
 
@@ -141,10 +144,10 @@ class FiniteProduct(OverRange):
     empty = sympy.S.One
     combine_all = sympy.Mul
 
-    def _latex(self, printer: _Printer) -> str:
+    def _latex(self, printer: Printer) -> str:
         return str(printer._print(sympy.Product(self.term, self.args[1:])))
 
-    def _pretty(self, printer: _Printer) -> object:
+    def _pretty(self, printer: Printer) -> object:
         return printer._print(sympy.Product(self.term, self.args[1:]))
 
 
@@ -154,6 +157,6 @@ class FiniteMax(OverRange):
     keyword, python = "maximum", "max"
     combine_all = sympy.Max
 
-    def _latex(self, printer: _Printer) -> str:
+    def _latex(self, printer: Printer) -> str:
         term, index, lower, upper = map(printer._print, self.args)
         return rf"\max_{{{lower} \le {index} \le {upper}}} \left({term}\right)"

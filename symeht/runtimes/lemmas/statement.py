@@ -4,18 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
-
 from symeht.errors import InputError, LimitError, choose, require_integer
+from symeht.expressions.approximation import close_rational
 from symeht.expressions.arranging import arranged
 from symeht.expressions.conditions import IF, IN_INTEGERS, TRUE, rows_of
-from symeht.expressions.evaluation import MAX_EXACT_TERMS, evaluate
 from symeht.expressions.export import SympyExpr, exported
 from symeht.expressions.indicators import without_cases
-from symeht.expressions.numbers import decimal, ends
+from symeht.expressions.numbers import decimal
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, symbols_in
-from symeht.expressions.values import TooLongError, UndecidedError, UndefinedError
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
 from symeht.runtimes.lemmas.domain import LIMITS, remaining
@@ -27,8 +24,6 @@ from symeht.typesetting.own_names import Renaming
 from symeht.typesetting.prose import Prose, listed
 from symeht.typesetting.text import escape
 from symeht.typesetting.writer import to_latex
-
-_SPARE_BITS = (64, 1024, 16_384)  # against cancellation
 
 
 class Reason(NamedTuple):
@@ -126,7 +121,9 @@ class Formula:
         if missing := ordered(self._tree.symbols):
             raise InputError(f"give a value to {', '.join(symbol.name for symbol in missing)} first")
         digits = require_integer("digits", digits, 1, MAX_DIGITS)
-        value = _close_rational(self._tree, 4 * (digits + 10))
+        value = close_rational(self._tree, {}, 4 * (digits + 10))
+        if value is None:
+            raise InputError("the formula is undefined at these values")
         with mpmath.workdps(digits):
             return mpmath.mpf(mpmath.libmp.from_rational(int(value.p), int(value.q), mpmath.mp.prec, "n"))
 
@@ -217,21 +214,3 @@ def _readable(expr: Expr) -> str:
         f"{to_text(value)} otherwise" if condition is TRUE else f"{to_text(value)} if {to_text(condition)}"
         for value, condition in rows_of(expr)
     )
-
-
-def _close_rational(constant: Expr, bits: int) -> fmpq:
-    """Its value, with a relative error below 2^-bits."""
-    for spare in _SPARE_BITS:
-        try:
-            value = evaluate(constant, {}, bits + spare, MAX_EXACT_TERMS)
-        except UndefinedError:
-            raise InputError("the formula is undefined at these values") from None
-        except TooLongError:
-            raise InputError("the formula has a part that is unknown, endless or too long to evaluate") from None
-        except UndecidedError:
-            continue
-        if not isinstance(value, arb):
-            return value
-        if value.rel_accuracy_bits() >= bits:
-            return ends(value)[0]
-    raise LimitError("the value cannot be found to that many digits")
