@@ -60,17 +60,17 @@ def unfolded(expr: Expr, definitions: tuple[Definition, ...]) -> Expr:
 
 def _with_uses_replaced(expr: Expr, name: Expr, meaning: Expr) -> Expr:
     def change(part: Expr) -> Expr:
-        return substituted(meaning, dict(zip(name.args, part.args, strict=True))) if _is_use(part, name) else part
+        return substituted(meaning, dict(zip(name.args, part.args, strict=True))) if is_use(part, name) else part
 
     return rewritten(expr, change)
 
 
-def _is_use(part: Expr, name: Expr) -> bool:
+def is_use(part: Expr, name: Expr) -> bool:
     return part.head is CALL and (part.name, part.tex) == (name.name, name.tex)
 
 
 def uses(expr: Expr, name: Expr) -> bool:
-    return name in expr.symbols if name.is_symbol else any(_is_use(part, name) for part in subtrees(expr))
+    return name in expr.symbols if name.is_symbol else any(is_use(part, name) for part in subtrees(expr))
 
 
 def used_definitions(body: Expr, definitions: Sequence[Definition]) -> tuple[Definition, ...]:

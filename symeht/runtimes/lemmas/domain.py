@@ -1,6 +1,6 @@
 """The values that the model's symbols may take."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 from symeht.errors import InputError
@@ -8,7 +8,7 @@ from symeht.expressions.arranging import arranged
 from symeht.expressions.conditions import FALSE, IN_INTEGERS, TRUE, integer
 from symeht.expressions.evaluation import holds_at
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import Expr, ordered, simplified, substituted
+from symeht.expressions.tree import ONE, ZERO, Expr, ordered, simplified, substituted
 from symeht.expressions.values import UndecidedError, UndefinedError
 from symeht.runtimes.lemmas.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, n1, n2, p, q, t
 from symeht.runtimes.model.algorithm import MAX_POPULATION
@@ -31,6 +31,7 @@ RANGES: dict[Expr, tuple[int | None, Expr | None]] = {
     k2: (None, None),
 }
 LIMITS = {n1: MAX_POSITIONS, n2: MAX_POSITIONS, L: MAX_L, lam: MAX_POPULATION}
+_SMALL = 3
 
 
 @cache
@@ -63,6 +64,17 @@ def remaining(conditions: Iterable[Expr], values: Mapping[Expr, Expr]) -> tuple[
         if reduced is not TRUE:
             left.append(reduced)
     return tuple(dict.fromkeys(left))
+
+
+def forced(conditions: Collection[Expr]) -> dict[Expr, Expr]:
+    """The symbols that the conditions leave only the value 0: without operations, none is wrong."""
+    return {count: ZERO for count in (d1, d2) if {count >= 0, count <= 0} <= set(conditions)}
+
+
+def is_special_case(values: Mapping[Expr, Expr]) -> bool:
+    """Whether a formula may be much simpler at these values than in general."""
+    has_one_kind = values.get(L) is ONE or any(values.get(count) is ZERO for count in (n1, n2, d1, d2))
+    return has_one_kind or any(name in values and abs(values[name].value) <= _SMALL for name in (q, k, k1, k2))
 
 
 def _decided(condition: Expr) -> Expr:

@@ -15,7 +15,7 @@ from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, symbols_in
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
-from symeht.runtimes.lemmas.domain import LIMITS, remaining
+from symeht.runtimes.lemmas.domain import LIMITS, forced, is_special_case, remaining
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 from symeht.runtimes.model.rate import read_number
 from symeht.typesetting.blocks import environment
@@ -104,7 +104,11 @@ class Formula:
             if symbol in LIMITS and given[symbol].value > LIMITS[symbol]:
                 raise LimitError(f"{symbol.name} is past the limit of {LIMITS[symbol]:,}")
         conditions = remaining(self._conditions, given)
-        body, definitions = at_values(Named(self._body, self._definitions), given)
+        body, definitions = named = at_values(Named(self._body, self._definitions), given | forced(conditions))
+        if is_special_case(dict(self._given) | given) and unfolded(*named).symbols:
+            from symeht.runtimes.lemmas.simplifying.special_cases import in_simplest_form  # z3 is slow to load
+
+            body, definitions = in_simplest_form(named, conditions)
         return replace(
             self,
             _conditions=conditions,
