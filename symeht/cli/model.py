@@ -16,6 +16,7 @@ from symeht.cli.output import note
 from symeht.errors import InputError, LimitError
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.mutation import Mutation
+from symeht.runtimes.model.rate import Rate
 from symeht.runtimes.model.space import MAX_POSITIONS, Space
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ def _model(*names: str, help: str, metavar: str = "N") -> object:
 @dataclass
 class Model:
     space: Annotated[str | None, _model(help="nasbench101, nasbench201 or macro.", metavar="NAME")] = None
-    nodes: Annotated[int | None, _model(help="Nodes of a cell, with input and output; needs --L.")] = None
+    nodes: Annotated[
+        str | None,
+        _model(help="Nodes of a cell, with input and output, or a letter; needs --L.", metavar="V"),
+    ] = None
     n1: Annotated[int | None, _model(help="Binary positions (edges).")] = None
     n2: Annotated[int | None, _model(help="Positions over 0..L (operations).")] = None
     L: Annotated[int | None, _model("--L", help="The highest operation.")] = None
@@ -49,7 +53,7 @@ class Model:
         str | None, _model(help="one-bit (default), offspring-fair, q-bit, bitwise, or 1-4.", metavar="NAME")
     ] = None
     q: Annotated[int | None, _model("--q", help="Positions that q-bit mutates.")] = None
-    rate: Annotated[str | None, _model(help="bitwise rate: 1/n (default), 0.05, 2/n or p.", metavar="RATE")] = None
+    rate: Annotated[str | None, _model(help="bitwise rate: 1/n (default), 0.05, ln(n)/n or p.", metavar="RATE")] = None
     counts: Annotated[
         str | None,
         _model(
@@ -72,7 +76,28 @@ class Model:
     def algorithm(self, mutation: Mutation | None = None) -> Algorithm:
         size = 1 if self.population is None else self.population
         population, offspring = (size, None) if self.mu is None else (self.mu, size)
-        return Algorithm(mutation or self.operator(), population, offspring=offspring, ties=self.ties, init=self.init)
+        mutation = self._numeric(mutation or self.operator())
+        return Algorithm(mutation, population, offspring=offspring, ties=self.ties, init=self.init)
+
+    def _numeric(self, mutation: Mutation) -> Mutation:
+        return Mutation("bitwise", rate=self._rate_value) if mutation.rate and mutation.rate.formula else mutation
+
+    @functools.cached_property
+    def _rate_value(self) -> Fraction:
+        """Of a rate that is a formula. Chains and runs need a rational."""
+        from symeht.runtimes.lemmas.own_formulas import DIGITS, rate_expression, rounded_value
+        from symeht.runtimes.lemmas.symbols import L, n, n1, n2
+
+        space = self._space()
+        point = {n: space.n, n1: space.n1, n2: space.n2, L: space.L}
+        value, is_rounded = rounded_value("the rate", rate_expression(Rate.read(self.rate)), point)
+        if is_rounded:
+            note(f"at n = {space.n}, the results are for the rate {self.rate} rounded to {DIGITS} digits: {value}")
+        return value
+
+    def _space(self) -> Space:
+        landscape = self.landscape()
+        return landscape if isinstance(landscape, Space) else landscape.space
 
     def algorithms(self, space: Space) -> list[Algorithm]:
         """The one named by --mutation or --counts, or else all four."""
@@ -81,12 +106,15 @@ class Model:
         q = min(2, space.n) if self.q is None else self.q
         return list(map(self.algorithm, [Mutation(1), Mutation(2), Mutation(3, q=q), Mutation(4, rate=self.rate)]))
 
+    def has_symbolic_nodes(self) -> bool:
+        return str(self.nodes or "")[:1].isalpha()
+
     def dimensions(self) -> dict[str, int]:
         """Those of n1, n2 and L that the options give. Options that overlap must agree."""
         found = {name: value for name, value in (("n1", self.n1), ("n2", self.n2), ("L", self.L)) if value is not None}
         sources: list[tuple[str, Space, str]] = []
-        if self.nodes is not None:
-            sources.append(("--nodes", Space.cell(self.nodes, 1), "n1 n2"))
+        if self.nodes is not None and not self.has_symbolic_nodes():
+            sources.append(("--nodes", Space.cell(whole_number(self.nodes), 1), "n1 n2"))
         if self.space is not None:
             sources.append(("--space", Space.preset(self.space), "n1 n2 L"))
         if self._table is not None:
@@ -109,6 +137,8 @@ class Model:
                     f"{self.table} has {count:,} rows, past the limit of {most_genotypes:,} genotypes for "
                     "exact times: use `bounds` or `simulate` instead"
                 )
+        if self.has_symbolic_nodes():
+            raise InputError(f"--nodes {str(self.nodes)[:40]} is symbolic, and a whole number is needed here")
         given = self.dimensions()
         if self._table is not None:
             return self._table
@@ -137,8 +167,7 @@ class Model:
 
     def values(self) -> dict[str, int | Fraction]:
         """What a user's formula can call the model's numbers."""
-        landscape, mutation = self.landscape(), self.operator()
-        space = landscape if isinstance(landscape, Space) else landscape.space
+        space, mutation = self._space(), self._numeric(self.operator())
         found: dict[str, int | Fraction] = {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L}
         found["lambda"] = self.population or 1
         found["mu"] = self.mu or found["lambda"]
@@ -152,7 +181,7 @@ class Model:
         """With `defaults`, nothing of the model stays symbolic."""
         from symeht.runtimes.lemmas.catalogue import formula, require_applicable
 
-        values: dict[str, int | Fraction] = (
+        values: dict[str, object] = (
             {key: self.values()[key] for key in ("n1", "n2", "L", "lambda")} if defaults else {**self.dimensions()}
         )
         if self.mu is not None:
@@ -162,8 +191,10 @@ class Model:
             require_applicable(name, self._table or self._problem(Space.bits(MAX_POSITIONS)))
         if self.population is not None:
             values["lambda"] = self.population
+        if self.has_symbolic_nodes():
+            values["nodes"] = self.nodes
         for symbol in at:
-            if symbol in ("name", "mutation", "space", "ties", "init", "occupancy"):
+            if symbol in ("nodes", "name", "mutation", "space", "ties", "init", "occupancy"):
                 raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
             if symbol in values:
                 raise InputError(f"{symbol} is given twice")

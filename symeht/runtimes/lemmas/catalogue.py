@@ -6,12 +6,15 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symeht.errors import InputError, choose
-from symeht.expressions.tree import Expr, number, simplified, symbol
+from symeht.expressions.conditions import integer
+from symeht.expressions.tree import Expr, simplified, symbol
 from symeht.runtimes.lemmas import closed_times, counting, step_laws, theorems
 from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on, remaining
 from symeht.runtimes.lemmas.operators import Operator, operator_of
+from symeht.runtimes.lemmas.own_formulas import node_count
+from symeht.runtimes.lemmas.own_formulas import rate_expression as rate_expression
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.lemmas.symbols import L, lam, n, n1, n2, p
 from symeht.runtimes.model.algorithm import INITS, TIES
@@ -46,12 +49,6 @@ NAMES = tuple(_BUILDERS)
 # These are about one parent on Hamming fitness. The others hold for any λ, and any fitness with one optimum.
 _AFTER_SELECTION = ("elitist-step", "elitist-transition", "elitist-drift", "time", "mean-time")
 
-# Symbols and indices of the formulas, and the words of the claim syntax.
-_TAKEN = (
-    "n n1 n2 L Q q lambda gamma d d1 d2 k k1 k2 a b i j r s t w x y z "
-    "e pi oo H ln exp sqrt sum prod min max floor ceil binomial factorial"
-)
-
 
 def formula(
     name: str,
@@ -66,6 +63,7 @@ def formula(
     """Derive a formula. Symbols without a value, from `space`, `mutation` or a keyword, stay symbolic.
 
     `occupancy` is for `theorem`: an expression in d and gamma to put in the place of π_t(χ_d^γ).
+    `nodes="v"` writes n1 and n2 in the number v of a cell's nodes.
 
     >>> formula("step", "offspring-fair", k=-1).expr
     (d1 + d2)/(L*n2 + n1)
@@ -78,6 +76,14 @@ def formula(
     if {"lambda", "lambda_"} <= values.keys():
         raise InputError("lambda is given twice")
     values = {key.removesuffix("_"): value for key, value in values.items()}
+    if "nodes" in values:
+        if space is not None or values.keys() & {"n1", "n2"}:
+            raise InputError("the number of nodes gives n1 and n2, so nothing else can")
+        nodes = values.pop("nodes")
+        if isinstance(nodes, str) and nodes not in values:
+            return _on_cells(formula(name, mutation, ties=ties, init=init, occupancy=occupancy, **values), nodes)
+        cell = Space.cell(_whole_nodes(values.pop(nodes) if isinstance(nodes, str) else nodes), 1)
+        values |= {"n1": cell.n1, "n2": cell.n2}
     if name in _AFTER_SELECTION and read_number("lambda", values.get("lambda", 1)) != 1:
         others = "eht, bounds or simulate" if name.endswith("time") else "the formula drift-bound, or eht"
         raise InputError(f"{name} is about the (1+1) algorithm: for a larger lambda, use {others}")
@@ -107,6 +113,26 @@ def formula(
     return replace(general, _conditions=tuple(dict.fromkeys((*general._conditions, *extra)))).at(**values)
 
 
+def _whole_nodes(given: object) -> int:
+    if (nodes := read_number("the number of nodes", given)).denominator != 1:
+        raise InputError(f"the number of nodes must be whole, not {nodes}")
+    return int(nodes)
+
+
+def _on_cells(general: Formula, name: str) -> Formula:
+    nodes = node_count(name)
+    if name in general._symbols:
+        raise InputError(f"the number of nodes cannot be called {name}: the formula has that symbol already")
+    sizes = {n1: nodes * (nodes - 1) / 2, n2: nodes - 2}
+    of_any_space = [condition for condition in conditions_on() if L not in condition.symbols]
+    others = remaining([each for each in general._conditions if each not in of_any_space], sizes)
+    return replace(
+        general,
+        _conditions=(integer(nodes), nodes >= 2, *others),
+        _definitions=used_definitions(general._body, (*general._definitions, *sizes.items())),
+    )
+
+
 def require_applicable(name: str, landscape: "Landscape") -> None:
     """Refuse a fitness on which the formula would not hold."""
     from symeht.runtimes.model.table import Table
@@ -129,18 +155,6 @@ def _general(name: str, operator: Operator, rate: Rate | None, ties: str, init: 
     if "mutation" not in wanted:
         return built
     return with_rate(built, rate) if rate else replace(built, _conditions=built._conditions + operator.conditions)
-
-
-def require_free_name(rate: Rate) -> None:
-    if rate.symbol in _TAKEN.split():
-        raise InputError(f"the rate cannot be called {rate.symbol}: that name has another meaning here")
-    if rate.symbol == "p" and rate.over_n:
-        raise InputError("p is the rate itself: call the factor something else, as in c/n")
-
-
-def rate_expression(rate: Rate) -> Expr:
-    require_free_name(rate)
-    return number(rate.factor) * (symbol(rate.symbol) if rate.symbol else 1) / (n if rate.over_n else 1)
 
 
 def with_rate(general: Formula, rate: Rate) -> Formula:

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from symeht.errors import InputError
 from symeht.expressions.arithmetic import ADD
 from symeht.expressions.conditions import AND, TRUE, cases, relation
-from symeht.expressions.functions import BINOMIAL, INFINITY
-from symeht.expressions.ranges import SUM
+from symeht.expressions.functions import BINOMIAL, INFINITY, MAX
+from symeht.expressions.ranges import MAXIMUM, SUM
 from symeht.expressions.tree import ONE, ZERO, Expr, number, simplified
 from symeht.runtimes.lemmas.definitions import Definition, notation, put_in
+from symeht.runtimes.lemmas.own_formulas import CountFormula
 from symeht.runtimes.lemmas.polynomials import collected, expanded, laurent_terms, with_common_factor
 from symeht.runtimes.lemmas.series import Power, coefficient, product
 from symeht.runtimes.lemmas.symbols import L, Q, a, b, d, d1, d2, i, k, k1, k2, n, n1, n2, p, q, r, s, w, x, y, z
@@ -176,29 +177,22 @@ class Independent(_Product):
         return coefficient(self._powers(positions, list(degrees)), degrees)
 
 
-class Mixture(Operator):
+class _Mixture(Operator):
     """q positions, with q drawn from a law that may depend on the distance."""
 
+    name = "custom"
     choice = r"mutates $@q$ distinct positions with probability $@omega(@q)$, and $@w^@q$ selects the sets of that size"
     reading = Subset.reading
 
-    def __init__(self, law: CountLaw) -> None:
-        self.name, self._law, self.most_positions = "custom", law, number(max(2, law.most))
-        self.conditions = (n1 + n2 >= law.most,)
-
-    def _mean(self, quantity: Callable[[int], Expr]) -> Expr:
-        """Distances with the same law share a case."""
-        rows = []
-        for row, distances in groupby(range(len(self._law.rows)), self._law.at):
-            value = ADD(*(chance * quantity(count) for count, chance in row))
-            rows.append((value, d <= max(distances)))
-        return simplified(cases([*rows[:-1], (rows[-1][0], TRUE)]))
+    @abstractmethod
+    def _mean(self, quantity: Callable[[Expr], Expr]) -> Expr:
+        """Of a function of q."""
 
     def expected_mutations(self, positions: Positions) -> Expr:
-        return positions.size * self._mean(number) / n
+        return positions.size * self._mean(lambda count: count) / n
 
     def drift(self) -> Expr:
-        return put_in(Subset().drift(), {q: self._mean(number)})
+        return put_in(Subset().drift(), {q: self._mean(lambda count: count)})
 
     def generating_function(self, positions: Sequence[Positions], variables: Sequence[Expr]) -> Expr:
         weight = notation("omega", r"@omega(#1)")(q)
@@ -214,6 +208,48 @@ class Mixture(Operator):
         )
 
 
+class NumericMixture(_Mixture):
+    def __init__(self, law: CountLaw) -> None:
+        self._law, self.most_positions = law, number(max(2, law.most))
+        self.conditions = (n1 + n2 >= law.most,)
+
+    def _mean(self, quantity: Callable[[Expr], Expr]) -> Expr:
+        """Distances with the same law share a case."""
+        rows = []
+        for row, distances in groupby(range(len(self._law.rows)), self._law.at):
+            value = ADD(*(chance * quantity(number(count)) for count, chance in row))
+            rows.append((value, d <= max(distances)))
+        return simplified(cases([*rows[:-1], (rows[-1][0], TRUE)]))
+
+
+class SymbolicMixture(_Mixture):
+    def __init__(self, counts: CountFormula) -> None:
+        self._counts = counts
+        if counts.general is None:
+            most = counts.listed[-1][0]
+            self.most_positions = number(max(2, most))
+            signs = [n >= most, *(_at_every_distance(weight, ">=") for _, weight in counts.listed)]
+        else:
+            signs = [_at_every_distance(-MAXIMUM(-simplified(counts.general), k, 1, n), ">=")]
+        signs.append(_at_every_distance(self._weighted(lambda _: ONE), ">"))
+        self.conditions = tuple(put_in(sign, {n: n1 + n2}) for sign in signs if simplified(sign) is not TRUE)
+
+    def _weighted(self, quantity: Callable[[Expr], Expr]) -> Expr:
+        """A run ends at distance 0, so the weights there are those at distance 1."""
+        general, distance = self._counts.general, {d: MAX(1, d)}
+        if general is None:
+            return ADD(*(put_in(weight, distance) * quantity(number(count)) for count, weight in self._counts.listed))
+        return SUM(put_in(general, {k: q} | distance) * quantity(q), q, 1, n)
+
+    def _mean(self, quantity: Callable[[Expr], Expr]) -> Expr:
+        return self._weighted(quantity) / self._weighted(lambda _: ONE)
+
+
+def _at_every_distance(weight: Expr, sign: str) -> Expr:
+    weight = simplified(weight)
+    return relation(-MAXIMUM(-weight, d, 1, n) if d in weight.symbols else weight, sign, 0)
+
+
 _STANDARD = (
     OnePosition("one-bit", "mutates one of the $@n$ positions uniformly", by_neighbour=False),
     OnePosition(
@@ -224,7 +260,8 @@ _STANDARD = (
     Subset(),
     Independent(),
 )
-_mixture = lru_cache(maxsize=32)(Mixture)
+_mixture = lru_cache(maxsize=32)(NumericMixture)
+_symbolic_mixture = lru_cache(maxsize=32)(SymbolicMixture)
 
 
 def operator_of(mutation: Mutation, space: Space | None) -> Operator:
@@ -232,6 +269,8 @@ def operator_of(mutation: Mutation, space: Space | None) -> Operator:
         return _STANDARD[mutation.number - 1]
     if not callable(mutation.counts):
         return _mixture(CountLaw((mutation.counts,)))
+    if isinstance(mutation.counts, CountFormula) and (space is None or mutation.counts.has_parameters):
+        return _symbolic_mixture(mutation.counts)
     if space is None:
         raise InputError("counts that are a function of n and d need n1 and n2")
     return _mixture(strength(mutation, space))

@@ -16,7 +16,7 @@ from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, symbol
 from symeht.grades import Grade
 from symeht.runtimes.chains.parametric import best_rate, time_polynomials
-from symeht.runtimes.lemmas.catalogue import require_free_name
+from symeht.runtimes.lemmas.own_formulas import require_free_name
 from symeht.runtimes.lemmas.quantity import INFINITY, Quantity, quantity
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, describe, require_model, space_of
