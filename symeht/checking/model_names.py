@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
+from symeht.checking.lemma_bounds import bounds_of
 from symeht.errors import InputError, choose
 from symeht.expressions.arithmetic import quotient
 from symeht.expressions.arranging import arranged
 from symeht.expressions.conditions import AND, IF, UNDEFINED, cases, is_relation
 from symeht.expressions.evaluation import holds_at
-from symeht.expressions.tree import ONE, Expr, node, rewritten, substituted, symbol, symbols_in
+from symeht.expressions.tree import ONE, Expr, node, rewritten, substituted, subtrees, symbol, symbols_in
 from symeht.papers.parsing.grammar import Meaning, Names
 from symeht.papers.parsing.text import read_expression
+from symeht.papers.proof_search.given_bounds import GivenBound
 from symeht.papers.steps.claim import Relation
 from symeht.runtimes.lemmas.catalogue import NAMES, formula
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.lemmas.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, n1, n2, p, q, t
 from symeht.runtimes.model.algorithm import INITS, TIES
 from symeht.runtimes.model.mutation import Mutation
@@ -44,6 +48,7 @@ class ModelNames:
         self.conditions = [substituted(part, self._given) for part in conditions_on(d1, d2, lam, gamma, *own)]
         if kind == "bitwise" and "rate" not in options:
             self._given[p] = _DEFAULT_RATE
+        self._uses: dict[Expr, tuple[Formula, dict[Expr, Expr]]] = {}  # each lemma that was read, with its values
 
     def functions(self) -> dict[str, Meaning | None]:
         return {name.replace("-", "_"): self._meaning(name) for name in NAMES}
@@ -59,7 +64,9 @@ class ModelNames:
             # Outside its range a formula is not the model's, so it has no value there.
             limits = [part for part in found._conditions if is_relation(part) and part.symbols & moved]
             value = cases([(arranged(found._tree), node(AND, *limits))]) if limits else arranged(found._tree)
-            return rewritten(substituted(value, self._given | given), _without_settled_case)
+            use = rewritten(substituted(value, self._given | given), _without_settled_case)
+            self._uses[use] = found, self._given | given
+            return use
 
         return meaning
 
@@ -74,6 +81,15 @@ class ModelNames:
         own = [part for part in conditions if part not in self.conditions]
         rate = {_DEFAULT_RATE: p if p in relation.symbols | symbols_in(*own) else quotient(ONE, self.values["n"])}
         return Relation(substituted(relation.lhs, rate), relation.sign, substituted(relation.rhs, rate))
+
+    def bounds_in(self, relation: Relation) -> tuple[GivenBound, ...]:
+        """Those that the lemmas in a step carry. The step has its rate already."""
+        parts, found = {*subtrees(relation.lhs), *subtrees(relation.rhs)}, list[GivenBound]()
+        for (use, (lemma, values)), rate in product(self._uses.items(), (p, quotient(ONE, self.values["n"]))):
+            if (part := substituted(use, {_DEFAULT_RATE: rate})) in parts:
+                with_rate = {name: substituted(value, {_DEFAULT_RATE: rate}) for name, value in values.items()}
+                found += bounds_of(lemma, part, with_rate)
+        return tuple(dict.fromkeys(found))
 
 
 def _without_settled_case(part: Expr) -> Expr:

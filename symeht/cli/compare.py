@@ -56,7 +56,7 @@ def compare(
     named = [text for text in bounds if text.startswith("@")]
     _require_options_used(model, named)
     assumptions: list[object] = [*(assume or [])]
-    if any(text[1:].partition(":")[0] in (*_TIME, *METHODS) for text in named):
+    if any(text[1:].partition(":")[0] in (*_TIME, "theorem", *METHODS) for text in named):
         operands: list[object] = [_varying(text, model, next(iter(sweep), None)) for text in bounds]
     else:
         if twice := sorted(sweep.keys() & {symbol.name for symbol in _given_values(model)}):
@@ -199,9 +199,10 @@ def _named_result(name: str, model: Model, n: int | Fraction) -> "HittingTime | 
             if not isinstance(time, str):
                 return time
         return bounds(landscape, algorithm, PROVED_METHODS)
-    if name not in PROVED_METHODS:
+    method = "exact-drift" if name == "theorem" else name  # the theorem, with the exact law of the population
+    if method not in PROVED_METHODS:
         return model.formula(name, {}, defaults=True)
-    found = bounds(model.landscape(), model.algorithm(), [name])
+    found = bounds(model.landscape(), model.algorithm(), [method])
     if found.omitted:
-        raise InputError(f"{name} does not apply: {found.omitted[name]}")
-    return found[name]
+        raise InputError(f"{name} does not apply: {found.omitted[method]}")
+    return found[method]

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from symeht.cli.model import Model
-from symeht.cli.options import TEXT_WIDTH, Assume, Format, Timeout, Width
+from symeht.cli.options import TEXT_WIDTH, Assume, Format, Timeout, Width, whole
 from symeht.cli.output import show_formula
 
 
@@ -13,15 +13,22 @@ def drift(
     theorem: Annotated[
         str, typer.Argument(help="additive, additive-lower, multiplicative, variable or fitness-levels.")
     ],
-    drift: Annotated[str, typer.Option(metavar="FORMULA", help="The drift in state d = 1..n, or a bound on it.")],
+    drift: Annotated[
+        str, typer.Option(metavar="FORMULA", help="The drift in state d, or d1 and d2, or a bound on it.")
+    ],
     bound: Annotated[str | None, typer.Option(metavar="FORMULA", help="The theorem's delta, or its h in x.")] = None,
     potential: Annotated[str, typer.Option(metavar="FORMULA", help="Of state d.")] = "d",
     start: Annotated[str, typer.Option(metavar="FORMULA", help="The first state.")] = "n",
     assume: Assume = None,
-    mutation: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Check the drift against this on OneMax.")
-    ] = None,
+    mutation: Annotated[str | None, typer.Option(metavar="NAME", help="Check the drift against this operator.")] = None,
     rate: Annotated[str | None, typer.Option("--rate", metavar="RATE", help="Its rate, if it is bitwise.")] = None,
+    space: Annotated[
+        str | None, typer.Option(metavar="NAME", help="nasbench101, nasbench201 or macro; states are then d1, d2.")
+    ] = None,
+    nodes: Annotated[int | None, whole(help="Or the nodes of a cell.")] = None,
+    n1: Annotated[int | None, whole(help="Or the numbers of edges,")] = None,
+    n2: Annotated[int | None, whole(help="and of operations,")] = None,
+    highest: Annotated[int | None, whole("--L", help="and the highest operation.")] = None,
     conclude: Annotated[str | None, typer.Option(metavar="FORMULA", help="A simpler bound that is to follow.")] = None,
     timeout: Timeout = 10.0,
     width: Width = TEXT_WIDTH,
@@ -31,6 +38,7 @@ def drift(
     from symeht.drift.api import drift_theorem
 
     operator = Model(mutation=mutation, rate=rate).operator() if mutation or rate else None
+    model = Model().with_options(space=space, nodes=nodes, n1=n1, n2=n2, L=highest)
     result = drift_theorem(
         theorem,
         drift,
@@ -39,6 +47,7 @@ def drift(
         start=start,
         assume=assume or (),
         mutation=operator,
+        space=model.search_space() if model.given() else None,
         conclude=conclude,
         timeout=timeout,
     )

@@ -88,14 +88,14 @@ class Model:
         from symeht.runtimes.lemmas.own_formulas import DIGITS, rate_expression, rounded_value
         from symeht.runtimes.lemmas.symbols import L, n, n1, n2
 
-        space = self._space()
+        space = self.search_space()
         point = {n: space.n, n1: space.n1, n2: space.n2, L: space.L}
         value, is_rounded = rounded_value("the rate", rate_expression(Rate.read(self.rate)), point)
         if is_rounded:
             note(f"at n = {space.n}, the results are for the rate {self.rate} rounded to {DIGITS} digits: {value}")
         return value
 
-    def _space(self) -> Space:
+    def search_space(self) -> Space:
         landscape = self.landscape()
         return landscape if isinstance(landscape, Space) else landscape.space
 
@@ -167,7 +167,7 @@ class Model:
 
     def values(self) -> dict[str, int | Fraction]:
         """What a user's formula can call the model's numbers."""
-        space, mutation = self._space(), self._numeric(self.operator())
+        space, mutation = self.search_space(), self._numeric(self.operator())
         found: dict[str, int | Fraction] = {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L}
         found["lambda"] = self.population or 1
         found["mu"] = self.mu or found["lambda"]

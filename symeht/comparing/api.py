@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from symeht.checking.formulas import formulas_of, with_usual_range
+from symeht.checking.lemma_bounds import bounds_of
 from symeht.comparing.growth import with_growth
 from symeht.comparing.labels import Label, formula_label
+from symeht.comparing.lemmas import equations_for, require_evaluable, with_squeezed_growth
 from symeht.comparing.line import Line
 from symeht.comparing.order import with_equations_used, with_order
 from symeht.comparing.pointwise import NUMBERS, NamedPoint, interval_of, with_rows_compared
@@ -24,7 +26,7 @@ from symeht.expressions.arithmetic import ADD
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.numbers import to_fmpq
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import Expr, node, symbols_in
+from symeht.expressions.tree import Expr, node, ordered, symbols_in
 from symeht.papers.parsing.inputs import assumptions_of, expression_of, is_sympy, tree_of
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
 from symeht.runtimes.bounds.result import Bound
@@ -63,6 +65,8 @@ def compare(
     if not 2 <= len(bounds) <= MAX_BOUNDS:
         raise InputError(f"compare takes 2 to {MAX_BOUNDS} bounds")
     require_timeout(timeout)
+    for lemma in (bound for bound in bounds if isinstance(bound, Formula)):
+        require_evaluable(lemma)
     labels = tuple(_label(bound, place) for place, bound in enumerate(bounds))
     if over is not None or any(isinstance(bound, (*NUMBERS, Varying)) for bound in bounds):
         if limit or assumptions_of(assume):
@@ -144,15 +148,22 @@ def _symbolically(
         if not growing.is_symbol:
             raise InputError("a limit is taken as one symbol grows, such as n")
         conditions = with_usual_range(conditions, growing)
-    stated = tuple(map(to_text, conditions))
-    exprs, conditions = with_equations_used(*formulas_of(bounds, conditions), growing)
+    lemmas = {place: bound for place, bound in enumerate(bounds) if isinstance(bound, Formula)}
+    conditions += equations_for(symbols_in(*map(tree_of, bounds), *conditions), list(lemmas.values()), growing)
+    conditions = list(dict.fromkeys(conditions))
+    stated, symbols_before = tuple(map(to_text, conditions)), ordered(symbols_in(*conditions))
+    exprs, conditions = formulas_of(bounds, conditions)
+    exprs, conditions = with_equations_used([*exprs, *symbols_before], conditions, growing)
+    exprs, values = exprs[: len(bounds)], dict(zip(symbols_before, exprs[len(bounds) :], strict=True))
+    given = [each for place, lemma in lemmas.items() for each in bounds_of(lemma, exprs[place], values)]
     conditions = [each for each in conditions if not (each.head in (IN_INTEGERS, IN_REALS) and each.args[0].is_integer)]
     pairs = []
     for first, second in combinations(range(len(bounds)), 2):
         pair = Comparison(labels=(labels[first], labels[second]), assumptions=stated)
-        pair = with_order(pair, exprs[first], exprs[second], conditions, seconds)
+        pair = with_order(pair, exprs[first], exprs[second], conditions, given, seconds)
         if growing is not None:
             pair = with_growth(pair, exprs[first], exprs[second], growing, conditions, seconds)
+            pair = with_squeezed_growth(pair, exprs[first], exprs[second], growing, conditions, given, seconds)
         pairs.append(pair)
     if len(symbols := symbols_in(*exprs)) == 1:
         line = Line(node(ADD, *exprs[1:]), exprs[0], [each for each in conditions if each.symbols == symbols], seconds)

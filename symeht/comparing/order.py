@@ -8,9 +8,10 @@ from symeht.comparing.crossings import with_crossings
 from symeht.comparing.line import Line
 from symeht.comparing.result import Comparison
 from symeht.expressions.arithmetic import ADD, POW, difference, factors_of
-from symeht.expressions.conditions import RELATIONS
+from symeht.expressions.conditions import RELATIONS, relation
 from symeht.expressions.tree import ONE, ZERO, Expr, node, simplified, substituted, symbols_in
 from symeht.papers.proof_search.decision import Decision, Verdict, decide, point_text
+from symeht.papers.proof_search.given_bounds import GivenBound, proof_from_bounds
 from symeht.papers.proof_search.time_limit import result_in_time
 
 
@@ -24,9 +25,12 @@ def with_equations_used(exprs: list[Expr], conditions: list[Expr], keep: Expr | 
     return exprs, conditions
 
 
-def with_order(pair: Comparison, first: Expr, second: Expr, conditions: list[Expr], seconds: float) -> Comparison:
+def with_order(
+    pair: Comparison, first: Expr, second: Expr, conditions: list[Expr], given: Sequence[GivenBound], seconds: float
+) -> Comparison:
     def ask(sign: str) -> Decision:
-        return decide(first, sign, second, conditions, seconds)
+        proof = proof_from_bounds(relation(first, sign, second), conditions, given, seconds / 2)
+        return decide(first, sign, second, conditions, seconds) if proof is None else proof
 
     failures = {}
     for weak, strict in ("<=", "<"), (">=", ">"):

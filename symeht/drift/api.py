@@ -2,6 +2,7 @@
 
 from symeht.checking.tidying import tidied
 from symeht.drift.argument import SIGN_LATEX, Argument, shown
+from symeht.drift.classes import Classes
 from symeht.drift.theorems import THEOREMS, Process, Requirement, of_operator
 from symeht.errors import InputError, choose
 from symeht.expressions.conditions import IN_REALS, integer, relation
@@ -12,8 +13,9 @@ from symeht.papers.parsing.inputs import assumptions_of, expression_of
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.statement import Formula, Reason
-from symeht.runtimes.lemmas.symbols import d, n, x
+from symeht.runtimes.lemmas.symbols import d, d1, d2, n, x
 from symeht.runtimes.model.mutation import Mutation, as_mutation
+from symeht.runtimes.model.space import Space
 from symeht.typesetting.prose import Prose, joined, prose
 from symeht.typesetting.text import escape
 
@@ -27,6 +29,7 @@ def drift_theorem(
     start: object = "n",
     assume: object = (),
     mutation: Mutation | str | int | None = None,
+    space: Space | None = None,
     conclude: object = None,
     timeout: float = SECONDS,
 ) -> Formula:
@@ -38,6 +41,9 @@ def drift_theorem(
     `variable`; a probability, in d, for `fitness-levels`. With `mutation`, `drift` itself is checked, against
     the (1+1) algorithm on OneMax. `conclude` is a simpler bound that is to follow.
 
+    With a `space`, or with d1 or d2 in the drift or the potential, a state is a class of d1 wrong edges and d2 wrong
+    operations. Then d = d1 + d2 and n = n1 + n2, and the fitness is Hamming's.
+
     The result is `proved`, or `conditional` on the hypotheses left open. A false one is an error.
 
     >>> drift_theorem("fitness-levels", "d/n", mutation="one-bit", conclude="n*H(n)").grade == "proved"
@@ -47,9 +53,9 @@ def drift_theorem(
     by_levels, is_lower = theorem == "fitness-levels", theorem == "additive-lower"
     given = [each for each in (drift, potential, start, bound, conclude) if each is not None]
     assumptions = tuple(dict.fromkeys([integer(n), n >= 1, *assumptions_of(assume, *given)]))
-    process = Process(
-        expression_of(potential), expression_of(drift), expression_of(start), assumptions, require_timeout(timeout)
-    )
+    potential, drift, start = map(expression_of, (potential, drift, start))
+    classes = Classes(space) if space is not None or symbols_in(potential, drift) & {d1, d2} else None
+    process = Process(potential, drift, start, assumptions, require_timeout(timeout), classes)
     if bound is None and not by_levels:
         raise InputError(f"the {theorem} theorem needs a bound: {'h, in x' if theorem == 'variable' else 'delta'}")
     rate = process.drift if bound is None else expression_of(bound)
@@ -64,10 +70,11 @@ def drift_theorem(
     elif is_lower:
         raise InputError("only a lower bound on the drift can be checked against an operator")
     else:
-        subject = f"the (1+1) algorithm on OneMax with {as_mutation(mutation)} mutation"
-        meaning = prose("Let $@d$ be the number of wrong bits of @subject.", subject=escape(subject))
+        fitness, unit = ("OneMax", "bit") if classes is None else ("Hamming fitness", "position")
+        subject = f"the (1+1) algorithm on {fitness} with {as_mutation(mutation)} mutation"
+        meaning = prose(f"Let $@d$ be the number of wrong {unit}s of @subject.", subject=escape(subject))
         opening = [meaning, _states_sentence(process, by_levels)]
-        argument.reasons.append(Reason(prose("No step is lost, so it is enough to count flips of one wrong bit.")))
+        argument.reasons.append(Reason(prose(f"No step is lost, so it is enough to count flips of one wrong {unit}.")))
         argument.require(of_operator(process, as_mutation(mutation), by_levels))
         argument.reasons.append(Reason(prose("In state $@d$ ") + _drift_clause(theorem, process) + "."))
     argument.require([*requirements, *_of_start(process.start)])
@@ -76,9 +83,11 @@ def drift_theorem(
     method = "fitness-level method" if by_levels else f"{name} drift theorem"
     argument.reasons.append(Reason(prose(f"The {method} gives"), MEAN_TIME, tidied(time), SIGN_LATEX[sign]))
     if conclude is not None:
+        if strangers := ordered(expression_of(conclude).symbols & ({d, d1, d2} if classes else {d})):
+            raise InputError(f"the conclusion cannot depend on the state {strangers[0].name}")
         argument.require([Requirement(relation(time, sign, expression_of(conclude)))])
         time = expression_of(conclude)
-    return Formula(
+    result = Formula(
         title=f"fitness levels: {subject}" if by_levels else f"{name} drift: {subject}",
         grade=Grade.CONDITIONAL if argument.premises else Grade.PROVED,
         premises=tuple(premise.text for premise in argument.premises),
@@ -89,12 +98,17 @@ def drift_theorem(
         _relation=SIGN_LATEX[sign],
         _body=simplified(tidied(time)),
     )
+    return result if classes is None else classes.on_the_space(result)
 
 
 def _require_roles(theorem: str, process: Process, rate: Expr) -> None:
     """The state d and the potential x are the theorem's own variables: no assumption may narrow them."""
     if symbols_in(process.start, *process.assumptions) & {d, x}:
         raise InputError("d is the state and x the argument of h: neither can be in the start or the assumptions")
+    if process.classes is not None and symbols_in(rate, process.start, *process.assumptions) & {d1, d2}:
+        raise InputError(
+            "d1 and d2 are the state: they can be in the drift and the potential, but give a bound without"
+        )
     if x in symbols_in(process.potential, process.drift):
         raise InputError("write the drift and the potential in the state d: x is the argument of h")
     own = {"variable": {x}, "fitness-levels": {d}}.get(theorem, set())
@@ -108,6 +122,8 @@ def _of_start(start: Expr) -> list[Requirement]:
 
 def _states_sentence(process: Process, by_levels: bool) -> Prose:
     states = prose("The state $@d$ runs from $@start$ down to $0$", start=shown(process.start))
+    if process.classes is not None:
+        states = prose("A class has $@d1$ wrong edges and $@d2$ wrong operations, and $@d = @d1 + @d2$. ") + states
     return states + ("." if by_levels else prose(", and its potential is $@g$.", g=shown(process.potential)))
 
 

@@ -42,7 +42,10 @@ class Argument:
 
     def _require(self, claim: Expr, within: tuple[Expr, ...], purpose: str) -> None:
         (lhs, rhs), sign = claim.args, claim.head.name
-        decision = decide(lhs, sign, rhs, (*self._process.assumptions, *within), self._process.seconds)
+        asked, conditions = claim, (*self._process.assumptions, *within)
+        if self._process.classes is not None:
+            asked, conditions = self._process.classes.spelled_out(claim, conditions)
+        decision = decide(asked.args[0], sign, asked.args[1], conditions, self._process.seconds)
         if decision.verdict == Verdict.REFUTED:
             place = f" at {point_text(decision.counterexample)}" if decision.counterexample else ""
             meaning = f"that {purpose} fails: " if purpose else ""

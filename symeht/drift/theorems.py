@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from symeht.checking.tidying import tidied
 from symeht.drift.calculus import valid_derivative, verified_primitive
+from symeht.drift.classes import Classes
 from symeht.errors import InputError
 from symeht.expressions.arithmetic import ADD, LN, MUL, difference, inverse, negated, quotient
 from symeht.expressions.arranging import arranged
-from symeht.expressions.conditions import integer, relation
+from symeht.expressions.conditions import IF, integer, relation
+from symeht.expressions.functions import MIN
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import ONE, Expr, Operand, as_expr, fresh_symbol, node, substituted, symbols_in
+from symeht.expressions.tree import ONE, ZERO, Expr, Operand, as_expr, fresh_symbol, node, substituted, symbols_in
 from symeht.runtimes.lemmas.catalogue import rate_expression
-from symeht.runtimes.lemmas.symbols import d, n, x
+from symeht.runtimes.lemmas.symbols import L, d, d1, d2, n, n1, n2, x
 from symeht.runtimes.model.mutation import Mutation
 
 _RISING = "h does not decrease"
@@ -46,9 +48,25 @@ class Process:
     start: Expr
     assumptions: tuple[Expr, ...]
     seconds: float
+    classes: Classes | None = None  # if a state is a class (d1, d2), of which d is the distance
+
+    @property
+    def is_by_distance(self) -> bool:
+        return self.potential.symbols.isdisjoint((d1, d2))
 
     def g(self, state: Operand) -> Expr:
-        return substituted(self.potential, {d: as_expr(state)})
+        """A potential of the class is only asked for at the distances 0, n and 1, where it is the lesser of two."""
+        state = as_expr(state)
+        if self.is_by_distance:
+            return substituted(self.potential, {d: state})
+        if state is ONE:
+            return node(MIN, self.in_class(ONE, ZERO), self.in_class(ZERO, ONE))
+        if state not in (ZERO, n):
+            raise InputError("with a potential in d1 and d2, the start is n: all positions are wrong")
+        return self.in_class(n1, n2) if state is n else self.in_class(ZERO, ZERO)
+
+    def in_class(self, edges: Expr, operations: Expr) -> Expr:
+        return substituted(self.potential, {d1: edges, d2: operations, d: edges + operations})
 
     def of_potential(self) -> list[Requirement]:
         return [
@@ -106,16 +124,38 @@ def _fitness_levels(process: Process, rate: Expr) -> Application:
 
 
 def of_operator(process: Process, mutation: Mutation, by_levels: bool) -> Iterator[Requirement]:
-    """On OneMax no step is lost, so the drift is at least that from flipping one wrong bit and no other."""
-    chance, gain = quotient(d, n), difference(process.potential, process.g(difference(d, ONE)))
+    """On Hamming fitness no step is lost, so the drift is at least that from repairing one position and no other."""
+    if mutation.rate:
+        rate = arranged(rate_expression(mutation.rate))
+        yield from (Requirement(rate > 0), Requirement(rate <= 1))
+    edges, operations = _repair_chances(mutation, process.classes is not None)
+    if process.is_by_distance:
+        chance = arranged(d * edges if process.classes is None else d1 * edges + d2 * operations)
+        gain = difference(process.potential, process.g(difference(d, ONE)))
+        yield in_every_state(gain >= 0)
+        yield in_every_state((chance if by_levels else node(MUL, chance, gain)) >= process.drift)
+        return
+    if mutation.rate:
+        raise InputError("bitwise mutation can trade a wrong edge for a wrong operation: write the potential in d")
+    terms = []
+    for wrong, chance, after in (d1, edges, (d1 - 1, d2)), (d2, operations, (d1, d2 - 1)):
+        gain = difference(process.potential, process.in_class(*after))
+        terms.append(node(IF, wrong >= 1, node(MUL, arranged(wrong * chance), gain), ZERO))
+    # These operators make no other move, so this is the drift itself.
+    yield in_every_state(node(ADD, *terms) >= process.drift)
+
+
+def _repair_chances(mutation: Mutation, has_operations: bool) -> tuple[Expr, Expr]:
+    """That a given wrong edge, or a given wrong operation, is repaired and nothing else changes."""
     if mutation.rate:
         rate = rate_expression(mutation.rate)
-        chance = arranged(d * rate * (1 - rate) ** (n - 1))
-        yield from (Requirement(arranged(rate) > 0), Requirement(arranged(rate) <= 1))
-    elif mutation.number > 2:
-        raise InputError("the drift can be checked against one-bit and bitwise mutation")
-    yield in_every_state(gain >= 0)
-    yield in_every_state((chance if by_levels else node(MUL, chance, gain)) >= process.drift)
+        alone = rate * (1 - rate) ** (n - 1)
+        return alone, alone / L
+    if mutation.number > 2:
+        raise InputError("the drift can be checked against one-bit, offspring-fair and bitwise mutation")
+    if mutation.name == "offspring-fair" and has_operations:
+        return 1 / (n1 + L * n2), 1 / (n1 + L * n2)
+    return 1 / n, 1 / (L * n)
 
 
 THEOREMS: dict[str, Callable[[Process, Expr], Application]] = {

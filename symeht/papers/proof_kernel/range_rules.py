@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD
+from symeht.expressions.arithmetic import ADD, MUL, factors_of
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import MAXIMUM, PRODUCT, SUM, range_of
 from symeht.expressions.tree import ONE, ZERO, Expr, substituted
@@ -12,7 +12,7 @@ from symeht.papers.proof_kernel.definedness import require_defined
 from symeht.papers.proof_kernel.equality import is_zero
 from symeht.papers.proof_kernel.limits import limit_at_infinity
 from symeht.papers.proof_kernel.rules import Rule, require_conclusion, require_evident, require_fresh
-from symeht.papers.proof_kernel.terms import Fact, put, require, term_at, with_limits
+from symeht.papers.proof_kernel.terms import Fact, put, ranged, require, term_at, with_limits
 
 
 def _require_whole_limits(context: Context, over_range: Expr) -> None:
@@ -133,6 +133,35 @@ class SameRange(Rule):
 
 
 @dataclass(frozen=True)
+class Exchange(Rule):
+    """Σ_i f(i)·Σ_j g(j)·h(i, j) = Σ_j g(j)·Σ_i f(i)·h(i, j), if both are finite and no limit depends on i."""
+
+    total: Expr
+    outer: Expr
+    inner: Expr
+
+    @property
+    def exchanged(self) -> Expr:
+        require(self.total.head is SUM, "only sums are exchanged")
+        factors = factors_of(term_at(self.total, self.outer))
+        sums = [factor for factor in factors if factor.head is SUM]
+        require(len(sums) == 1, "the term has no single sum as a factor")
+        limits = (*self.total.args[2:], *sums[0].args[2:])
+        require(all(each is not INFINITY and self.outer not in each.symbols for each in limits), "it is no rectangle")
+        term = MUL(term_at(sums[0], self.inner), *(factor for factor in factors if factor is not sums[0]))
+        steady = MUL(1, *(factor for factor in factors_of(term) if self.outer not in factor.symbols))
+        varying = MUL(1, *(factor for factor in factors_of(term) if self.outer in factor.symbols))
+        return ranged(SUM, steady * ranged(SUM, varying, self.outer, *limits[:2]), self.inner, *limits[2:])
+
+    def premises(self, goal: Sequent) -> list[Sequent]:
+        require_fresh(self.outer, goal.context, self.total)
+        require_fresh(self.inner, goal.context, self.total, self.outer)
+        require_defined(goal.context, self.total, self.exchanged)
+        require_conclusion(goal, self.total - self.exchanged, "=")
+        return []
+
+
+@dataclass(frozen=True)
 class Member(Rule):
     """A maximum is at least its term at any place in its range."""
 
@@ -175,4 +204,4 @@ class PartialSums(Rule):
         ]
 
 
-RULES = (Termwise, Split, SameRange, Member, PartialSums)
+RULES = (Termwise, Split, SameRange, Exchange, Member, PartialSums)

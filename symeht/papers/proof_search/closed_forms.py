@@ -14,7 +14,7 @@ from symeht.papers.proof_kernel.equality import is_zero, settled
 from symeht.papers.proof_kernel.limits import limit_at_infinity
 from symeht.papers.proof_kernel.normal_form import NormalForm
 from symeht.papers.proof_kernel.path_rules import Induction
-from symeht.papers.proof_kernel.range_rules import PartialSums, SameRange, Summand, Termwise
+from symeht.papers.proof_kernel.range_rules import Exchange, PartialSums, SameRange, Summand, Termwise
 from symeht.papers.proof_kernel.ratios import Ratio
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases
@@ -79,6 +79,8 @@ def _closed(domain: Domain, over_range: Expr) -> Equation | None:
     else:
         first = _equation(over_range, plain, ("simplifying the terms",))
     if first is None:
+        first = _in_the_other_order(domain, over_range)
+    if first is None:
         return None if over_range.head is MAXIMUM else _finite_or_empty(domain, over_range)
     rest = closed_form(domain, first.value) if is_range(first.value) else None
     return _equation(over_range, rest.value, (), first, rest) if rest else first
@@ -97,6 +99,20 @@ def _with_inner_sums_closed(domain: Domain, over_range: Expr) -> Equation | None
         return by(within, over_range - value, "=", SameRange(index, over_range, value), terms, None)
 
     return Equation(over_range, value, closed.rules, prove)
+
+
+def _in_the_other_order(domain: Domain, total: Expr) -> Equation | None:
+    """A double sum, if its inner sum has a closed form once the two are exchanged."""
+    outer = domain.fresh_index(total)
+    rule = Exchange(total, outer, domain.fresh_index(total, outer))
+    with suppress(StuckError):
+        exchanged = rule.exchanged
+        if is_defined(domain, exchanged) and (closed := _with_inner_sums_closed(domain, exchanged)):
+            step = Equation(
+                total, exchanged, ("exchanging the sums",), lambda within: by(within, total - exchanged, "=", rule)
+            )
+            return _equation(total, closed.value, (), step, closed)
+    return None
 
 
 def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:

@@ -11,6 +11,7 @@ from symeht.expressions.laws import is_about_chance
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, node
 from symeht.expressions.uninterpreted import outer_symbols
+from symeht.papers.proof_search.given_bounds import GivenBound
 
 
 class Place(NamedTuple):
@@ -140,6 +141,7 @@ class Claim:
     is_log_base_stated: bool = False  # by a directive; otherwise it is a guess from the words
     definitions: tuple["Definition", ...] = ()  # that may apply to it, and have not been put into it
     known: tuple["Known", ...] = ()  # earlier relations that it may be using
+    bounds: tuple[GivenBound, ...] = ()  # on the model's formulas in it
 
     @property
     def conditions(self) -> list[Expr]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from symeht.expressions.tree import Expr
 from symeht.runtimes.lemmas.definitions import Definition, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.estimate import Estimate
 from symeht.runtimes.lemmas.statement import Formula, Reason
 from symeht.runtimes.lemmas.symbols import L, Q, d, d1, d2, n, n1, n2
 
@@ -20,6 +21,7 @@ def derived(
     reasons: Sequence[Reason],
     definitions: Sequence[Definition] = SPACE_NAMES,
     relation: str = "=",
+    estimates: tuple[Estimate, ...] = (),
 ) -> Formula:
     return Formula(
         title=title,
@@ -29,4 +31,5 @@ def derived(
         _relation=relation,
         _body=body,
         _definitions=used_definitions(body, definitions),
+        _estimates=estimates,
     )

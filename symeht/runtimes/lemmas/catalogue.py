@@ -12,6 +12,7 @@ from symeht.runtimes.lemmas import closed_times, counting, step_laws, theorems
 from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on, remaining
+from symeht.runtimes.lemmas.estimate import estimates_at
 from symeht.runtimes.lemmas.operators import Operator, operator_of
 from symeht.runtimes.lemmas.own_formulas import node_count
 from symeht.runtimes.lemmas.own_formulas import rate_expression as rate_expression
@@ -130,6 +131,7 @@ def _on_cells(general: Formula, name: str) -> Formula:
         general,
         _conditions=(integer(nodes), nodes >= 2, *others),
         _definitions=used_definitions(general._body, (*general._definitions, *sizes.items())),
+        _estimates=estimates_at(general._estimates, sizes),
     )
 
 
@@ -169,4 +171,5 @@ def with_rate(general: Formula, rate: Rate) -> Formula:
         conditions = remaining(general._conditions, {p: put_in(value, {n: n1 + n2})})
     others = [definition for definition in general._definitions if definition not in SPACE_NAMES]
     definitions = used_definitions(general._body, (*others, (p, value), *SPACE_NAMES))
-    return replace(general, _conditions=conditions, _definitions=definitions)
+    estimates = estimates_at(general._estimates, {p: put_in(value, {n: n1 + n2})})
+    return replace(general, _conditions=conditions, _definitions=definitions, _estimates=estimates)

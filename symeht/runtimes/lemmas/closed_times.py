@@ -4,6 +4,7 @@ from symeht.errors import InputError
 from symeht.expressions.functions import BINOMIAL, HARMONIC, MAX
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr
+from symeht.runtimes.lemmas import simple_bounds
 from symeht.runtimes.lemmas.building import CLASS_NAMES, derived
 from symeht.runtimes.lemmas.counting import COUNT, SIZE, counting_names
 from symeht.runtimes.lemmas.definitions import notation
@@ -49,7 +50,8 @@ def time(operator: Operator) -> Formula:
     _require_closed(mutation)
     body = _alternating(d1, d2, ONE) if mutation == "one-bit" else Q * HARMONIC(d)
     title = f"(1+1) hitting time from a class, {mutation}"
-    return derived(title, _TIME(d1, d2), body, [d1, d2], [_REASONS[mutation]], CLASS_NAMES)
+    bounds = simple_bounds.of_one_bit_time() if mutation == "one-bit" else ()
+    return derived(title, _TIME(d1, d2), body, [d1, d2], [_REASONS[mutation]], CLASS_NAMES, estimates=bounds)
 
 
 def mean_time(operator: Operator) -> Formula:
@@ -63,4 +65,5 @@ def mean_time(operator: Operator) -> Formula:
         body = Q / SIZE * SUM(COUNT(s) * HARMONIC(s), s, 1, n)
         average = r"The start is at distance $@s$ with probability $@C(@s)/\lvert @S \rvert$."
     reasons = [_REASONS[mutation], Reason(prose(average))]
-    return derived(f"(1+1) hitting time, {mutation}", MEAN_TIME, body, [], reasons, counting_names())
+    title, bounds = f"(1+1) hitting time, {mutation}", simple_bounds.of_mean_time(mutation)
+    return derived(title, MEAN_TIME, body, [], reasons, counting_names(), estimates=bounds)

@@ -72,6 +72,10 @@ class Operator(ABC):
     def expected_mutations(self, positions: Positions) -> Expr:
         """How many of these positions mutate on average."""
 
+    def lone_repair(self) -> Expr:
+        """At most the probability that one position mutates, no other does, and it is repaired."""
+        return ZERO
+
     def names(self) -> tuple[Definition, ...]:
         """Definitions that its laws use."""
         return ()
@@ -170,6 +174,9 @@ class Independent(_Product):
     def expected_mutations(self, positions: Positions) -> Expr:
         return positions.size * p
 
+    def lone_repair(self) -> Expr:
+        return (d1 + d2 / L) * p * (1 - p) ** (n - 1)
+
     def generating_function(self, positions: Sequence[Positions], variables: Sequence[Expr]) -> Expr:
         return product(self._powers(positions, variables))
 
@@ -190,6 +197,9 @@ class _Mixture(Operator):
 
     def expected_mutations(self, positions: Positions) -> Expr:
         return positions.size * self._mean(lambda count: count) / n
+
+    def lone_repair(self) -> Expr:
+        return (d1 + d2 / L) / n * self._mean(lambda count: BINOMIAL(0, count - 1))
 
     def drift(self) -> Expr:
         return put_in(Subset().drift(), {q: self._mean(lambda count: count)})

@@ -16,6 +16,7 @@ from symeht.expressions.tree import Expr, number, ordered, symbols_in
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
 from symeht.runtimes.lemmas.domain import LIMITS, forced, is_special_case, remaining
+from symeht.runtimes.lemmas.estimate import Estimate, estimates_at
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 from symeht.runtimes.model.rate import read_number
 from symeht.typesetting.blocks import environment
@@ -60,6 +61,7 @@ class Formula:
     _body: Expr  # may use the names in `_definitions`
     _definitions: tuple[Definition, ...] = ()
     _given: tuple[Definition, ...] = ()
+    _estimates: tuple[Estimate, ...] = ()
 
     @property
     def _tree(self) -> Expr:
@@ -116,6 +118,7 @@ class Formula:
             _body=body,
             _definitions=definitions,
             _given=self._given + tuple(given.items()),
+            _estimates=estimates_at(self._estimates, given),
         )
 
     def evalf(self, digits: int = 15) -> Any:

@@ -6,6 +6,7 @@ from symeht.expressions.conditions import AND, TRUE, cases, relation
 from symeht.expressions.functions import MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import HALF, ONE, ZERO, Expr, simplified
+from symeht.runtimes.lemmas import simple_bounds
 from symeht.runtimes.lemmas.building import CLASS_NAMES, derived
 from symeht.runtimes.lemmas.definitions import Definition, notation, put_in
 from symeht.runtimes.lemmas.operators import BY_CLASS, BY_DISTANCE, Operator
@@ -70,6 +71,7 @@ def step(operator: Operator) -> Formula:
         [d1, d2, k, *operator.parameters],
         reasons,
         (*operator.names(), *CLASS_NAMES),
+        estimates=simple_bounds.of_probability(),
     )
 
 
@@ -87,14 +89,24 @@ def transition(operator: Operator) -> Formula:
         Reason(prose(f"{operator.reading}.")),
     ]
     title, symbols = f"Change of class under {operator.name} mutation", [d1, d2, k1, k2, *operator.parameters]
-    return derived(title, TRANSITION(k1, k2), _joint_law(operator), symbols, reasons, (*operator.names(), *CLASS_NAMES))
+    return derived(
+        title,
+        TRANSITION(k1, k2),
+        _joint_law(operator),
+        symbols,
+        reasons,
+        (*operator.names(), *CLASS_NAMES),
+        estimates=simple_bounds.of_probability(),
+    )
 
 
 def elitist_step(operator: Operator) -> Formula:
     body = cases([(STEP(k), k < 0), (1 - _over_gains(operator, ONE), relation(k, "=", 0)), (ZERO, TRUE)])
     reason = Reason(prose("A closer child replaces its parent. Otherwise the distance stays, whoever wins a tie."))
     title, symbols = f"Change of distance in a (1+1) step, {operator.name}", [d1, d2, k, *operator.parameters]
-    return derived(title, ELITIST_STEP(k), body, symbols, [reason], _names(operator))
+    return derived(
+        title, ELITIST_STEP(k), body, symbols, [reason], _names(operator), estimates=simple_bounds.of_probability()
+    )
 
 
 def elitist_transition(operator: Operator, ties: str) -> Formula:
@@ -121,6 +133,7 @@ def elitist_transition(operator: Operator, ties: str) -> Formula:
         [d1, d2, k1, k2, *operator.parameters],
         [reason],
         ((TRANSITION(k1, k2), _joint_law(operator)), *_names(operator)),
+        estimates=simple_bounds.of_probability(),
     )
 
 
@@ -139,4 +152,5 @@ def drift(operator: Operator) -> Formula:
 def elitist_drift(operator: Operator) -> Formula:
     reason = Reason(prose(r"Selection keeps gains and discards losses, so the drift is $\mathbb{E}[\max\{0, -@k\}]$."))
     title, symbols = f"Drift of a (1+1) step, {operator.name}", [d1, d2, *operator.parameters]
-    return derived(title, ELITIST_DRIFT, _over_gains(operator, j), symbols, [reason], _names(operator))
+    body, bounds = _over_gains(operator, j), simple_bounds.of_elitist_drift(operator)
+    return derived(title, ELITIST_DRIFT, body, symbols, [reason], _names(operator), estimates=bounds)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from flint import arb
 
-from symeht.expressions.conditions import AND, operands
+from symeht.expressions.conditions import AND, operands, relation
 from symeht.expressions.evaluation import Point, evaluate
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import symbol
 from symeht.expressions.uninterpreted import UNBASED_LG, opaque_in, with_log_base
 from symeht.papers.proof_search.decision import Decision, Verdict, decide, point_text
+from symeht.papers.proof_search.given_bounds import proof_from_bounds
 from symeht.papers.steps.claim import Claim, Hypothesis, Relation, Rounding, SpecialReading
 from symeht.papers.steps.judging.inquiries import is_inquiry, judge_inquiry
 from symeht.papers.steps.judging.relations import judge_relation
@@ -38,6 +39,8 @@ def judge(claim: Claim, seconds: float) -> Judgement:
         and (found := judge_inquiry(_with_stated_base(claim), seconds))
     ):
         decision, hypotheses = found
+    elif (proof := _by_given_bounds(claim, seconds)) is not None:
+        decision, hypotheses = proof, []
     elif claim.paper:
         decision, hypotheses = judge_in_paper(_with_stated_base(claim), claim.paper, seconds)
     else:
@@ -54,6 +57,13 @@ def judge(claim: Claim, seconds: float) -> Judgement:
     file, line, column = claim.place
     text = claim.logic.around(claim.relation.text)
     return Judgement(ProofStep(claim=text, file=file, line=line, column=column, **vars(decision)), hypotheses)
+
+
+def _by_given_bounds(claim: Claim, seconds: float) -> Decision | None:
+    lhs, sign, rhs = _with_stated_base(claim).relation
+    if not claim.bounds or sign == "~" or opaque_in(lhs) or opaque_in(rhs):
+        return None
+    return proof_from_bounds(relation(lhs, sign, rhs), claim.conditions, claim.bounds, seconds / 2)
 
 
 def _why_undecidable(claim: Claim) -> str:
@@ -97,7 +107,7 @@ def _with_alternatives_defined(claim: Claim, proof: Decision, seconds: float) ->
     given = [each.condition for each in claim.paper.given] if claim.paper else []
     conditions = [*claim.stated, *claim.local, *given, *claim.logic.supposed]
     relations = [part for each in claim.logic.alternatives for part in operands(AND, each)]
-    for side in (side for relation in relations for side in relation.args):
+    for side in (side for each in relations for side in each.args):
         if side.args and decide(side, "=", side, conditions, seconds).verdict != Verdict.PROVED:
             return Decision(Verdict.UNKNOWN, f"could not show that {to_text(side)} is defined everywhere")
     return proof

@@ -191,6 +191,7 @@ class PaperStatement:
             rounding=self._rounding(link),
             miscopy=self._miscopy(link),
             objection=self._overview.directions.objection_to(link.token, self._written),
+            bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),
             inline=self._is_inline,
             is_condition=self._is_implied or self._is_sought(relation, link),
         )

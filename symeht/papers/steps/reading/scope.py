@@ -12,6 +12,7 @@ from symeht.papers.parsing.grammar import Meaning, Names, unknown_function
 from symeht.papers.parsing.latex_letters import is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_names import VARIANCE_LETTERS
 from symeht.papers.parsing.notation import Notation
+from symeht.papers.proof_search.given_bounds import GivenBound
 from symeht.papers.steps.claim import Relation
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 
@@ -30,6 +31,9 @@ class ModelVocabulary(Protocol):
 
     def with_rate(self, relation: Relation, conditions: Sequence[Expr]) -> Relation:
         """With the mutation rate that is meant in this step put in."""
+
+    def bounds_in(self, relation: Relation) -> tuple[GivenBound, ...]:
+        """What its formulas in this step are known to lie between."""
 
 
 class DefinedName(NamedTuple):
