@@ -165,6 +165,8 @@ def _varying(text: str, model: Model, swept: str | None) -> "Varying":
     from symeht.typesetting.text import escape
 
     option = _swept_option(model, swept) if swept else None
+    if text.partition(":")[0] == "@theorem" and not (swept or model.dimensions()):
+        raise InputError("the theorem has a value only in one model: give a space, or --over n=2..10")
     if text.startswith("@"):
         name, model = _with_operator(text, model)
         title = "E[T]" if name in _TIME else name

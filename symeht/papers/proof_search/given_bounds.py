@@ -34,7 +34,7 @@ def proof_from_bounds(
     claim: Expr, conditions: Sequence[Expr], given: Sequence[GivenBound], seconds: float
 ) -> Decision | None:
     """The inequality holds with a bound in the place of each part, and going from there to the part only helps."""
-    sign, parts, end = claim.head.name, set(subtrees(claim)), time.monotonic() + seconds
+    sign, parts, deadline = claim.head.name, set(subtrees(claim)), time.monotonic() + seconds
     choices: dict[Expr, list[GivenBound]] = {}
     for each in given if sign in _WEAK else ():
         if each.part in parts and each.applies(conditions):
@@ -46,15 +46,22 @@ def proof_from_bounds(
     general = substituted(claim, names)
 
     def proof(lhs: Expr, sign: str, rhs: Expr, facts: Sequence[Expr] = ()) -> Decision | None:
-        left = end - time.monotonic()
+        left = deadline - time.monotonic()
         decision = decide(lhs, sign, rhs, [*conditions, *facts], left) if left > 0 else None
         return decision if decision is not None and decision.verdict == Verdict.PROVED else None
 
+    def only_helps(chosen: Sequence[GivenBound], ends: Sequence[Expr]) -> bool:
+        pairs = [(names[each.part], each.sign, end) for each, end in zip(chosen, ends, strict=True)]
+        at_ends = substituted(general, {name: end for name, _, end in pairs})
+        facts = [relation(*pair) for pair in pairs]
+        return proof(difference(*general.args), _WEAK[sign], difference(*at_ends.args), facts) is not None
+
+    # It is easier to show for any bounds at all, but it may depend on their signs.
+    any_bounds = [fresh_symbol(f"bound{place}", symbols_in(claim, *conditions)) for place in range(len(names))]
     for chosen in islice(product(*choices.values()), _MOST_CHOICES if choices else 0):
-        lhs, rhs = substituted(general, {names[each.part]: each.bound for each in chosen}).args
-        facts = [relation(names[each.part], each.sign, each.bound) for each in chosen]
-        if proof(difference(*general.args), _WEAK[sign], difference(lhs, rhs), facts) is None:
+        if not (only_helps(chosen, any_bounds) or only_helps(chosen, [each.bound for each in chosen])):
             continue
+        lhs, rhs = substituted(general, {names[each.part]: each.bound for each in chosen}).args
         if (decision := proof(lhs, sign, rhs)) is not None:
             rules = (*(each.rule for each in chosen), *decision.rules)
             return replace(decision, rules=rules, _proved=None, _sketch=("By " + "; ".join(rules) + ".",))
