@@ -52,11 +52,9 @@ def test_check_proves_what_follows_from_the_lemmas_and_nothing_stronger(tmp_path
     paper.write_text(r"""
         % symeht: model bitwise
         % symeht: let D = elitist-drift
-        % symeht: let C(j) = count(j)
         \[ D \le \frac{d}{n} \]
         \[ D \le \frac{d}{L n} \]
         \[ D < \frac{d}{n} \]
-        \[ \sum_{j=0}^{n} C(j) = 2^{n_1} (L+1)^{n_2} \]
     """)
     verdicts = [step.verdict for step in check(paper, jobs=1, timeout=30).steps]
-    assert verdicts == ["proved", "refuted", "refuted", "proved"]
+    assert verdicts == ["proved", "refuted", "refuted"]

@@ -82,7 +82,7 @@ def formula(
             raise InputError("the number of nodes gives n1 and n2, so nothing else can")
         nodes = values.pop("nodes")
         if isinstance(nodes, str) and nodes not in values:
-            return _on_cells(formula(name, mutation, ties=ties, init=init, occupancy=occupancy, **values), nodes)
+            return _on_cells(formula(name, mutation, None, ties=ties, init=init, occupancy=occupancy, **values), nodes)
         cell = Space.cell(_whole_nodes(values.pop(nodes) if isinstance(nodes, str) else nodes), 1)
         values |= {"n1": cell.n1, "n2": cell.n2}
     if name in _AFTER_SELECTION and read_number("lambda", values.get("lambda", 1)) != 1:
