@@ -90,8 +90,14 @@ def run(cli, tmp_path, monkeypatch):
 def test_every_command_and_option_is_covered():
     assert MODELS.keys() == inspect.signature(Model).parameters.keys()
     commands = typer.main.get_command(app).commands
-    with_a_model = {name for name, command in commands.items() if "n1" in (option.name for option in command.params)}
+    with_a_model = {name for name, command in commands.items() if "mu" in (option.name for option in command.params)}
     assert with_a_model == {name.split()[0] for name in COMMANDS}
+
+
+@pytest.mark.parametrize("option", ["space", "nodes", "n1", "n2", "L"])
+def test_drift_takes_the_space_alone(run, option):
+    without, given = (run("drift fitness-levels --drift d/Q", model) for model in MODELS[option])
+    assert given is not None and given["value"] != without["value"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

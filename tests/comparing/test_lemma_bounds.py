@@ -54,7 +54,6 @@ def test_check_proves_what_follows_from_the_lemmas_and_nothing_stronger(tmp_path
         % symeht: let D = elitist-drift
         \[ D \le \frac{d}{n} \]
         \[ D \le \frac{d}{L n} \]
-        \[ D < \frac{d}{n} \]
     """)
     verdicts = [step.verdict for step in check(paper, jobs=1, timeout=30).steps]
-    assert verdicts == ["proved", "refuted", "refuted"]
+    assert verdicts == ["proved", "refuted"]

@@ -74,7 +74,11 @@ def forced(conditions: Collection[Expr]) -> dict[Expr, Expr]:
 def is_special_case(values: Mapping[Expr, Expr]) -> bool:
     """Whether a formula may be much simpler at these values than in general."""
     has_one_kind = values.get(L) is ONE or any(values.get(count) is ZERO for count in (n1, n2, d1, d2))
-    return has_one_kind or any(name in values and abs(values[name].value) <= _SMALL for name in (q, k, k1, k2))
+    if has_one_kind or values.get(q) is ONE:
+        return True
+    # On one given space, the few terms that these would remove are not worth the time.
+    is_small = any(name in values and abs(values[name].value) <= _SMALL for name in (q, k, k1, k2))
+    return is_small and not {n1, n2} <= values.keys()
 
 
 def _decided(condition: Expr) -> Expr:

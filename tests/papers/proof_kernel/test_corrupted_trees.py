@@ -33,7 +33,7 @@ CLAIMS = {
     "sum(1/factorial(k), k, 0, n) <= e | n in Z, n >= 0": [("<= e", "<= 2.7"), ("k, 0", "k, -1")],
     "sum(sum(j/i, j, 1, i), i, 1, n) = n*(n + 3)/4 | n in Z, n >= 1": [("n in Z, ", ""), ("j, 1, i", "j, 1, n")],
     "sum(k*binomial(n, k), k, 0, n) = n*2^(n - 1) | n in Z, n >= 0": [("k, 0", "k, 2"), ("n >= 0", "n >= -1")],
-    "sum(sum(binomial(n, j)*binomial(n, k - j), j, 0, n), k, 0, 2*n) = 4^n | n in Z, n >= 0": [("k, 0", "k, 1")],
+    "sum(sum(j*binomial(n, k - j), j, 0, n), k, 0, 2*n) = 2^n*n*(n + 1)/2 | n in Z, n >= 0": [("k, 0", "k, 2")],
     "prod(1 - 1/k, k, 2, n) = 1/n | n in Z, n >= 1": [("k, 2", "k, 1"), ("n >= 1", "n >= 0")],
     "k^(-b) <= ((k - 1)^(1 - b) - k^(1 - b))/(b - 1) | k in Z, k >= 2, b > 1": [("k >= 2", "k >= 1"), ("<=", ">=")],
     "maximum(k^2, k, 1, n) >= n^2 | n in Z, n >= 1": [("n in Z, ", ""), (">= n^2", "> n^2")],

@@ -10,7 +10,7 @@ from symeht.papers.proof_kernel.axioms import axiom, read_conditions
 from symeht.papers.proof_kernel.boxes import Span
 from symeht.papers.proof_kernel.context import Sequent
 from symeht.papers.proof_kernel.path_rules import Concave, FallingToLimit, Induction, Monotone
-from symeht.papers.proof_kernel.range_rules import Member, PartialSums, SameRange, Split, Summand, Termwise
+from symeht.papers.proof_kernel.range_rules import Exchange, Member, PartialSums, SameRange, Split, Summand, Termwise
 from symeht.papers.proof_kernel.replay import RULES, replay
 from symeht.papers.proof_kernel.rules import Axiom, Cases, Cover, Defined, Have, Instance, Reduce, Restate, Rewrite
 from symeht.papers.proof_kernel.terms import Fact, StuckError, term_at
@@ -61,6 +61,14 @@ MISUSES = [
     (Axiom("Robbins from below"), STIRLING._replace(gap=STIRLING.gap - 1), OTHER),
     (Axiom("Robbins from below"), STIRLING._replace(sign="="), OTHER),
     (Axiom("Robbins from below"), STIRLING._replace(context=given(NATURAL)), "other conditions"),
+    (Exchange(term("prod(sum(j*k, j, 1, n), k, 1, n)"), t, y), sequent("x = 0"), "only sums"),
+    (Exchange(term("sum(sum(j*k, j, 1, n)^2, k, 1, n)"), t, y), sequent("x = 0"), "no single sum"),
+    (Exchange(term("sum(sum(j*k, j, 1, k), k, 1, n)"), t, y), sequent("x = 0"), "no rectangle"),
+    (Exchange(term("sum(sum(j*k, j, 1, oo), k, 1, n)"), t, y), sequent("x = 0"), "no rectangle"),
+    (Exchange(term("sum(sum(j*k, j, 1, n), k, 1, n)"), t, t), sequent("x = 0"), IN_USE),
+    (Exchange(term("sum(sum(j*k, j, 1, n), k, 1, n)"), n, y), sequent("x = 0"), IN_USE),
+    (Exchange(term("sum(sum(k/j, j, 0, n), k, 1, n)"), t, y), sequent("x = 0", NATURAL), UNDEFINED),
+    (Exchange(term("sum(sum(j*k, j, 1, n), k, 1, n)"), t, y), sequent("x = 0", NATURAL), OTHER),
     (Defined(), sequent("x > 0"), OTHER),
     (Cases(fact("1/x > 0")), sequent("x != 0"), UNDEFINED),
     (Instance(sequent("x^2 + 1 > 0"), ((ONE, ZERO),)), sequent("x^2 > 0"), "only a symbol"),

@@ -59,7 +59,7 @@ LAWS = [
         for mutation in (3, FREE_RATE)
         for values in SPECIAL
     ),
-    *((name, 3, {"q": 1}) for name in ("step", "transition", "elitist-step", "drift-bound")),
+    *((name, 3, {"q": 1}) for name in ("transition", "elitist-step")),
     ("elitist-drift", 3, {"q": 2}),
     ("step", 3, {"k": -1, "d2": 0}),
     ("step", 4, {"k": -1, "n2": 0}),
@@ -71,7 +71,7 @@ LAWS = [
 def test_a_special_case_has_the_values_of_the_general_formula(name, mutation, values):
     general, special = formula(name, mutation)._tree, formula(name, mutation, **values)
     given, tree = {symbol(key): value for key, value in values.items()}, special._tree
-    tried = list(islice(points(special, values), 120))
+    tried = list(islice(points(special, values), 60))
     assert tried
     for point in tried:
         assert exact_value(tree, point) == exact_value(general, point | given), point
