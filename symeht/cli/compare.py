@@ -56,7 +56,7 @@ def compare(
     named = [text for text in bounds if text.startswith("@")]
     _require_options_used(model, named)
     assumptions: list[object] = [*(assume or [])]
-    if any(text[1:].partition(":")[0] in (*_TIME, *METHODS) for text in named):
+    if any(text[1:].partition(":")[0] in (*_TIME, "theorem", *METHODS) for text in named):
         operands: list[object] = [_varying(text, model, next(iter(sweep), None)) for text in bounds]
     else:
         if twice := sorted(sweep.keys() & {symbol.name for symbol in _given_values(model)}):
@@ -165,6 +165,8 @@ def _varying(text: str, model: Model, swept: str | None) -> "Varying":
     from symeht.typesetting.text import escape
 
     option = _swept_option(model, swept) if swept else None
+    if text.partition(":")[0] == "@theorem" and not (swept or model.dimensions()):
+        raise InputError("the theorem has a value only in one model: give a space, or --over n=2..10")
     if text.startswith("@"):
         name, model = _with_operator(text, model)
         title = "E[T]" if name in _TIME else name
@@ -199,9 +201,10 @@ def _named_result(name: str, model: Model, n: int | Fraction) -> "HittingTime | 
             if not isinstance(time, str):
                 return time
         return bounds(landscape, algorithm, PROVED_METHODS)
-    if name not in PROVED_METHODS:
+    method = "exact-drift" if name == "theorem" else name  # the theorem, with the exact law of the population
+    if method not in PROVED_METHODS:
         return model.formula(name, {}, defaults=True)
-    found = bounds(model.landscape(), model.algorithm(), [name])
+    found = bounds(model.landscape(), model.algorithm(), [method])
     if found.omitted:
-        raise InputError(f"{name} does not apply: {found.omitted[name]}")
-    return found[name]
+        raise InputError(f"{name} does not apply: {found.omitted[method]}")
+    return found[method]

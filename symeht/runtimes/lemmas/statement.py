@@ -4,21 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
-
 from symeht.errors import InputError, LimitError, choose, require_integer
+from symeht.expressions.approximation import close_rational
 from symeht.expressions.arranging import arranged
 from symeht.expressions.conditions import IF, IN_INTEGERS, TRUE, rows_of
-from symeht.expressions.evaluation import MAX_EXACT_TERMS, evaluate
 from symeht.expressions.export import SympyExpr, exported
 from symeht.expressions.indicators import without_cases
-from symeht.expressions.numbers import decimal, ends
+from symeht.expressions.numbers import decimal
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, symbols_in
-from symeht.expressions.values import TooLongError, UndecidedError, UndefinedError
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
-from symeht.runtimes.lemmas.domain import LIMITS, remaining
+from symeht.runtimes.lemmas.domain import LIMITS, forced, is_special_case, remaining
+from symeht.runtimes.lemmas.estimate import Estimate, estimates_at
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 from symeht.runtimes.model.rate import read_number
 from symeht.typesetting.blocks import environment
@@ -27,8 +25,6 @@ from symeht.typesetting.own_names import Renaming
 from symeht.typesetting.prose import Prose, listed
 from symeht.typesetting.text import escape
 from symeht.typesetting.writer import to_latex
-
-_SPARE_BITS = (64, 1024, 16_384)  # against cancellation
 
 
 class Reason(NamedTuple):
@@ -65,6 +61,7 @@ class Formula:
     _body: Expr  # may use the names in `_definitions`
     _definitions: tuple[Definition, ...] = ()
     _given: tuple[Definition, ...] = ()
+    _estimates: tuple[Estimate, ...] = ()
 
     @property
     def _tree(self) -> Expr:
@@ -109,7 +106,11 @@ class Formula:
             if symbol in LIMITS and given[symbol].value > LIMITS[symbol]:
                 raise LimitError(f"{symbol.name} is past the limit of {LIMITS[symbol]:,}")
         conditions = remaining(self._conditions, given)
-        body, definitions = at_values(Named(self._body, self._definitions), given)
+        body, definitions = named = at_values(Named(self._body, self._definitions), given | forced(conditions))
+        if is_special_case(dict(self._given) | given) and unfolded(*named).symbols:
+            from symeht.runtimes.lemmas.simplifying.special_cases import in_simplest_form  # z3 is slow to load
+
+            body, definitions = in_simplest_form(named, conditions)
         return replace(
             self,
             _conditions=conditions,
@@ -117,6 +118,7 @@ class Formula:
             _body=body,
             _definitions=definitions,
             _given=self._given + tuple(given.items()),
+            _estimates=estimates_at(self._estimates, given),
         )
 
     def evalf(self, digits: int = 15) -> Any:
@@ -126,7 +128,9 @@ class Formula:
         if missing := ordered(self._tree.symbols):
             raise InputError(f"give a value to {', '.join(symbol.name for symbol in missing)} first")
         digits = require_integer("digits", digits, 1, MAX_DIGITS)
-        value = _close_rational(self._tree, 4 * (digits + 10))
+        value = close_rational(self._tree, {}, 4 * (digits + 10))
+        if value is None:
+            raise InputError("the formula is undefined at these values")
         with mpmath.workdps(digits):
             return mpmath.mpf(mpmath.libmp.from_rational(int(value.p), int(value.q), mpmath.mp.prec, "n"))
 
@@ -217,21 +221,3 @@ def _readable(expr: Expr) -> str:
         f"{to_text(value)} otherwise" if condition is TRUE else f"{to_text(value)} if {to_text(condition)}"
         for value, condition in rows_of(expr)
     )
-
-
-def _close_rational(constant: Expr, bits: int) -> fmpq:
-    """Its value, with a relative error below 2^-bits."""
-    for spare in _SPARE_BITS:
-        try:
-            value = evaluate(constant, {}, bits + spare, MAX_EXACT_TERMS)
-        except UndefinedError:
-            raise InputError("the formula is undefined at these values") from None
-        except TooLongError:
-            raise InputError("the formula has a part that is unknown, endless or too long to evaluate") from None
-        except UndecidedError:
-            continue
-        if not isinstance(value, arb):
-            return value
-        if value.rel_accuracy_bits() >= bits:
-            return ends(value)[0]
-    raise LimitError("the value cannot be found to that many digits")
