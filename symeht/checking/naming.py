@@ -4,8 +4,8 @@ from symeht.expressions.arithmetic import ADD, MUL, POW, base_and_exponent, coef
 from symeht.expressions.tree import Expr, number, rebuilt
 
 
-def with_part_named(expr: Expr, part: Expr, name: Expr) -> Expr:
-    """Of tidied trees. The part may also be some of the terms of a sum, or some of the factors of a product.
+def with_part_named(expr: Expr, part: Expr, name: Expr, as_written: bool = False) -> Expr:
+    """In tidied trees, the part may also be some of the terms of a sum, or some of the factors of a product.
 
     >>> from symeht.expressions.text import to_text
     >>> from symeht.expressions.tree import symbol
@@ -17,9 +17,11 @@ def with_part_named(expr: Expr, part: Expr, name: Expr) -> Expr:
         return name
     if not expr.args or not part.symbols <= expr.symbols:
         return expr
-    args = [with_part_named(arg, part, name) for arg in expr.args]
+    args = [with_part_named(arg, part, name, as_written) for arg in expr.args]
     if expr.head.binds and expr.args[1] in part.symbols:  # the index is not the symbol that the part has
         args[:2] = expr.args[:2]
+    if as_written:
+        return expr.with_args(args)
     inner = rebuilt(expr, args) if expr.head in (ADD, MUL, POW) else expr.with_args(args)
     return _among_terms(inner, part, name) if part.head is ADD else _among_factors(inner, part, name)
 

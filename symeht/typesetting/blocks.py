@@ -13,8 +13,10 @@ PREAMBLE = r"""\usepackage{amsmath,amssymb,amsthm,graphicx,longtable}
 """
 
 
-def environment(name: str, body: str, title: str = "") -> str:
+def environment(name: str, body: str, title: str = "", label: str = "") -> str:
     option = f"[{{{title}}}]" if title else ""
+    if label:
+        option += rf"\label{{{label}}}"
     return f"\\begin{{{name}}}{option}\n{body}\n\\end{{{name}}}"
 
 

@@ -1,6 +1,7 @@
 """Displayed equations, with their named parts. Trees are printed as they stand."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from symeht.errors import InputError
@@ -14,37 +15,50 @@ from symeht.typesetting.writer import to_latex
 
 TEXT_WIDTH = 34.0  # em: one column of LaTeX's article class
 _LEAST_WIDTH = 15.0
+_NUMBER_WIDTH = 2.0  # of an equation's number
+_BLOCK_ENDS = re.compile(r"(\s\\end\{(aligned|cases)\})*$")
 _INLINE_WIDTH = 7.0  # a definition shorter than this stays in the sentence
 _APPROXIMATELY = {"=": r"\approx", r"\le": r"\lesssim", r"\ge": r"\gtrsim", "<": r"\lesssim", ">": r"\gtrsim"}
 
 
-def equation(lhs: Expr | None, rhs: Expr, width: float, relation: str = "=") -> str:
-    """The relation, in LaTeX, shows if a number had to be abbreviated. Without `lhs`, the expression alone."""
+def require_width(width: float) -> None:
     if not _LEAST_WIDTH <= width < math.inf:
         raise InputError(f"the width must be at least {_LEAST_WIDTH:g} em, not {width:g}")
-    short = abbreviated(rhs, int(1.5 * width))
+
+
+def equation(lhs: Expr | None, rhs: Expr, width: float, relation: str = "=", margin: float = 0.0) -> str:
+    """The relation, in LaTeX, shows if a number had to be abbreviated. Without `lhs`, the expression alone."""
+    require_width(width)
+    short = abbreviated(rhs, int(1.5 * (width - margin)))
     if short is not rhs:
         relation = _APPROXIMATELY.get(relation, relation)
     elif lhs is None:
         relation = ""
-    return broken("" if lhs is None else to_latex(lhs), short, width, relation)
+    return broken(lhs, short, width - margin, relation)
 
 
-def display(lhs: Expr | None, rhs: Expr, width: float, relation: str = "=", ending: str = "") -> str:
-    return f"\\[\n{equation(lhs, rhs, width, relation)}{ending}\n\\]"
+def display(lhs: Expr | None, rhs: Expr, width: float, relation: str = "=", ending: str = "", label: str = "") -> str:
+    """With a label, it is numbered."""
+    text = equation(lhs, rhs, width, relation, _NUMBER_WIDTH if label else 0.0)
+    text = _BLOCK_ENDS.sub(lambda ends: ending + ends[0], text, count=1)  # after a block, it would be at half height
+    return f"\\begin{{equation}}\\label{{{label}}}\n{text}\n\\end{{equation}}" if label else f"\\[\n{text}\n\\]"
 
 
-def where_list(definitions: Sequence[tuple[Expr, Expr]], width: float) -> tuple[list[str], list[str]]:
-    """Paragraphs that display the long definitions, and a clause for the short ones."""
-    displays, inline = [], []
-    for name, value in definitions:
-        if name.is_symbol and widths.width(to_latex(value)) < _INLINE_WIDTH:
-            inline.append(f"${to_latex(name)} = {to_latex(value)}$")
-        else:
-            displays.append(display(name, value, width))
+def where_list(definitions: Sequence[tuple[Expr, Expr]], width: float, label: str = "") -> tuple[list[str], list[str]]:
+    """Paragraphs that display the long definitions, and a clause for the short ones. With a label, they are numbered."""
+    short = [(name, value) for name, value in definitions if _is_short(name, value)]
+    inline = [f"${to_latex(name)} = {to_latex(value)}$" for name, value in short]
+    displays = [
+        display(name, value, width, label=label and f"{label}-where-{place}")
+        for place, (name, value) in enumerate((each for each in definitions if each not in short), 1)
+    ]
     paragraphs = ["where", *displays] if displays else []
     clauses = [f"{'with' if displays else 'where'} {listed(inline)}"] if inline else []
     return paragraphs, clauses
+
+
+def _is_short(name: Expr, value: Expr) -> bool:
+    return name.is_symbol and widths.width(to_latex(value)) < _INLINE_WIDTH
 
 
 def conditions_clause(conditions: Sequence[Expr]) -> str:

@@ -14,6 +14,10 @@ _STYLES = "hat|bar|tilde|widehat|widetilde|overline|underline|math(?:cal|rm|it|s
 _NAME = re.compile(
     rf"(?:(?P<style>{_STYLES})_)?(?P<base>[A-Za-z]+)_?(?P<below>[A-Za-z0-9_]*?)(?P<primes>[_']*)(?:\^(?P<above>.+))?"
 )
+_TWO_SUBSCRIPTS = re.compile(
+    r"\{(?P<letter>\\?[A-Za-z]+)_\{(?P<word>\\mathrm\{\w+\})\}\}(?P<above>\^\{\\mathrm\{\w+\}\}|)"
+    r"_(?:\{|(?P<index>\\[A-Za-z]+|\w))"
+)
 
 
 def symbol_latex(symbol: Expr) -> str:
@@ -43,6 +47,20 @@ def name_latex(name: str) -> str:
     if above := parts["above"]:
         text += "^" + script(rf"\mathrm{{{above}}}" if above.isalpha() else above)
     return text
+
+
+def with_subscripts_joined(text: str) -> str:
+    r"""A letter that has a word below it, and then gets an index, has both in one subscript.
+
+    >>> print(with_subscripts_joined(r"{R_{\mathrm{bw}}}_{+} {\pi_{\mathrm{bw}}}_t"))
+    R_{\mathrm{bw},+} \pi_{\mathrm{bw},t}
+    """
+
+    def joined(use: re.Match[str]) -> str:
+        opening = f"{use['letter']}{use['above']}_{{{use['word']},"
+        return f"{opening}{use['index']}}}" if use["index"] else opening  # an index in braces closes them itself
+
+    return _TWO_SUBSCRIPTS.sub(joined, text)
 
 
 def script(text: str) -> str:

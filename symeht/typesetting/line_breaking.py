@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, factors_of
-from symeht.expressions.conditions import IF, rows_of
+from symeht.expressions.conditions import AND, IF, OR, is_relation, rows_of
 from symeht.expressions.ranges import is_range, range_of
 from symeht.expressions.tree import MINUS_ONE, Expr, node, number
+from symeht.expressions.uninterpreted import GIVEN, OF_RANDOM_VARIABLES, ORDERS
 from symeht.typesetting.widths import width
 from symeht.typesetting.writer import (
     StackedFraction,
@@ -17,12 +18,14 @@ from symeht.typesetting.writer import (
     product_parts,
     range_sign,
     signed_terms,
+    to_latex,
     with_clear_indices,
     without_minus,
     written,
 )
 
 _TIMES = r"\times"
+_NEXT_LINE = " \\\\\n&\\quad "
 
 
 class _Piece(NamedTuple):
@@ -34,9 +37,9 @@ class _Piece(NamedTuple):
     is_range_sign: bool = False
 
 
-def broken(left: str, expr: Expr, room: float, relation: str = "=") -> str:
-    """`left relation expr` for a display `room` em wide: an `aligned` block if one line is too little."""
-    expr = with_clear_indices(expr)
+def broken(lhs: Expr | None, expr: Expr, room: float, relation: str = "=") -> str:
+    """`lhs relation expr` for a display `room` em wide: an `aligned` block if one line is too little."""
+    left, expr = "" if lhs is None else to_latex(lhs), with_clear_indices(expr)
     room *= 0.95  # the estimate can be that much too low
     line = f"{left} {relation} {written(expr)}".strip()
     if width(line) <= room:
@@ -46,8 +49,10 @@ def broken(left: str, expr: Expr, room: float, relation: str = "=") -> str:
     lines = lines_of(expr, space)
     if len(lines) == 1 and not hanging:
         return f"{left} {relation} {lines[0]}".strip()
+    if lhs is not None and width(left) > room:
+        left = _NEXT_LINE.join(lines_of(with_clear_indices(lhs), space))
     first = rf"&{left} \\" + f"\n&{relation} " if hanging else f"{left} &{relation} "
-    return "\\begin{aligned}\n" + first + " \\\\\n&\\quad ".join(lines) + "\n\\end{aligned}"
+    return "\\begin{aligned}\n" + first + _NEXT_LINE.join(lines) + "\n\\end{aligned}"
 
 
 def lines_of(expr: Expr, space: float) -> list[str]:
@@ -96,6 +101,17 @@ def _pieces(expr: Expr, space: float, sign: str = "") -> Iterator[_Piece]:
         yield from _power_pieces(expr, space, sign)
     elif expr.head in (EXP, LN):
         yield from _prefixed("\\" + expr.head.name, _bracketed(expr.args[0], space, sign))
+    elif expr.head in ORDERS.values():
+        yield from _prefixed(expr.head.latex.partition("(")[0], _bracketed(expr.args[0], space, sign))
+    elif expr.head in OF_RANDOM_VARIABLES:
+        yield from _prefixed(written(expr.args[0]), _bracketed(expr.args[1], space - 2, sign, brackets="[]"))
+    elif expr.head is GIVEN or is_relation(expr):
+        yield from _pieces(expr.args[0], space, sign)
+        yield from _prefixed(expr.head.latex.split()[1] + " ", _pieces(expr.args[1], space - 1.5))
+    elif expr.head is AND and not expr.has(OR):
+        yield from _pieces(expr.args[0], space, sign)
+        for event in expr.args[1:]:
+            yield from _prefixed(r"\text{ and } ", _pieces(event, space - 2.5))
     elif expr.head is IF:
         yield _Piece(sign, _stacked_cases(expr, space))
     else:
@@ -132,11 +148,11 @@ def _as_power(divisor: Expr) -> Expr:
     return node(POW, divisor, MINUS_ONE)
 
 
-def _bracketed(expr: Expr, space: float, sign: str, ending: str = "") -> Iterator[_Piece]:
+def _bracketed(expr: Expr, space: float, sign: str, ending: str = "", brackets: str = "()") -> Iterator[_Piece]:
     r"""With brackets of a fixed size, as \left and \right cannot span lines."""
-    *pieces, last = _prefixed(r"\Bigl( ", _pieces(expr, space - 2 - 0.7 * width(ending), sign))
+    *pieces, last = _prefixed(rf"\Bigl{brackets[0]} ", _pieces(expr, space - 2 - 0.7 * width(ending), sign))
     yield from pieces
-    yield last._replace(text=rf"{last.text} \Bigr){ending}")
+    yield last._replace(text=rf"{last.text} \Bigr{brackets[1]}{ending}")
 
 
 def _factor_pieces(factor: Expr, space: float, is_last: bool, sign: str) -> Iterator[_Piece]:

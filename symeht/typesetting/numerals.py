@@ -1,5 +1,6 @@
 """Decimals and long rationals as LaTeX."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -36,6 +37,12 @@ def abbreviated(expr: Expr, longest: int) -> Expr:
     """Rationals of more than `longest` digits become ten-digit decimals."""
     long = [part for part in subtrees(expr) if part.is_rational and digit_count(part.value) > longest]
     return _with_numerals(expr, {part: decimal(part.value, 10) for part in long})
+
+
+def with_typed_decimals(expr: Expr, source: str) -> Expr:
+    """The numbers that the source writes as decimals are printed so."""
+    typed = [sign + text for text in re.findall(r"\d+\.\d+", source) for sign in ("", "-")]
+    return _with_numerals(expr, {value: text for text in typed if not (value := number(Fraction(text))).is_integer})
 
 
 def with_decimals(expr: Expr) -> Expr:

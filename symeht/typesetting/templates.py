@@ -10,6 +10,7 @@ from symeht.typesetting.letters import name_latex, script
 
 LETTER_SLOT = re.compile(r"@([A-Za-z][A-Za-z0-9]*)")
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|left|begin)|(?<![\w}])\[")
+_SUBSCRIPT = re.compile(r"(\^\{\\mathrm\{\w+\}\})?_")  # also after a label, as in P^{\mathrm{m}}_q
 _BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 _PIECE = re.compile(r"[_^]\{#\d\}|#\d|\\(?:left|right)(?![A-Za-z])(?:\\[A-Za-z]+|\\?.)|\\[A-Za-z]+|\\?.", re.DOTALL)
 
@@ -28,7 +29,7 @@ def fenced(text: str, left: str = "(", right: str = ")") -> str:
 def spliced(before: str, text: str, after: str) -> str:
     """`text`, with the braces or spaces that it needs between its neighbours."""
     is_one_token = bool(re.fullmatch(r"\\[A-Za-z]+|.", text))
-    doubles_script = (after[:1] == "_" and "_" in text) or (after[:1] == "^" and ("^" in text or "'" in text))
+    doubles_script = (_SUBSCRIPT.match(after) and "_" in text) or (after[:1] == "^" and ("^" in text or "'" in text))
     if doubles_script or (before.endswith(("^", "_")) and not is_one_token):
         return f"{{{text}}}"
     if _runs_together(before, text):

@@ -1,5 +1,7 @@
 """Users' text inside a LaTeX document."""
 
+import re
+
 _SPECIAL = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -17,6 +19,7 @@ _SPECIAL = {
     "≤": r"$\le$",
     "≥": r"$\ge$",
 }
+_SYMBOLS = re.compile(r"(?<!\S)(T > t|d0|[cd])(?=[,.]? [a-zγ]|$)")
 _ACCENTED = "àáâäçèéêëìíîïñòóôöùúûüßÀÁÂÄÇÈÉÊËÑÖÜ"
 
 
@@ -31,4 +34,16 @@ def escape(text: str) -> str:
         if character in _SPECIAL or " " <= character <= "~" or character in _ACCENTED
         else f"[U+{ord(character):04X}]"
         for character in text
+    )
+
+
+def sentence(text: str) -> str:
+    r"""`escape`, for symeht's own remarks: the few symbols that they use are set as mathematics.
+
+    >>> print(sentence("the law of d, given T > t, is at most d0"))
+    the law of $d$, given $T > t$, is at most $d_0$
+    """
+    pieces = _SYMBOLS.split(text)
+    return "".join(
+        f"${piece.replace('d0', 'd_0')}$" if place % 2 else escape(piece) for place, piece in enumerate(pieces)
     )

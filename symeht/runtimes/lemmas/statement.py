@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from symeht.errors import InputError, LimitError, choose, require_integer
 from symeht.expressions.arranging import arranged
-from symeht.expressions.conditions import IF, IN_INTEGERS, TRUE, rows_of
+from symeht.expressions.conditions import IF, IN_INTEGERS, TRUE, integer, rows_of
 from symeht.expressions.evaluation import MAX_EXACT_TERMS, evaluate
 from symeht.expressions.export import SympyExpr, exported
 from symeht.expressions.indicators import without_cases
@@ -19,15 +19,20 @@ from symeht.expressions.values import TooLongError, UndecidedError, UndefinedErr
 from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
 from symeht.runtimes.lemmas.domain import LIMITS, remaining
+from symeht.runtimes.lemmas.headings import SPACE, heading
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
+from symeht.runtimes.lemmas.symbols import n1, p
 from symeht.runtimes.model.rate import read_number
 from symeht.typesetting.blocks import environment
 from symeht.typesetting.equations import TEXT_WIDTH, conditions_clause, display, equation, where_list
+from symeht.typesetting.letters import with_subscripts_joined
 from symeht.typesetting.own_names import Renaming
+from symeht.typesetting.plain_names import with_plain_names
 from symeht.typesetting.prose import Prose, listed
-from symeht.typesetting.text import escape
+from symeht.typesetting.text import sentence
 from symeht.typesetting.writer import to_latex
 
+_LABELS = {"lemma": "lem", "theorem": "thm", "proposition": "prop", "corollary": "cor"}
 _SPARE_BITS = (64, 1024, 16_384)  # against cancellation
 
 
@@ -93,8 +98,8 @@ class Formula:
     @property
     def derivation(self) -> tuple[Step, ...]:
         return tuple(
-            Step(sentence.latex(), exported(lhs), exported(rhs), relation)
-            for sentence, lhs, rhs, relation in self._reasons
+            Step(words.latex(), exported(lhs), exported(rhs), relation)
+            for words, lhs, rhs, relation in self._reasons
         )
 
     def at(self, **values: object) -> "Formula":
@@ -110,6 +115,8 @@ class Formula:
                 raise LimitError(f"{symbol.name} is past the limit of {LIMITS[symbol]:,}")
         conditions = remaining(self._conditions, given)
         body, definitions = at_values(Named(self._body, self._definitions), given)
+        if p in dict(self._definitions) and p not in dict(definitions):  # the statement must still say what the rate is
+            given[p] = worked_out(put_in(unfolded(p, self._definitions), given))
         return replace(
             self,
             _conditions=conditions,
@@ -136,41 +143,69 @@ class Formula:
 
     def statement(self, width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
         """A LaTeX display of the whole equation, `width` em wide, then its named parts and conditions."""
-        rename = Renaming(names)
+        return self._statement(width, Renaming(names))
+
+    def _statement(self, width: float, rename: Renaming, label: str = "") -> str:
+        """With a label, the displays are numbered."""
 
         def shown(expr: Expr) -> Expr:
             return rename(arranged(expr))
 
-        paragraphs, clauses = where_list([(shown(name), shown(value)) for name, value in self._definitions], width)
+        definitions = [(shown(name), shown(value)) for name, value in self._definitions]
+        paragraphs, clauses = where_list(definitions, width, label)
         if self._given:
-            values = [f"${to_latex(shown(name))} = {to_latex(value)}$" for name, value in self._given]
+            values = [f"${to_latex(shown(name))} = {to_latex(shown(value))}$" for name, value in self._given]
             clauses.append(f"at {listed(values)}")
         if self._conditions:
             clauses.append(f"for {conditions_clause([shown(condition) for condition in self._conditions])}")
         ending = "" if paragraphs or clauses else "."
-        lines = [display(shown(self._lhs), shown(self._body), width, self._relation, ending), *paragraphs]
+        lines = [display(shown(self._lhs), shown(self._body), width, self._relation, ending, label), *paragraphs]
         if clauses:
             lines.append(", ".join(clauses) + ".")
         if self._hypotheses:
             lines.insert(0, self._hypotheses.latex(rename))
         else:
-            lines += [f"Premise: {escape(premise)}." for premise in self.premises]
+            lines += [f"Premise: {sentence(premise)}." for premise in self.premises]
         return "\n".join(lines)
 
     def proof(self, width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
         """The derivation as LaTeX paragraphs. It is of the general formula, whatever values were given."""
         rename, lines = Renaming(names), []
-        for sentence, lhs, rhs, relation in self._reasons:
-            lines.append(sentence.latex(rename))
+        for words, lhs, rhs, relation in self._reasons:
+            lines.append(words.latex(rename))
             if lhs is not None and rhs is not None:
                 lines.append(display(rename(arranged(lhs)), rename(arranged(rhs)), width, relation, "."))
         return "\n".join(lines)
 
     def theorem(self, kind: str = "lemma", width: float = TEXT_WIDTH, *, names: Mapping[str, str] | None = None) -> str:
-        """The statement in a `lemma`, `theorem`, `proposition` or `corollary` environment, and then its proof."""
-        kind = choose("environment", kind, ("lemma", "theorem", "proposition", "corollary"))
-        claim = environment(kind, self.statement(width, names=names), f"{escape(self.title)}; {self.grade}")
-        return f"{claim}\n{environment('proof', self.proof(width, names=names))}"
+        """The statement in a `lemma`, `theorem`, `proposition` or `corollary` environment, and then its proof.
+
+        It has labels and states its setting. An operator's quantities have the operator as a subscript.
+        """
+        return f"{self._claim(kind, width, names)}\n{environment('proof', self._own_proof(width, names))}"
+
+    def _claim(self, kind: str, width: float, names: Mapping[str, str] | None = None) -> str:
+        label, rename, words = self._label(kind), Renaming(self._own_names(names)), heading(self.title)
+        lines = [f"% Grade: {self.grade}"]
+        if words.setting:
+            states_space = integer(n1) in self._conditions or n1 in dict(self._given)
+            lines.append((SPACE + words.setting if states_space else words.setting).latex(rename))
+        lines.append(self._statement(width, rename, f"eq:{label.partition(':')[2]}"))
+        return environment(kind, with_subscripts_joined("\n".join(lines)), words.title, label)
+
+    def _own_proof(self, width: float, names: Mapping[str, str] | None = None) -> str:
+        return with_subscripts_joined(self.proof(width, names=self._own_names(names)))
+
+    def _own_names(self, names: Mapping[str, str] | None = None) -> dict[str, str]:
+        """A parameter, such as the c of a rate c/n, keeps its letter."""
+        own = {letter: name for letter, name in heading(self.title).names.items() if letter not in self._symbols}
+        return {**own, **(names or {})}
+
+    def _label(self, kind: str) -> str:
+        """Special cases of one formula have labels of their own."""
+        prefix = _LABELS[choose("environment", kind, tuple(_LABELS))]
+        values = "".join(f"-{name.name}={value.value}" for name, value in self._given if value.is_rational)
+        return f"{prefix}:{heading(self.title).label}{values}"
 
     def to_json(self) -> dict[str, Any]:
         tree = self._tree
@@ -203,14 +238,14 @@ class Formula:
         relation = {r"\le": "<=", r"\ge": ">="}.get(self._relation, "=")
         value = rational_text(self._body.value) if self._body.is_rational else _readable(self._body)
         lines = [f"{_readable(self._lhs)} {relation} {value}  [{self.grade}]"]
-        lines += [f"  where {to_text(name)} = {_readable(value)}" for name, value in self._definitions]
+        lines += [f"  where {_readable(name)} = {_readable(value)}" for name, value in self._definitions]
         if self._conditions:
             lines.append("  for " + ", ".join(map(_readable, self._conditions)))
         return "\n".join(lines + [f"  if {premise}" for premise in self.premises])
 
 
 def _readable(expr: Expr) -> str:
-    expr = arranged(expr)
+    expr = with_plain_names(arranged(expr))
     if expr.head is not IF:
         return to_text(expr)
     return "; ".join(

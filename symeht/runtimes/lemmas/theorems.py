@@ -160,7 +160,7 @@ def theorem(operator: Operator, init: str, occupancy: Expr | None) -> Formula:
     ]
     names = [(_HIGHEST, highest), *names, (start._lhs, start._body), *_drift_bound_names(operator)]
     result = derived(
-        f"Lower bound on the hitting time, {operator.name}, any fitness with one optimum",
+        f"Lower bound on the hitting time, {operator.name}, any fitness with one optimum ({init})",
         MEAN_TIME,
         start._lhs / _HIGHEST,
         [lam, *operator.parameters],
