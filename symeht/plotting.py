@@ -14,6 +14,7 @@ from symeht.files import staged
 
 Panel: TypeAlias = Any  # matplotlib's Axes, or the untyped Axes3D for projection="3d"
 
+_LEGEND_ENTRY = 1.2  # inches
 _STYLE: Any = {  # the type of its keys differs between versions of matplotlib
     "font.size": 8,
     "axes.titlesize": 8,
@@ -31,13 +32,13 @@ def require_figure_name(path: Path) -> None:
 
 
 @contextmanager
-def panels(path: Path, count: int, height: float = 1.9, **options: str) -> Iterator[list[Panel]]:
+def panels(path: Path, count: int, height: float = 1.9, width: float = 6.0, **options: str) -> Iterator[list[Panel]]:
     """`count` axes in two columns, saved on leaving with one legend for all."""
     require_figure_name(path)
     with matplotlib.rc_context(_STYLE):
         columns = min(count, 2)
         rows = -(-count // columns)
-        figure = Figure(figsize=(6.0, 0.4 + height * rows), layout="constrained")
+        figure = Figure(figsize=(width, 0.4 + height * rows), layout="constrained")
         axes = [figure.add_subplot(rows, columns, place + 1, **options) for place in range(count)]
         yield axes
         entries = {
@@ -48,7 +49,7 @@ def panels(path: Path, count: int, height: float = 1.9, **options: str) -> Itera
                 entries.values(),
                 entries,
                 loc="outside lower center",
-                ncols=min(5, len(entries)),
+                ncols=min(int(width / _LEGEND_ENTRY), len(entries)),
                 frameon=False,
             )
         # In memory first: a PDF that fails half-way raises something other than the cause.

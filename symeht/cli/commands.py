@@ -54,6 +54,7 @@ def report(
     seed: Seed = 0,
     device: Device = "auto",
     threads: Threads = None,
+    width: Width = TEXT_WIDTH,
     style: Format = "text",
 ) -> int:
     """Derive the lemmas, check them against Monte Carlo, and write report.tex and results.json."""
@@ -72,6 +73,7 @@ def report(
             device=device,
             threads=threads,
             progress=progress,
+            width=width,
         )
     show(result, style)
     return 0 if result.passed else 1

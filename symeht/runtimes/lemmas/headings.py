@@ -29,6 +29,7 @@ _PARENT = "Let a parent have $@d1$ wrong edges and $@d2$ wrong operations. "
 _SELECTED = "One step of the $(1+1)$ algorithm with @mutation on fitness $-@d$ "
 _FIRST = r"Let $@xi0$ consist of $@lambda$ @start, and let $@d(@xi0)$ be their least distance. Then"
 _TIME = "Let $@T$ be the number of generations that the $(1+1)$ algorithm with @mutation needs on fitness $-@d$"
+_UNTIL = "The optimum is first found in generation $@T$, and "
 _PROCESS = r"Let $@T$ be the first generation in which a process has distance $0$. Then"
 
 # How a formula's title begins; its name; its title in a paper; and the words that lead up to its equation.
@@ -109,6 +110,8 @@ _HEADINGS = (
         "Time from a given start",
         _TIME + ", from $@d1$ wrong edges and $@d2$ wrong operations. Then",
     ),
+    ("Lower bound in closed", "lower-bound", "Lower bound", _UNTIL + "each first member is uniform on the space $@S$."),
+    ("Upper bound in closed", "upper-bound", "Upper bound", _UNTIL + "Hamming fitness is minus the distance."),
     ("(1+1) hitting time", "mean-time", "Time from a uniform start", _TIME + ", from a uniform start. Then"),
 )
 
@@ -120,6 +123,11 @@ class Heading(NamedTuple):
     setting: Prose
     names: dict[str, str]
     """For the letters whose meaning depends on the operator."""
+    operator: str | None = None
+
+
+def own_names(operator: str) -> dict[str, str]:
+    return {letter: rf"{name_latex(letter)}_{{\mathrm{{{SUBSCRIPTS[operator]}}}}}" for letter in _OPERATORS_LETTERS}
 
 
 def heading(title: str) -> Heading:
@@ -139,11 +147,11 @@ def heading(title: str) -> Heading:
     if operator := next((word for word in words if word in SUBSCRIPTS), None):
         label, shown = f"{label}-{operator}", f"{shown}, {operator}"
         slots["mutation"] = prose(_MUTATIONS.get(operator, f"{operator} mutation"))
-        names = {letter: rf"{name_latex(letter)}_{{\mathrm{{{SUBSCRIPTS[operator]}}}}}" for letter in _OPERATORS_LETTERS}
+        names = own_names(operator)
     if words[-1] in _STARTS:
         short, slots["start"] = _STARTS[words[-1]]
         if not operator:
             label, shown = f"{label}-{words[-1]}", f"{shown}, {short}"
     if words[-1] in _TIES:
         slots["tie"] = _TIES[words[-1]]
-    return Heading(label, shown, prose(setting, **slots), names)
+    return Heading(label, shown, prose(setting, **slots), names, operator)

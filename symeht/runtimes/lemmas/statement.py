@@ -98,8 +98,7 @@ class Formula:
     @property
     def derivation(self) -> tuple[Step, ...]:
         return tuple(
-            Step(words.latex(), exported(lhs), exported(rhs), relation)
-            for words, lhs, rhs, relation in self._reasons
+            Step(words.latex(), exported(lhs), exported(rhs), relation) for words, lhs, rhs, relation in self._reasons
         )
 
     def at(self, **values: object) -> "Formula":

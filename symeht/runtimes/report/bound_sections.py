@@ -1,34 +1,41 @@
 """The report's sections on the average drift theorems, and on bounds against the population size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from symeht.expressions.arranging import arranged
+from symeht.expressions.tree import symbol
 from symeht.runtimes.bounds.api import METHODS, Methods
+from symeht.runtimes.bounds.closed import SIDES
 from symeht.runtimes.bounds.figures import draw_envelopes
 from symeht.runtimes.bounds.occupancy import POPULATIONS, Occupancy, sample_occupancy
 from symeht.runtimes.bounds.proofs import PROOFS
 from symeht.runtimes.bounds.result import Bound, Bounds, best_finite_lower
 from symeht.runtimes.bounds.surface import Surface
+from symeht.runtimes.lemmas.closed_times import MEAN_TIME
+from symeht.runtimes.lemmas.counting import INITIAL_DISTANCE
 from symeht.runtimes.lemmas.hitting_time import quick_time
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm, resized
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
-from symeht.runtimes.model.mutation import OPERATORS, Mutation
+from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.report.document import Document
-from symeht.runtimes.report.figures import draw_sweeps
+from symeht.runtimes.report.figures import draw_sweeps, is_endless
 from symeht.runtimes.report.inline_math import mathematical, number
 from symeht.runtimes.simulation.monte_carlo import simulate
 from symeht.runtimes.simulation.results import with_error
-from symeht.typesetting.blocks import figure, table
+from symeht.typesetting.blocks import environment, figure, floating_table, table
+from symeht.typesetting.equations import TEXT_WIDTH, display
 from symeht.typesetting.numerals import decimal_latex
-from symeht.typesetting.text import escape
+from symeht.typesetting.text import sentence
 
 _RUNS = 1000
 _LEAST_GENERATIONS = 200
 _MOST_Q = 5
 _OFFSPRING_PER_SAMPLE = 200  # for one operator and λ, if no run finishes
 _SHOWN = ("worst-drift", "average-drift", "fitted-drift")
+_MOST_ROWS = 32  # of one table, which cannot span pages
 
 
 @dataclass(frozen=True)
@@ -101,48 +108,56 @@ def sweep(
     return Sweep(model, single.mutation, shared.samples, shared.surface, points)
 
 
-def theorems_section(document: Document, formulas: dict[str, Formula]) -> None:
-    document.section("Average drift theorems")
+def theorems_section(document: Document, formulas: Mapping[str, Formula]) -> None:
+    document.section("Lower bounds by average drift", "drift")
     document.add(
-        r"Let $\pi_t$ be the law of the population in generation $t$. All runs that have hit lie in $\chi_0$. "
-        r"For any fitness with one optimum, the expected fall in distance from $\chi_d^\gamma$ is at most "
-        r"$U(d, \gamma)$."
+        "These bounds depend on the law of the population in each generation, so they give numbers only once that "
+        "law is bounded, computed or sampled."
     )
+    document.snippet("lemma-1", _average_drift_lemma(formulas["lemma-1-lower"], formulas["lemma-1-upper"]))
     for name, theorem in formulas.items():
         if name.startswith("theorem-"):
-            operator = name.removeprefix("theorem-")
-            bound = f"drift-bound-{operator}"
-            document.statement(bound, "proposition", f"drift of a population, {operator}", formulas[bound])
-            document.add(rf"\setcounter{{theorem}}{{{OPERATORS.index(operator)}}}")
-            document.statement(name, "theorem", f"{operator} mutation, any fitness with one optimum", theorem)
+            bound = f"drift-bound-{name.removeprefix('theorem-')}"
+            document.statement(bound, "proposition", formulas[bound])
+            document.statement(name, "theorem", theorem)
+
+
+def _average_drift_lemma(lower: Formula, upper: Formula) -> str:
+    statement = [
+        "Let $T$ be the first generation in which a process has distance $0$, and $d(\\xi_0)$ its initial distance. If "
+        "for every $t$ the expected fall in distance in generation $t$, given $T > t$, is at most $c > 0$, then",
+        display(MEAN_TIME, arranged(INITIAL_DISTANCE / symbol("c")), TEXT_WIDTH, r"\ge", ".", "eq:lemma-1"),
+        "If it is always at least $c$, the reverse inequality holds.",
+    ]
+    proof = "\n".join(dict.fromkeys(reason.sentence.latex() for reason in (*lower._reasons, *upper._reasons)))
+    claim = environment("lemma", "\n".join(statement), "Average drift; He and Yao", "lem:lemma-1")
+    return f"{claim}\n{environment('proof', proof)}"
 
 
 def sweeps_section(document: Document, sweeps: Sequence[Sweep]) -> None:
-    document.section("Bounds against the population size")
+    document.section("Numerical bounds", "numerical")
     document.add(
-        "The table and the figure set each method beside the time itself. The methods worst-drift, exact-drift, "
-        "envelope, tree, combined, relay, lineages and takeover are proved; the table has the best finite one on each "
-        f"side. The methods average-drift and fitted-drift are empirical, from {_RUNS:,} runs for each $\\lambda$. "
-        "Where a run is unfinished, no mean is given. A smaller lower bound does not make a faster algorithm: only "
-        "exact times or disjoint brackets rank two operators."
+        r"Figure~\ref{fig:bounds} and the tables from Table~\ref{tab:bounds-1} on set the methods below beside the "
+        "time itself. The tables have the best finite proved bound on each side. The bounds by average and by fitted "
+        f"drift are empirical, from {_RUNS:,} runs for each $\\lambda$; all others are proved. Where a run is "
+        "unfinished, no mean is given. A smaller lower bound does not make a faster algorithm: only exact times or "
+        "disjoint brackets rank two operators. The methods are the same for all operators, so we drop the subscripts."
     )
     draw_sweeps(document.figure_path("bounds"), {mathematical(str(each.mutation)): each.points for each in sweeps})
-    document.snippet("figure-bounds", figure("bounds", r"Bounds and simulated times against $\lambda$."))
-    head = ["Operator", r"$\lambda$", "worst", "average", "fitted", "proved lower", r"$\mathbb{E}[T]$", "proved upper"]
-    rows = [
-        [mathematical(str(each.mutation)) if size == 1 else "", str(size), *_cells(point)]
-        for each in sweeps
-        for size, point in each.points.items()
-    ]
-    document.snippet("values-bounds", "{\\small\n" + table("lrrrrrrr", head, rows, "longtable") + "}")
+    document.snippet("figure-bounds", figure("bounds", r"Numerical bounds and the time itself against $\lambda$."))
+    document.snippet("values-bounds", "\n".join(_tables(sweeps)))
     reasons = {
         (method, why)
         for each in sweeps
         for point in each.points.values()
         for method, why in point.omitted.items()
-        if method != "trap"
+        if method != "trap" and method not in SIDES
     }
-    document.add("\n".join(f"Where {method} is left out, {escape(why)}." for method, why in sorted(reasons)))
+    document.add(
+        "\n".join(
+            f"Where the method ``{_name(method)}'' is left out, {sentence(why)}." for method, why in sorted(reasons)
+        )
+    )
 
     if fitted := {mathematical(str(each.mutation)): each for each in sweeps if each.surface}:
         shown = {title: each for title, each in fitted.items() if each.mutation.q in (None, 2)} or fitted
@@ -153,39 +168,64 @@ def sweeps_section(document: Document, sweeps: Sequence[Sweep]) -> None:
         residuals = (
             f"{number(each.surface.rms_residual, 2)} for {title}" for title, each in fitted.items() if each.surface
         )
-        document.add(f"The surfaces' root-mean-square residuals are {', '.join(residuals)}.")
+        document.add(
+            rf"The fitted surfaces (Figure~\ref{{fig:occupancy}}) have root-mean-square residuals of {', '.join(residuals)}."
+        )
     examples = {
         bound.method: bound for each in sweeps[::-1] for point in each.points.values() for bound in point.bounds
     }
-    document.snippet("methods", "\n\n".join(_method(examples[method]) for method in METHODS if method in examples))
+    numerical = [method for method in METHODS if method in examples and method not in SIDES]
+    document.snippet("methods", "\n\n".join(_method(examples[method]) for method in numerical))
+
+
+def _name(method: str) -> str:
+    """In a paper, `exact` would seem to describe the bound."""
+    return "drift along the chain" if method == "exact-drift" else method.replace("-", " ")
 
 
 def _method(bound: Bound) -> str:
-    sentences = [rf"\paragraph{{{bound.method}.}}", PROOFS[bound.method]]
+    sentences = [rf"\paragraph{{{_name(bound.method).capitalize()}.}}", PROOFS[bound.method]]
     if bound.method == "average-drift":
-        sentences.append("Generations with too few live runs are left out; results.json says which.")
+        sentences.append("Generations with too few live runs are left out.")
     if bound.method == "fitted-drift":
-        sentences += [f"Premise: {escape(text)}." for text in bound.premises]
+        sentences += [f"Premise: {sentence(text)}." for text in bound.premises]
     return " ".join(sentences)
 
 
-def _cells(point: Bounds) -> list[str]:
-    def short(bound: Bound | None) -> str:
-        return f"${decimal_latex(bound._short(4))}$" if bound else "--"
+def _tables(sweeps: Sequence[Sweep]) -> Iterator[str]:
+    """As many whole operators in each as fit a page."""
+    drifts = [method.replace("-", " ").capitalize() for method in _SHOWN]
+    head = ["Mutation", r"$\lambda$", *drifts, "Best lower", r"$\mathbb{E}[T]$", "Best upper"]
+    count = max(1, _MOST_ROWS // len(sweeps[0].points))
+    for place, first in enumerate(range(0, len(sweeps), count), 1):
+        rows = [
+            [mathematical(str(each.mutation)) if size == 1 else "", str(size), *_cells(point)]
+            for each in sweeps[first : first + count]
+            for size, point in each.points.items()
+        ]
+        caption = "Lower bounds by drift, the best proved bounds, and the time itself" + (
+            ", continued." if first else "."
+        )
+        yield floating_table(f"bounds-{place}", caption, table("lrrrrrrr", head, rows))
 
+
+def _cells(point: Bounds) -> list[str]:
     methods = {bound.method: bound for bound in point.bounds}
-    assert point.simulated
-    if (point.exact and point.exact.trap) or (point.lower and point.lower.approx == "oo"):
-        time = r"$\infty$"
-    elif point.exact:
-        time = number(float(point.exact), 5)
-    elif point.simulated.mean is None:
-        time = f"{point.simulated.unfinished} unfinished"
-    else:
-        time = "$" + with_error(point.simulated.mean, point.simulated.stderr).replace("±", r"\pm") + "$"
-    return [
-        *(short(methods.get(method)) for method in _SHOWN),
-        short(best_finite_lower(point)),
-        time,
-        short(point.upper),
-    ]
+    lower = [*(methods.get(method) for method in _SHOWN), best_finite_lower(point)]
+    return [*map(bound_cell, lower), time_cell(point), bound_cell(point.upper)]
+
+
+def bound_cell(bound: Bound | None) -> str:
+    return f"${decimal_latex(bound._short(4))}$" if bound else "--"
+
+
+def time_cell(point: Bounds) -> str:
+    if is_endless(point):
+        return r"$\infty$"
+    if point.exact:
+        return number(float(point.exact), 5)
+    if point.simulated is None:
+        return "--"
+    if point.simulated.mean is None:
+        return f"{point.simulated.unfinished} unfinished"
+    return "$" + with_error(point.simulated.mean, point.simulated.stderr).replace("±", r"\pm") + "$"

@@ -3,58 +3,97 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from symeht.expressions.tree import Expr
+from symeht.expressions.tree import CALL, Expr
 from symeht.runtimes.lemmas.building import CLASS_NAMES
 from symeht.runtimes.lemmas.definitions import uses
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.headings import heading
 from symeht.runtimes.lemmas.statement import Formula, Reason
+from symeht.runtimes.report import directives
 from symeht.typesetting.blocks import PREAMBLE, environment
+from symeht.typesetting.prose import Prose
 
 MARK = "% Written by symeht"
-WIDTH = 42.0  # em: the text width that the margins below leave
+# The text widths, in em, that the two layouts leave.
+_COLUMN, _PAGE = 24.0, 42.0
+_TWO_COLUMNS = r"\documentclass[a4paper,twocolumn]{article}\usepackage[margin=17mm,columnsep=6mm]{geometry}"
+_ONE_COLUMN = r"\documentclass[a4paper]{article}\usepackage[margin=28mm]{geometry}"
 
 
 @dataclass
 class Document:
+    """Displays are broken to `width` em. If a column is that wide, the document has two."""
+
     folder: Path
+    width: float
+    ties: str
     _parts: list[str] = field(default_factory=list)
     _meanings: dict[Expr, Expr] = field(default_factory=lambda: dict(CLASS_NAMES))
-    _reasons: list[Reason] = field(default_factory=list)
+    _proved: dict[str, Formula] = field(default_factory=dict)  # by the words that refer to it
+
+    @property
+    def line_width(self) -> float:
+        return min(self.width, _PAGE)
 
     def add(self, text: str) -> None:
         self._parts.append(text)
 
-    def section(self, title: str) -> None:
-        self.add(rf"\section{{{title}}}")
+    def section(self, title: str, label: str) -> None:
+        self.add(rf"{directives.RESET}\section{{{title}}}\label{{sec:{label}}}")
 
     def snippet(self, name: str, text: str) -> None:
-        self._write(f"snippets/{name}.tex", text)
+        self.snippet_only(name, text)
         self.add(text)
 
-    def statement(self, name: str, kind: str, title: str, formula: Formula) -> None:
-        """The snippet stands alone and fits an ordinary page; the document leaves out what it has said."""
-        formula = replace(formula, title=title)
-        self._write(f"snippets/{name}.tex", formula.theorem(kind))
+    def snippet_only(self, name: str, text: str) -> None:
+        self._write(f"snippets/{name}.tex", text)
+
+    def statement(self, name: str, kind: str, formula: Formula) -> None:
+        """With its proof. The snippet stands alone; the document leaves out what it has said."""
+        claim = self._claim(name, kind, formula)
+        self.add(
+            f"{directives.meanings(formula, self.ties)}{claim}\n{environment('proof', self._proof(kind, formula))}"
+        )
+
+    def result(self, name: str, formula: Formula) -> None:
+        """A theorem whose proof comes later, by `proof_of_result`."""
+        self.add(self._claim(name, "theorem", formula))
+
+    def proof_of_result(self, formula: Formula) -> None:
+        title = f"Proof of {reference('theorem', formula)}"
+        self.add(directives.hypotheses(formula) + environment("proof", self._proof("theorem", formula), title))
+
+    def _claim(self, name: str, kind: str, formula: Formula) -> str:
+        self.snippet_only(name, formula.theorem(kind, self.width))
         fresh = tuple(
             (symbol, value)
             for symbol, value in formula._definitions
-            if self._meanings.get(symbol) is not value or (kind == "theorem" and uses(formula._body, symbol))
+            if self._meanings.get(symbol) is not value or (kind == "theorem" and _is_own_part(formula, symbol))
         )
-        reasons = tuple(reason for reason in formula._reasons if reason.lhs is None or reason not in self._reasons)
-        conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
-        abridged = replace(formula, _definitions=fresh, _reasons=reasons, _conditions=conditions)
-        self.add(abridged.theorem(kind, WIDTH))
         self._meanings |= {formula._lhs: formula._body, **dict(fresh)}
-        self._reasons += reasons
+        conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
+        return replace(formula, _definitions=fresh, _conditions=conditions)._claim(kind, self.line_width)
+
+    def _proof(self, kind: str, formula: Formula) -> str:
+        """A proof that is mostly an earlier one's refers to that, and gives the step that differs."""
+        derived = {reason for earlier in self._proved.values() for reason in earlier._reasons if _defines(reason)}
+        reasons = tuple(reason for reason in formula._reasons if reason not in derived)
+        for words, earlier in self._proved.items():
+            differing = tuple(reason for reason in reasons if reason not in earlier._reasons)
+            if _are_siblings(formula, earlier) and len(differing) <= 1 and 2 * len(differing) < len(reasons):
+                opening = f"As for {words}{', with this in place of the corresponding step' if differing else ''}."
+                reasons = (Reason(Prose((opening,))), *differing)
+                break
+        self._proved[reference(kind, formula)] = formula
+        return replace(formula, _reasons=reasons)._own_proof(self.line_width)
 
     def figure_path(self, name: str) -> Path:
         return self.folder / "figures" / f"{name}.pdf"
 
     def finish(self, title: str) -> None:
-        self._write("snippets/preamble.tex", PREAMBLE)
+        self.snippet_only("preamble", PREAMBLE)
         head = [
-            r"\documentclass[a4paper]{article}",
-            r"\usepackage[margin=28mm]{geometry}",
+            _TWO_COLUMNS if self.width <= _COLUMN else _ONE_COLUMN,
             PREAMBLE + r"\setlength{\emergencystretch}{3em}",
             rf"\title{{{title}}}\author{{}}\date{{}}",
         ]
@@ -65,3 +104,22 @@ class Document:
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(f"{MARK}\n{text.rstrip()}\n", encoding="utf-8")
+
+
+def reference(kind: str, formula: Formula) -> str:
+    return rf"{kind.capitalize()}~\ref{{{formula._label(kind)}}}"
+
+
+def _is_own_part(theorem: Formula, name: Expr) -> bool:
+    """Such a name is defined again, because its letter has another subscript in each theorem."""
+    return uses(theorem._body, name) and name.name in theorem._own_names()
+
+
+def _defines(reason: Reason) -> bool:
+    return reason.lhs is not None and reason.lhs.head is CALL
+
+
+def _are_siblings(first: Formula, second: Formula) -> bool:
+    """Whether they are one result for two operators."""
+    titles = {heading(each.title).title.partition(",")[0] for each in (first, second)}
+    return len(titles) == 1 and len(first._reasons) == len(second._reasons)

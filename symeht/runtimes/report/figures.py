@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from matplotlib.ticker import MaxNLocator
@@ -13,14 +14,16 @@ from symeht.runtimes.report.verification import Check
 _CURVES: dict[str, dict[str, str | int]] = {
     "proved upper": {"color": "#a63603"},
     "proved lower": {"color": "#08519c"},
-    "average-drift": {"color": "#31a354", "linestyle": "--"},
-    "fitted-drift": {"color": "#756bb1", "linestyle": "-."},
-    "worst-drift": {"color": "0.5", "linestyle": ":"},
+    "average drift": {"color": "#31a354", "linestyle": "--"},
+    "fitted drift": {"color": "#756bb1", "linestyle": "-."},
+    "worst drift": {"color": "0.5", "linestyle": ":"},
     "simulated": {"color": "k", "linestyle": "", "marker": "."},
     "exact": {"color": "k", "linestyle": "", "marker": "o", "fillstyle": "none"},
     "unfinished runs": {"color": "#cb181d", "linestyle": "", "marker": "^", "markersize": 4},
     "infinite": {"color": "#cb181d", "linestyle": "", "marker": r"$\infty$", "markersize": 9, "markeredgewidth": 0},
 }
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")  # Okabe and Ito's
+_CLOSED = {"closed-lower": ("lower bound", "--"), "closed-upper": ("upper bound", ":")}
 _OFF_SCALE = ("unfinished runs", "infinite")
 
 
@@ -36,6 +39,42 @@ def draw_laws(path: Path, laws: Mapping[str, Sequence[Check]]) -> None:
             axis.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
+def is_endless(point: Bounds) -> bool:
+    return bool((point.exact and point.exact.trap) or (point.lower and point.lower.approx == "oo"))
+
+
+def draw_operators(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]], width: float) -> None:
+    """All on one pair of axes: a colour for each operator, and a kind of line for the time and for each bound."""
+    with panels(path, 1, height=2.9, width=width, xscale="log", yscale="log") as (axis,):
+        for (title, points), colour, marker in zip(sweeps.items(), cycle(_COLOURS), cycle("os^Dv"), strict=False):
+            times = {size: time for size, point in points.items() if (time := _finite_time(point))}
+            style: Mapping[str, object] = {"color": colour, "linewidth": 1.2, "marker": marker, "markersize": 3.5}
+            if endless := [size for size, point in points.items() if is_endless(point)]:
+                edge = {"transform": axis.get_xaxis_transform(), "clip_on": False}
+                style = style if times else _CURVES["infinite"] | {"color": colour}
+                axis.plot(endless, [1.0] * len(endless), **_CURVES["infinite"] | {"color": colour}, **edge)
+            axis.plot(list(times), list(times.values()), label=title, **style)
+            for method, (_, line) in _CLOSED.items():
+                values = {size: float(b) for size, point in points.items() for b in point.bounds if b.method == method}
+                shown = {size: value for size, value in values.items() if value > 0}
+                axis.plot(list(shown), list(shown.values()), color=colour, linestyle=line, linewidth=0.9)
+        methods = {bound.method for points in sweeps.values() for point in points.values() for bound in point.bounds}
+        for method, (label, line) in _CLOSED.items():
+            if method in methods:
+                axis.plot([], [], color="k", linestyle=line, linewidth=0.9, label=label)
+        sizes = [size for points in sweeps.values() for size in points]
+        axis.set(xlabel=r"population size $\lambda$", ylabel="generations", xlim=(0.8, 1.25 * max(sizes)))
+        axis.xaxis.set_major_formatter("{x:g}")
+
+
+def _finite_time(point: Bounds) -> float | None:
+    if is_endless(point):
+        return None
+    if point.exact:
+        return float(point.exact)
+    return point.simulated.mean if point.simulated else None
+
+
 def draw_sweeps(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]]) -> None:
     """Times that are infinite or unknown are marked along the top edge."""
     with panels(path, len(sweeps), height=1.75, xscale="log", yscale="log") as axes:
@@ -43,13 +82,13 @@ def draw_sweeps(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]]) -> None:
             curves: dict[str, dict[int, float]] = {label: {} for label in _CURVES}
             for size, point in points.items():
                 named = {"proved lower": best_finite_lower(point), "proved upper": point.upper}
-                for label, bound in (named | {bound.method: bound for bound in point.bounds}).items():
+                for label, bound in (named | {bound.method.replace("-", " "): bound for bound in point.bounds}).items():
                     if label in curves and bound and 0 < float(bound) < math.inf:
                         curves[label][size] = float(bound)
                 mean = point.simulated and point.simulated.mean
                 if point.exact and not point.exact.trap and float(point.exact):
                     curves["exact"][size] = float(point.exact)
-                if (point.exact and point.exact.trap) or (point.lower and point.lower.approx == "oo"):
+                if is_endless(point):
                     curves["infinite"][size] = 1.0
                 elif mean is None:
                     curves["unfinished runs"][size] = 1.0

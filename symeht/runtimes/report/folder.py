@@ -7,12 +7,12 @@ from symeht.errors import InputError
 from symeht.runtimes.model.mutation import OPERATORS
 from symeht.runtimes.report.document import MARK
 
-_FIGURES = ("bounds", "distances", "occupancy", "steps")
-_FOR_EACH_OPERATOR = "(elitist-)?(step|transition|drift)|drift-bound|theorem|(mean-)?time|values"
+_FIGURES = ("bounds", "distances", "occupancy", "operators", "steps")
+_FOR_EACH_OPERATOR = "(elitist-)?(step|transition|drift)|drift-bound|theorem|(lower|upper)-bound|(mean-)?time|values"
 # The mark alone is not enough: a snippet that the user copied under another name has it too.
 _SNIPPET = re.compile(
     rf"({_FOR_EACH_OPERATOR})-({'|'.join(OPERATORS)})(-here)?|figure-({'|'.join(_FIGURES)})"
-    r"|values-(bounds|counting|times)|initial-distance-(iid|multiset)|subspace(-total)?"
+    r"|values-(bounds|counting|results|times)|initial-distance-(iid|multiset)|subspace(-total)?"
     r"|assumptions|count|lemma-1|methods|model|preamble|verification"
 )
 

@@ -4,8 +4,10 @@ import re
 
 from symeht.typesetting.numerals import decimal_latex
 
-# As in "(d_1, d_2) =", "q = 2" and "rate 1/(2*n)".
-_MATHEMATICS = re.compile(r"\((?:\w+, )+\w+\) =|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?")
+# As in "(d_1, d_2) = (0, 1)", "q-bit", "q = 2" and "rate 1/(2*n)".
+_MATHEMATICS = re.compile(
+    r"\((?:\w+, )+\w+\)(?: = \([\d, ]+\))?|\bq(?=-bit)|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?"
+)
 
 
 def mathematical(text: str) -> str:

@@ -1,7 +1,8 @@
-"""The report's opening: the model, and where its assumptions fail."""
+"""The report's section on the model, and where its assumptions fail."""
 
 from collections.abc import Mapping, Sequence
 
+from symeht.runtimes.lemmas.headings import SUBSCRIPTS
 from symeht.runtimes.lemmas.hitting_time import HittingTime
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, Problem, fitness_name, space_of
@@ -9,10 +10,19 @@ from symeht.runtimes.model.space import Space
 from symeht.runtimes.model.table import Table
 from symeht.runtimes.report.bound_sections import Sweep
 from symeht.runtimes.report.document import Document
+from symeht.runtimes.report.inline_math import mathematical
+from symeht.runtimes.report.lemma_sections import by_operator
 from symeht.runtimes.report.statistics import POWER
 from symeht.typesetting.blocks import environment
 from symeht.typesetting.text import escape
 
+_OPERATORS = {
+    "one-bit": "One-bit mutation changes one position, chosen uniformly",
+    "offspring-fair": "Offspring-fair mutation moves to one of the $Q$ neighbours, chosen uniformly",
+    "q-bit": "The $q$-bit mutation changes $q$ distinct positions, chosen uniformly",
+    "bitwise": "Bitwise mutation changes each position independently with probability $p$",
+    "custom": "The custom mutation draws a number $q$ from a given law, and changes $q$ distinct positions",
+}
 _TIE_RULES = {
     "offspring": "children are preferred",
     "parents": "parents are preferred",
@@ -20,17 +30,27 @@ _TIE_RULES = {
 }
 
 
-def model_section(document: Document, landscape: Landscape, algorithm: Algorithm) -> None:
-    space = space_of(landscape)
+def fitness_words(landscape: Landscape) -> str:
+    if isinstance(landscape, Space):
+        return "minus the Hamming distance to the optimum"
+    return fitness_name(landscape) if isinstance(landscape, Problem) else f"that of {escape(landscape.name)}"
+
+
+def model_section(document: Document, landscape: Landscape, algorithms: Sequence[Algorithm]) -> None:
+    space, algorithm = space_of(landscape), algorithms[0]
     fitness = "Fitness is $-d$."
     if not isinstance(landscape, Space):
-        source = fitness_name(landscape) if isinstance(landscape, Problem) else f"that of {escape(landscape.name)}"
         fitness = (
-            f"Fitness is {source}. The counts and the laws of mutation concern the distance to one fixed genotype, "
-            "and the elitist laws are those of fitness $-d$; the hitting times and the bounds are for this fitness."
+            f"Fitness is {fitness_words(landscape)}. The counts and the laws of mutation concern the distance to one "
+            "fixed genotype, and the elitist laws are those of fitness $-d$; the hitting times and the bounds are for "
+            "this fitness."
         )
+    operators = " ".join(
+        rf"{_OPERATORS[name]}; its quantities have the subscript $\mathrm{{{SUBSCRIPTS[name]}}}$."
+        for name in by_operator(algorithms)
+    )
     start = "independently" if algorithm.init == "iid" else "uniformly among all multisets"
-    document.section("Model")
+    document.section("Model", "model")
     document.snippet(
         "model",
         rf"""A genotype has $n_1$ binary positions (edges) and $n_2$ positions over $\{{0, \dots, L\}}$ (operations).
@@ -38,7 +58,8 @@ The formulas hold for all integers $n_1, n_2 \ge 0$ and $L \ge 1$ with $n = n_1 
 $n_1 = {space.n1}$, $n_2 = {space.n2}$ and $L = {space.L}$. A genotype has $Q = n_1 + L n_2$ neighbours.
 Against the optimum, a genotype has $d_1$ wrong
 edges and $d_2$ wrong operations, and its distance is $d = d_1 + d_2$. {fitness}
-A mutated position takes one of its other values uniformly. In each generation of the $(\lambda+\lambda)$
+A mutated position takes one of its other values uniformly. {operators}
+In each generation of the $(\lambda+\lambda)$
 algorithm, every parent has one mutated child, and the best $\lambda$ of the $2\lambda$ survive. At equal fitness
 {_TIE_RULES[algorithm.ties]}, and what remains is decided uniformly at random. The first population $\xi_0$ is drawn
 {start}. A population's distance is the least of its members'; $\chi_d^\gamma$ is the set of populations with
@@ -52,9 +73,9 @@ Empty sums are $0$, $0^0 = 1$, and $\binom{{a}}{{k}} = 0$ for $k < 0$ and for $k
         "formulas or figures is taken from that paper."
     )
     document.add(
-        r"Each result says how it is known. \emph{Exact}: a rational or a closed form. \emph{Enclosed}: inside a "
-        r"rigorous interval. \emph{Proved}: a bound that holds in this model, rounded outwards. \emph{Conditional}: "
-        r"holds if its premises do. \emph{Empirical}: rests on samples or a fit. In the tables, the detectable "
+        r"A number is \emph{exact} if it is a rational or a closed form, and \emph{enclosed} if it lies inside a "
+        r"rigorous interval. A bound is \emph{proved} if it holds in this model, \emph{conditional} if it needs "
+        r"stated premises, and \emph{empirical} if it rests on samples or a fit. In the tables, the detectable "
         f"error is one that the test would have caught with probability {POWER}."
     )
 
@@ -66,7 +87,7 @@ def failed_assumptions(
     found = []
     if isinstance(landscape, Table) and (optima := landscape._distance_counts()[0]) > 1:
         found.append(
-            f"There are {optima:,} optima, and Theorems 1 to 4 assume one. The numerical bounds use the distance "
+            f"There are {optima:,} optima, and the theorems assume one. The numerical bounds use the distance "
             "to the nearest, and add up a child's chances towards each."
         )
     if not isinstance(landscape, Space):
@@ -86,5 +107,5 @@ def failed_assumptions(
 
 def assumptions_section(document: Document, failures: Sequence[str]) -> None:
     if failures:
-        items = "\n".join(rf"\item {escape(failure)}" for failure in failures)
+        items = "\n".join(rf"\item {mathematical(failure.replace('λ', 'lambda'))}" for failure in failures)
         document.snippet("assumptions", "\\paragraph{Where the assumptions fail.}\n" + environment("itemize", items))

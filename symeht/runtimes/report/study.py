@@ -13,11 +13,12 @@ from symeht.runtimes.lemmas.hitting_time import HittingTime, quick_time
 from symeht.runtimes.model.algorithm import Algorithm, resized
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
 from symeht.runtimes.model.table import Table
-from symeht.runtimes.report import bound_sections, lemma_sections, model_section
+from symeht.runtimes.report import bound_sections, lemma_sections, model_section, results_section
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.folder import earlier_report, require_room
 from symeht.runtimes.report.verification import Verification, listed_algorithms, verify
 from symeht.runtimes.simulation.batch import Progress
+from symeht.typesetting.equations import TEXT_WIDTH, require_width
 from symeht.version import __version__
 
 FORMAT, FORMAT_VERSION = "symeht-results", 1
@@ -60,11 +61,14 @@ def report(
     device: str = "auto",
     threads: int | None = None,
     progress: Progress | None = None,
+    width: float = TEXT_WIDTH,
 ) -> Report:
     """Write `report.tex`, `results.json`, `snippets/` and `figures/`, by default for all four operators.
 
+    Displays are broken to `width` em; at 24 or less the report has two columns.
     Nothing is written unless all of it is. An earlier report's files go, and all others stay.
     """
+    require_width(width)
     space, folder = space_of(landscape), Path(folder)
     algorithms = listed_algorithms(landscape, algorithms)
     if len({(algorithm.ties, algorithm.init) for algorithm in algorithms}) != 1:
@@ -88,11 +92,14 @@ def report(
         for single in singles:
             sweeps.append(bound_sections.sweep(landscape, single, sizes, samples, seed, device, threads))
             advance(0.3 + 0.65 * len(sweeps) / len(singles))
-        document, checks = Document(stage), verification.checks
+        document, checks = Document(stage, width, algorithms[0].ties), verification.checks
+        theorems = results_section.closed_theorems(landscape, algorithms)
         failures = model_section.failed_assumptions(landscape, times, sweeps)
-        model_section.model_section(document, landscape, algorithms[0])
+        results_section.abstract(document, landscape, verification)
+        results_section.results_section(document, landscape, algorithms, theorems, times, sweeps)
         model_section.assumptions_section(document, failures)
-        lemma_sections.average_drift_section(document, formulas)
+        model_section.model_section(document, landscape, algorithms)
+        results_section.proofs_section(document, theorems)
         lemma_sections.counting_section(document, space, formulas, checks)
         lemma_sections.mutation_section(document, space, algorithms, formulas, checks)
         lemma_sections.times_section(document, formulas, times, checks)
@@ -110,7 +117,7 @@ def report(
             "symeht": __version__,
             "models": [describe(landscape, algorithm) for algorithm in algorithms],
             "failed_assumptions": failures,
-            "formulas": {name: formula.to_json() for name, formula in formulas.items()},
+            "formulas": {name: formula.to_json() for name, formula in (formulas | theorems).items()},
             "times": [time.to_json() for time in times.values() if not isinstance(time, str)],
             "sweeps": [each.to_json() for each in sweeps],
             "verification": verification.to_json(),

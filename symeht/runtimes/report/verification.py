@@ -21,6 +21,23 @@ from symeht.typesetting.numerals import decimal_latex
 
 _LONGEST_VALUE = 400
 _SHOWN_FAILURES = 20
+_QUANTITIES = {  # as a paper would call them
+    "count": "genotypes at a distance",
+    "initial-distance": "mean initial distance",
+    "initial-tail": "law of the initial distance",
+    "subspace-total": "populations at a distance",
+    "subspace": "populations in a subspace",
+    "step": "change of distance",
+    "transition": "joint law",
+    "drift": "drift",
+    "elitist-step": "elitist change of distance",
+    "elitist-transition": "elitist joint law",
+    "elitist-drift": "elitist drift",
+    "eht": "expected time",
+    "mean-time": "time from a uniform start",
+    "time": "time from a given start",
+    "hit-probability": "probability of hitting",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,10 +101,10 @@ class Verification:
 
     def latex(self) -> str:
         rows = [
-            [rf"\texttt{{{name}}}", str(count), str(failed), f"${decimal_latex(f'{seen:.2g}')}$"]
+            [_QUANTITIES[name], str(count), str(failed), f"${decimal_latex(f'{seen:.2g}')}$"]
             for name, count, failed, seen in self._summary()
         ]
-        return table("lrrr", ["Quantity", "Tests", "Failed", "Detectable error"], rows)
+        return table("lrrr", ["Quantity", "Tests", "Failed", "Detectable"], rows)
 
     def __repr__(self) -> str:
         failures = [f"MISMATCH {check}" for check in self.checks if not check.passed]
