@@ -59,8 +59,8 @@ def tool(name):
     return shutil.which(name) or missing(name)
 
 
-def require_tex_package(name):
-    if subprocess.run([tool("kpsewhich"), f"{name}.sty"], capture_output=True).returncode:
+def require_tex_package(name, suffix="sty"):
+    if subprocess.run([tool("kpsewhich"), f"{name}.{suffix}"], capture_output=True).returncode:
         missing(f"LaTeX's {name} package")
 
 

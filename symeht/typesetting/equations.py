@@ -45,7 +45,7 @@ def display(lhs: Expr | None, rhs: Expr, width: float, relation: str = "=", endi
 
 
 def where_list(definitions: Sequence[tuple[Expr, Expr]], width: float, label: str = "") -> tuple[list[str], list[str]]:
-    """Paragraphs that display the long definitions, and a clause for the short ones. With a label, they are numbered."""
+    """Paragraphs that display the long definitions, numbered if there is a label, and a clause for the short ones."""
     short = [(name, value) for name, value in definitions if _is_short(name, value)]
     inline = [f"${to_latex(name)} = {to_latex(value)}$" for name, value in short]
     displays = [

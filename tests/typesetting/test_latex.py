@@ -1,8 +1,10 @@
+import re
+
 import pytest
 import sympy
 from support import compile_latex
 
-from symeht import InputError, Mutation, Space, formula
+from symeht import InputError, Mutation, Space, formula, latex
 from symeht.expressions.arranging import arranged
 from symeht.expressions.sympy_edge import from_sympy
 from symeht.expressions.sympy_ranges import FiniteSum
@@ -81,3 +83,54 @@ def test_a_users_formula_with_a_named_part(cli):
     text = cli("latex (1-1/n)^(n-1)*(-k+n)/n --where s=(1-1/n)^(n-1) --name", r"k=\ell").out
     assert r"\frac{s (n - \ell)}{n}" in text and r"s = \left( 1 - \frac{1}{n} \right)^{n - 1}" in text
     assert cli("latex n+1 --where s=k").status == cli("latex n+1 --where n=n").status == 2
+
+
+def test_every_theorem_has_a_label_a_number_and_a_setting():
+    for each in catalogue():
+        title, _, setting = each.theorem().splitlines()[:3]
+        assert re.search(r"\\label\{lem:[\w=/-]+\}$", title) and not re.search("exact|proved|conditional", title)
+        assert setting.startswith(("Genotypes have", "Let $T$")) and r"\begin{equation}\label{eq:" in each.theorem()
+
+
+def test_each_operator_has_its_own_names():
+    assert r"\Delta_{\mathrm{one}}^{\mathrm{m}} =" in formula("drift", "one-bit").theorem()
+    assert r"R_{\mathrm{bw},+}(d, j)" in formula("drift-bound", "bitwise").theorem()
+    assert r"D^{\mathrm{m}} =" in formula("drift", "bitwise").theorem(names={"Delta": "D"})
+    assert r"p = \frac{c}{n}" in formula("drift-bound", Mutation(4, rate="c/n")).theorem()
+
+
+def test_a_special_case_still_states_its_setting():
+    text = formula("step", "bitwise", Space(21, 5, 2), d1=4, d2=2, k=-1).theorem()
+    assert "bitwise mutation at rate $p$" in text and r"$p = \frac{1}{26}$" in text
+    assert "the parent wins" in formula("elitist-transition", ties="parents").theorem()
+    assert "multisets" in formula("theorem", init="multiset").theorem()
+
+
+def test_plain_text_has_no_names_from_the_code():
+    assert not re.search("initial_|_hit|_far|_best|elitist_", "".join(map(repr, catalogue())))
+    assert repr(formula("theorem")).startswith("E[T] >= E[d(xi0)]/c")
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ("E[T] = e*n*ln(n) - 1.89*n + O(ln(n))", r"\mathbb{E}[T] = e n \ln n - 1.89 n + O(\ln n)"),
+        ("O(n) - O(n)", "O(n) - O(n)"),
+        ("Pr[X >= k] <= exp(-k)", r"\Pr[X \ge k] \le e^{-k}"),
+        ("E[X | Y > 0] <= n", r"\mathbb{E}[X \mid Y > 0] \le n"),
+        (r"\mathbb{E}[X_{t+1} \mid X_t = s] \le s - 1", r"\mathbb{E}[X_{t + 1} \mid X_t = s] \le s - 1"),
+        (r"\lVert A B - B A \rVert", r"\lVert A B - B A \rVert"),
+    ],
+)
+def test_orders_and_probabilities_stay_as_written(given, text):
+    assert latex(given) == f"\\[\n{text}\n\\]"
+
+
+def test_long_orders_and_events_are_broken_and_can_have_named_parts(tmp_path):
+    terms = "+".join(f"n^{power}" for power in range(2, 14))
+    body = latex(f"Pr[X > {terms} and Y < 1 | Z = {terms}] <= O({terms})", 22)
+    (tmp_path / "a.tex").write_text(r"\documentclass[twocolumn]{article}" + PREAMBLE + environment("document", body))
+    assert compile_latex(tmp_path / "a.tex") == []
+    assert "O(s) - O(s)" in latex("O(n*ln(n)) - O(n*ln(n))", where={"s": "n*ln(n)"})
+    with pytest.raises(InputError, match="cannot be read"):
+        latex("E[X_(t+1)]")

@@ -13,6 +13,7 @@ SPACE = prose(
 )
 SUBSCRIPTS = {"one-bit": "one", "offspring-fair": "fair", "q-bit": "qbit", "bitwise": "bw", "custom": "own"}
 _OPERATORS_LETTERS = ("P", "G", "Delta", "U", "R", "c", "pi", "T")
+_ALSO_THE_OPERATORS = {"lower-bound": ("r",)}  # elsewhere, r is the index of a sum
 
 _MUTATIONS = {
     "q-bit": "$@q$-bit mutation",
@@ -126,8 +127,9 @@ class Heading(NamedTuple):
     operator: str | None = None
 
 
-def own_names(operator: str) -> dict[str, str]:
-    return {letter: rf"{name_latex(letter)}_{{\mathrm{{{SUBSCRIPTS[operator]}}}}}" for letter in _OPERATORS_LETTERS}
+def own_names(operator: str, others: tuple[str, ...] = ()) -> dict[str, str]:
+    letters = (*_OPERATORS_LETTERS, *others)
+    return {letter: rf"{name_latex(letter)}_{{\mathrm{{{SUBSCRIPTS[operator]}}}}}" for letter in letters}
 
 
 def heading(title: str) -> Heading:
@@ -140,14 +142,15 @@ def heading(title: str) -> Heading:
     row = next((row for row in _HEADINGS if title.startswith(row[0])), None)
     if row is None:
         return Heading("-".join(re.findall(r"[a-z0-9]+", title.lower())), escape(title), Prose(), {})
-    _, label, shown, setting = row
+    _, name, shown, setting = row
+    label = name
     words = re.findall(r"[\w-]+", title)
     slots: dict[str, Prose | str] = {}
     names = {}
     if operator := next((word for word in words if word in SUBSCRIPTS), None):
         label, shown = f"{label}-{operator}", f"{shown}, {operator}"
         slots["mutation"] = prose(_MUTATIONS.get(operator, f"{operator} mutation"))
-        names = own_names(operator)
+        names = own_names(operator, _ALSO_THE_OPERATORS.get(name, ()))
     if words[-1] in _STARTS:
         short, slots["start"] = _STARTS[words[-1]]
         if not operator:

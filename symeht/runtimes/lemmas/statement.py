@@ -186,9 +186,11 @@ class Formula:
     def _claim(self, kind: str, width: float, names: Mapping[str, str] | None = None) -> str:
         label, rename, words = self._label(kind), Renaming(self._own_names(names)), heading(self.title)
         lines = [f"% Grade: {self.grade}"]
-        if words.setting:
-            states_space = integer(n1) in self._conditions or n1 in dict(self._given)
-            lines.append((SPACE + words.setting if states_space else words.setting).latex(rename))
+        # Without the space's conditions, it is part of a text that has described the space and the algorithm.
+        if words.setting and (integer(n1) in self._conditions or n1 in dict(self._given)):
+            lines.append((SPACE + words.setting).latex(rename))
+        elif words.setting and not self._hypotheses:
+            lines.append(words.setting.latex(rename))
         lines.append(self._statement(width, rename, f"eq:{label.partition(':')[2]}"))
         return environment(kind, with_subscripts_joined("\n".join(lines)), words.title, label)
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from symeht.expressions.arranging import arranged
-from symeht.expressions.tree import symbol
 from symeht.runtimes.bounds.api import METHODS, Methods
 from symeht.runtimes.bounds.closed import SIDES
 from symeht.runtimes.bounds.figures import draw_envelopes
@@ -13,8 +11,6 @@ from symeht.runtimes.bounds.occupancy import POPULATIONS, Occupancy, sample_occu
 from symeht.runtimes.bounds.proofs import PROOFS
 from symeht.runtimes.bounds.result import Bound, Bounds, best_finite_lower
 from symeht.runtimes.bounds.surface import Surface
-from symeht.runtimes.lemmas.closed_times import MEAN_TIME
-from symeht.runtimes.lemmas.counting import INITIAL_DISTANCE
 from symeht.runtimes.lemmas.hitting_time import quick_time
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm, resized
@@ -25,8 +21,7 @@ from symeht.runtimes.report.figures import draw_sweeps, is_endless
 from symeht.runtimes.report.inline_math import mathematical, number
 from symeht.runtimes.simulation.monte_carlo import simulate
 from symeht.runtimes.simulation.results import with_error
-from symeht.typesetting.blocks import environment, figure, floating_table, table
-from symeht.typesetting.equations import TEXT_WIDTH, display
+from symeht.typesetting.blocks import figure, floating_table, table
 from symeht.typesetting.numerals import decimal_latex
 from symeht.typesetting.text import sentence
 
@@ -111,27 +106,14 @@ def sweep(
 def theorems_section(document: Document, formulas: Mapping[str, Formula]) -> None:
     document.section("Lower bounds by average drift", "drift")
     document.add(
-        "These bounds depend on the law of the population in each generation, so they give numbers only once that "
-        "law is bounded, computed or sampled."
+        r"These bounds apply Lemma~\ref{lem:lemma-1}. They depend on the law of the population in each generation, so "
+        "they give numbers only once that law is bounded, computed or sampled."
     )
-    document.snippet("lemma-1", _average_drift_lemma(formulas["lemma-1-lower"], formulas["lemma-1-upper"]))
     for name, theorem in formulas.items():
         if name.startswith("theorem-"):
             bound = f"drift-bound-{name.removeprefix('theorem-')}"
             document.statement(bound, "proposition", formulas[bound])
             document.statement(name, "theorem", theorem)
-
-
-def _average_drift_lemma(lower: Formula, upper: Formula) -> str:
-    statement = [
-        "Let $T$ be the first generation in which a process has distance $0$, and $d(\\xi_0)$ its initial distance. If "
-        "for every $t$ the expected fall in distance in generation $t$, given $T > t$, is at most $c > 0$, then",
-        display(MEAN_TIME, arranged(INITIAL_DISTANCE / symbol("c")), TEXT_WIDTH, r"\ge", ".", "eq:lemma-1"),
-        "If it is always at least $c$, the reverse inequality holds.",
-    ]
-    proof = "\n".join(dict.fromkeys(reason.sentence.latex() for reason in (*lower._reasons, *upper._reasons)))
-    claim = environment("lemma", "\n".join(statement), "Average drift; He and Yao", "lem:lemma-1")
-    return f"{claim}\n{environment('proof', proof)}"
 
 
 def sweeps_section(document: Document, sweeps: Sequence[Sweep]) -> None:
@@ -169,7 +151,8 @@ def sweeps_section(document: Document, sweeps: Sequence[Sweep]) -> None:
             f"{number(each.surface.rms_residual, 2)} for {title}" for title, each in fitted.items() if each.surface
         )
         document.add(
-            rf"The fitted surfaces (Figure~\ref{{fig:occupancy}}) have root-mean-square residuals of {', '.join(residuals)}."
+            r"The fitted surfaces (Figure~\ref{fig:occupancy}) have root-mean-square residuals of "
+            f"{', '.join(residuals)}."
         )
     examples = {
         bound.method: bound for each in sweeps[::-1] for point in each.points.values() for bound in point.bounds

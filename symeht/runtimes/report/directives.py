@@ -16,9 +16,7 @@ RESET = "% symeht: reset\n"
 
 # By a quantity's name and number of arguments: how it is written, and what it means. Drifts and generating functions
 # have their definitions rather than their formulas, so that `check` recomputes them from the laws.
-_COUNTS = {
-    ("C", 1): ("@C(d)", "count(d)"),
-}
+_COUNTS = {("C", 1): ("@C(d)", "count(d)")}
 _OF_AN_OPERATOR = {
     ("P", 1): ("@P(k)", "step(k)"),
     ("Pm", 2): (r"@P^{\mathrm{m}}(k_1, k_2)", "transition(k1, k2)"),
@@ -28,7 +26,6 @@ _OF_AN_OPERATOR = {
     ("G", 2): ("@G(x, y)", "sum(sum(transition(k1, k2)*x^k1*y^k2, k1, -d1, n1 - d1), k2, -d2, n2 - d2)"),
     ("drift", 0): (r"@Delta^{\mathrm{m}}", "-sum(k*step(k), k, -d, n - d)"),
     ("elitist_drift", 0): (r"@Delta^{\mathrm{e}}", "sum(j*step(-j), j, 1, d)"),
-    ("U", 2): (r"@U(d, \gamma)", "drift_bound(d, gamma)"),
 }
 _RANGES = "k in Z, k1 in Z, k2 in Z, x > 0, y > 0, z > 0"
 
@@ -49,7 +46,8 @@ def meanings(formula: Formula, ties: str) -> str:
 
 def hypotheses(theorem: Formula) -> str:
     """For a proof that stands apart from its theorem."""
-    names = [(name, value) for name, value in reversed(theorem._definitions) if name.is_symbol]
+    rename = Renaming(theorem._own_names())
+    names = [(rename(name), value) for name, value in reversed(theorem._definitions) if name.is_symbol]
     lets = [f"let {to_latex(name)} = {_text(value)}" for name, value in names]
     return _comments([f"assume {', '.join(map(_text, theorem._conditions))}", *lets])
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from symeht.expressions.tree import CALL, Expr
 from symeht.runtimes.lemmas.building import CLASS_NAMES
-from symeht.runtimes.lemmas.definitions import uses
 from symeht.runtimes.lemmas.domain import conditions_on
 from symeht.runtimes.lemmas.headings import heading
 from symeht.runtimes.lemmas.statement import Formula, Reason
+from symeht.runtimes.lemmas.symbols import p
 from symeht.runtimes.report import directives
 from symeht.typesetting.blocks import PREAMBLE, environment
+from symeht.typesetting.own_names import Renaming
 from symeht.typesetting.prose import Prose
 
 MARK = "% Written by symeht"
@@ -50,14 +51,12 @@ class Document:
 
     def statement(self, name: str, kind: str, formula: Formula) -> None:
         """With its proof. The snippet stands alone; the document leaves out what it has said."""
-        claim = self._claim(name, kind, formula)
-        self.add(
-            f"{directives.meanings(formula, self.ties)}{claim}\n{environment('proof', self._proof(kind, formula))}"
-        )
+        claim, proof = self._claim(name, kind, formula), environment("proof", self._proof(kind, formula))
+        self.add(f"{directives.meanings(formula, self.ties)}{claim}\n{proof}")
 
     def result(self, name: str, formula: Formula) -> None:
         """A theorem whose proof comes later, by `proof_of_result`."""
-        self.add(self._claim(name, "theorem", formula))
+        self.add(directives.RESET + self._claim(name, "theorem", formula))
 
     def proof_of_result(self, formula: Formula) -> None:
         title = f"Proof of {reference('theorem', formula)}"
@@ -65,12 +64,14 @@ class Document:
 
     def _claim(self, name: str, kind: str, formula: Formula) -> str:
         self.snippet_only(name, formula.theorem(kind, self.width))
+        rename = Renaming(formula._own_names())
+        # Each theorem says for itself what the rate is.
         fresh = tuple(
-            (symbol, value)
-            for symbol, value in formula._definitions
-            if self._meanings.get(symbol) is not value or (kind == "theorem" and _is_own_part(formula, symbol))
+            (name, value)
+            for name, value in formula._definitions
+            if self._meanings.get(rename(name)) is not value or name is p
         )
-        self._meanings |= {formula._lhs: formula._body, **dict(fresh)}
+        self._meanings |= {rename(name): value for name, value in ((formula._lhs, formula._body), *fresh)}
         conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
         return replace(formula, _definitions=fresh, _conditions=conditions)._claim(kind, self.line_width)
 
@@ -95,9 +96,10 @@ class Document:
         head = [
             _TWO_COLUMNS if self.width <= _COLUMN else _ONE_COLUMN,
             PREAMBLE + r"\setlength{\emergencystretch}{3em}",
+            r"\renewcommand{\floatpagefraction}{0.8}\renewcommand{\dblfloatpagefraction}{0.8}",
             rf"\title{{{title}}}\author{{}}\date{{}}",
         ]
-        body = "\n\n".join([r"\maketitle", *self._parts])
+        body = "\n\n".join([r"\maketitle\suppressfloats[t]", *self._parts])
         self._write("report.tex", "\n".join([*head, environment("document", body)]))
 
     def _write(self, name: str, text: str) -> None:
@@ -108,11 +110,6 @@ class Document:
 
 def reference(kind: str, formula: Formula) -> str:
     return rf"{kind.capitalize()}~\ref{{{formula._label(kind)}}}"
-
-
-def _is_own_part(theorem: Formula, name: Expr) -> bool:
-    """Such a name is defined again, because its letter has another subscript in each theorem."""
-    return uses(theorem._body, name) and name.name in theorem._own_names()
 
 
 def _defines(reason: Reason) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matplotlib.ticker import MaxNLocator
 
-from symeht.plotting import panels
+from symeht.plotting import Panel, panels
 from symeht.runtimes.bounds.result import Bounds, best_finite_lower
 from symeht.runtimes.report.verification import Check
 
@@ -47,17 +47,7 @@ def draw_operators(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]], width
     """All on one pair of axes: a colour for each operator, and a kind of line for the time and for each bound."""
     with panels(path, 1, height=2.9, width=width, xscale="log", yscale="log") as (axis,):
         for (title, points), colour, marker in zip(sweeps.items(), cycle(_COLOURS), cycle("os^Dv"), strict=False):
-            times = {size: time for size, point in points.items() if (time := _finite_time(point))}
-            style: Mapping[str, object] = {"color": colour, "linewidth": 1.2, "marker": marker, "markersize": 3.5}
-            if endless := [size for size, point in points.items() if is_endless(point)]:
-                edge = {"transform": axis.get_xaxis_transform(), "clip_on": False}
-                style = style if times else _CURVES["infinite"] | {"color": colour}
-                axis.plot(endless, [1.0] * len(endless), **_CURVES["infinite"] | {"color": colour}, **edge)
-            axis.plot(list(times), list(times.values()), label=title, **style)
-            for method, (_, line) in _CLOSED.items():
-                values = {size: float(b) for size, point in points.items() for b in point.bounds if b.method == method}
-                shown = {size: value for size, value in values.items() if value > 0}
-                axis.plot(list(shown), list(shown.values()), color=colour, linestyle=line, linewidth=0.9)
+            _draw_operator(axis, title, points, colour, marker)
         methods = {bound.method for points in sweeps.values() for point in points.values() for bound in point.bounds}
         for method, (label, line) in _CLOSED.items():
             if method in methods:
@@ -65,6 +55,20 @@ def draw_operators(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]], width
         sizes = [size for points in sweeps.values() for size in points]
         axis.set(xlabel=r"population size $\lambda$", ylabel="generations", xlim=(0.8, 1.25 * max(sizes)))
         axis.xaxis.set_major_formatter("{x:g}")
+
+
+def _draw_operator(axis: Panel, title: str, points: Mapping[int, Bounds], colour: str, marker: str) -> None:
+    times = {size: time for size, point in points.items() if (time := _finite_time(point))}
+    endless = [size for size, point in points.items() if is_endless(point)]
+    if endless:
+        edge = {"transform": axis.get_xaxis_transform(), "clip_on": False, "color": colour}
+        axis.plot(endless, [1.0] * len(endless), label=None if times else title, **_CURVES["infinite"] | edge)
+    if times or not endless:
+        axis.plot(list(times), list(times.values()), label=title, color=colour, marker=marker, markersize=3.5)
+    for method, (_, line) in _CLOSED.items():
+        found = ((size, bound) for size, point in points.items() for bound in point.bounds if bound.method == method)
+        values = {size: float(bound) for size, bound in found if float(bound) > 0}
+        axis.plot(list(values), list(values.values()), color=colour, linestyle=line, linewidth=0.9)
 
 
 def _finite_time(point: Bounds) -> float | None:

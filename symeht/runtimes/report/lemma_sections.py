@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from symeht.expressions.arranging import arranged
+from symeht.expressions.tree import symbol
 from symeht.runtimes.lemmas.catalogue import formula
-from symeht.runtimes.lemmas.closed_times import HAVE_CLOSED_TIMES
+from symeht.runtimes.lemmas.closed_times import HAVE_CLOSED_TIMES, MEAN_TIME
+from symeht.runtimes.lemmas.counting import INITIAL_DISTANCE
 from symeht.runtimes.lemmas.headings import own_names
 from symeht.runtimes.lemmas.hitting_time import HittingTime, trap_text
 from symeht.runtimes.lemmas.statement import Formula
@@ -14,7 +17,8 @@ from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.figures import draw_laws
 from symeht.runtimes.report.inline_math import mathematical, number
 from symeht.runtimes.report.verification import Check, Verification
-from symeht.typesetting.blocks import figure, floating_table, table
+from symeht.typesetting.blocks import environment, figure, floating_table, table
+from symeht.typesetting.equations import TEXT_WIDTH, display
 from symeht.typesetting.letters import with_subscripts_joined
 from symeht.typesetting.own_names import Renaming
 from symeht.typesetting.prose import prose
@@ -40,6 +44,20 @@ def general_formulas(space: Space, algorithms: Sequence[Algorithm]) -> dict[str,
             f"{kind}-{name}": formula(kind, mutation, where, ties=algorithm.ties, init=algorithm.init) for kind in kinds
         }
     return found
+
+
+def average_drift_lemma(document: Document, formulas: Mapping[str, Formula]) -> None:
+    lower, upper = formulas["lemma-1-lower"], formulas["lemma-1-upper"]
+    statement = [
+        "Let $T$ be the first generation in which a process has distance $0$, and $d(\\xi_0)$ its initial distance. If "
+        "for every $t$ the expected fall in distance in generation $t$, given $T > t$, is at most $c > 0$, then",
+        display(MEAN_TIME, arranged(INITIAL_DISTANCE / symbol("c")), TEXT_WIDTH, r"\ge", ".", "eq:lemma-1"),
+        "If it is always at least $c$, the reverse inequality holds.",
+    ]
+    proof = "\n".join(dict.fromkeys(reason.sentence.latex() for reason in (*lower._reasons, *upper._reasons)))
+    claim = environment("lemma", "\n".join(statement), "Average drift; He and Yao", "lem:lemma-1")
+    document.add("Several bounds rest on the following lemma.")
+    document.snippet("lemma-1", f"{claim}\n{environment('proof', proof)}")
 
 
 def counting_section(
@@ -207,4 +225,7 @@ def _comparison(name: str, caption: str, rows: Iterable[tuple[str, Check]]) -> s
 
     cells = [[label, fraction(check), number(check.expected), *_simulated(check)] for label, check in rows]
     head = ["Quantity", "Fraction", "Exact", "Simulated", "Detectable", "Test"]
-    return floating_table(name, caption, table("lrrrrl", head, cells))
+    if not any(row[1] for row in cells):
+        for row in head, *cells:
+            del row[1]
+    return floating_table(name, caption, table(f"l{'r' * (len(head) - 2)}l", head, cells))

@@ -67,16 +67,16 @@ def results_section(
     asked = {algorithm.mutation for algorithm in algorithms}
     points = {each.mutation: each.points for each in sweeps if each.mutation in asked} or _unswept(landscape, times)
     setting = f"{mathematical(str(space_of(landscape)))}, where fitness is {fitness_words(landscape)}"
-    exhibits = (
-        r"Table~\ref{tab:results} and Figure~\ref{fig:operators} set" if sweeps else r"Table~\ref{tab:results} sets"
-    )
+    exhibits = r"and Figure~\ref{fig:operators} set" if sweeps else "sets"
     document.section("Results", "results")
     document.add(
         r"The space $S$ consists of genotypes with $n_1$ binary positions and $n_2$ positions with $L + 1$ values. "
-        r"Each has $n = n_1 + n_2$ positions and $Q = n_1 + L n_2$ neighbours. In a generation of the "
-        r"$(\lambda+\lambda)$ algorithm every parent has one mutated child, and the best $\lambda$ survive. The time "
-        r"$T$ counts generations, and its subscript names the mutation. Section~\ref{sec:model} has the details. "
-        f"{exhibits} the bounds beside the time itself."
+        r"Each has $n = n_1 + n_2$ positions and $Q = n_1 + L n_2$ neighbours. The $(\lambda+\lambda)$ algorithm "
+        r"starts from $\lambda$ uniform genotypes. In each generation every parent has one mutated child, and the best "
+        r"$\lambda$ survive. It finds the optimum in generation $T$, whose subscript names the mutation. Hamming "
+        r"fitness is minus the number of positions that differ from the optimum, and $H_n$ is the harmonic number. "
+        r"Section~\ref{sec:model} has the details. "
+        rf"Table~\ref{{tab:results}} {exhibits} the bounds beside the time itself."
     )
     if sweeps:
         width = min(document.line_width * _INCHES_PER_EM, _WIDEST_FIGURE)
@@ -122,18 +122,11 @@ def _table(points: Mapping[Mutation, Mapping[int, Bounds]], sizes: set[int], set
             lower = [bound_cell(methods.get("closed-lower")), bound_cell(best_finite_lower(point))]
             upper = [bound_cell(point.upper), bound_cell(methods.get("closed-upper"))]
             rows.append([mathematical(str(mutation)) if size == 1 else "", str(size), *lower, time_cell(point), *upper])
-    head = [
-        "Mutation",
-        r"$\lambda$",
-        "Theorem, lower",
-        "Best lower",
-        r"$\mathbb{E}[T]$",
-        "Best upper",
-        "Theorem, upper",
-    ]
+    head = ["Mutation", r"$\lambda$", "Theorem", "Best lower", r"$\mathbb{E}[T]$", "Best upper", "Theorem"]
     caption = (
-        f"Proved bounds and the expected time for {setting}. The best bounds are the sharpest finite ones of any "
-        r"method, and all are rounded outwards. A time with $\pm$ is a simulated mean with its standard error; the "
+        f"The expected time for {setting}, between the theorems' lower and upper bounds and the best finite ones that "
+        r"any method proves. Bounds are rounded outwards. "
+        r"A time with $\pm$ is a simulated mean with its standard error; the "
         "others are computed."
     )
     return floating_table("results", caption, table("lrrrrrr", head, rows))

@@ -99,6 +99,7 @@ def report(
         results_section.results_section(document, landscape, algorithms, theorems, times, sweeps)
         model_section.assumptions_section(document, failures)
         model_section.model_section(document, landscape, algorithms)
+        lemma_sections.average_drift_lemma(document, formulas)
         results_section.proofs_section(document, theorems)
         lemma_sections.counting_section(document, space, formulas, checks)
         lemma_sections.mutation_section(document, space, algorithms, formulas, checks)

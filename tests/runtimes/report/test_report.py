@@ -1,7 +1,8 @@
 import json
+import re
 
 import pytest
-from support import compile_latex
+from support import compile_latex, require_tex_package
 
 import symeht
 from symeht.runtimes.report import study
@@ -10,7 +11,7 @@ from symeht.runtimes.report import study
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report") / "out"
-    assert symeht.report(symeht.Space(6, 2, 2), folder, samples=20_000).passed
+    assert symeht.report(symeht.Space(6, 2, 2), folder, samples=20_000, width=22).passed
     return folder
 
 
@@ -18,16 +19,46 @@ def test_the_report_compiles_within_its_margins(folder):
     assert compile_latex(folder / "report.tex") == []
 
 
-def test_the_snippets_compile_from_another_folder(folder):
+@pytest.mark.parametrize("kind", ["article", "IEEEtran"])
+def test_the_snippets_fit_two_columns_from_another_folder(folder, kind):
+    require_tex_package(kind, "cls")
     snippets = sorted(path.name for path in (folder / "snippets").iterdir() if path.stem != "preamble")
-    assert {"step-one-bit.tex", "step-bitwise.tex", "count.tex", "figure-steps.tex"} <= set(snippets)
-    paper = folder.parent / "paper.tex"
+    assert {"step-bitwise.tex", "upper-bound-bitwise.tex", "figure-operators.tex", "values-bounds.tex"} <= set(snippets)
+    paper = folder.parent / f"{kind}-paper.tex"
     paper.write_text(
-        r"\documentclass{article}\newcommand{\symehtdir}{out}\input{out/snippets/preamble}\begin{document}"
+        rf"\documentclass[twocolumn]{{{kind}}}\newcommand{{\symehtdir}}{{out}}\input{{out/snippets/preamble}}"
+        + r"\begin{document}"
         + "\n\n".join(rf"\input{{out/snippets/{name}}}" for name in snippets)
         + r"\end{document}"
     )
-    compile_latex(paper)
+    assert compile_latex(paper) == []
+
+
+def test_labels_are_distinct_and_references_have_one(folder):
+    snippets = [path.read_text() for path in (folder / "snippets").iterdir()]
+    for text in (folder / "report.tex").read_text(), *snippets:
+        assert set(re.findall(r"\\ref\{(.*?)\}", text)) <= set(re.findall(r"\\label\{(.*?)\}", text))
+    labels = re.findall(r"\\label\{(.*?)\}", "".join(snippets))
+    assert len(labels) == len(set(labels)) and "symeht:" not in "".join(snippets)
+
+
+def test_the_report_opens_with_its_results(folder):
+    opening = (folder / "report.tex").read_text().partition(r"\section{Model}")[0]
+    theorems = re.findall(r"\\label\{thm:(.*?)\}", opening)
+    assert len(theorems) == 7 and "upper-bound-bitwise" in theorems and "upper-bound-q-bit" not in theorems
+    assert "operators.pdf" in opening and r"\begin{proof}" not in opening
+    time = float(symeht.eht(symeht.Space(6, 2, 2), symeht.Algorithm("bitwise")))
+    assert f"${time:.5g}$" in opening
+
+
+def test_check_follows_the_report_and_finds_a_changed_drift(folder, tmp_path):
+    text = (folder / "report.tex").read_text()
+    part = text[text.index(r"\subsection{One-bit") : text.index(r"\subsection{Offspring-fair")]
+    (tmp_path / "right.tex").write_text(part)
+    statuses = [step["status"] for step in symeht.check(tmp_path / "right.tex", timeout=0.5).to_json()["steps"]]
+    assert len(statuses) == 4 and set(statuses) <= {"proved", "tested"}
+    (tmp_path / "wrong.tex").write_text(part.replace(r"+ \frac{d_2}{L} - n}{n}", r"+ d_2 - n}{n}"))
+    assert symeht.check(tmp_path / "wrong.tex", timeout=0.5).verdict.value == "refuted"
 
 
 def test_the_results_are_versioned(folder):
@@ -45,7 +76,7 @@ def test_a_tables_name_is_escaped(tmp_path, cli):
     table = tmp_path / "50%_of #1 & {é}.csv"
     table.write_text("genotype,\\input{x}$\n00,1\n01,3\n10,2\n11,0\n")
     assert cli("report --samples 2000 --mutation 4 --lambda 2 -o", tmp_path / "out", "--table", table).status == 0
-    compile_latex(tmp_path / "out/report.tex")
+    assert compile_latex(tmp_path / "out/report.tex") == []
     assert r"\textbackslash{}input\{x\}\$" in (tmp_path / "out/report.tex").read_text()
 
 
@@ -57,6 +88,7 @@ def test_someone_elses_report_is_not_replaced(tmp_path, cli):
 
 def test_a_failure_leaves_nothing_behind(tmp_path, cli, monkeypatch):
     assert cli("report --n1 3 --q 4 -o", tmp_path / "a/b").status == 2
+    assert cli("report --n1 3 --width 5 -o", tmp_path / "a/b").status == 2
 
     def interrupt(*_):
         raise KeyboardInterrupt
