@@ -40,7 +40,7 @@ def figure(name: str, caption: str, is_wide: bool = True) -> str:
 
 def _floating(kind: str, is_wide: bool, lines: Sequence[str]) -> str:
     name = f"{kind}*" if is_wide else kind
-    return "\n".join([rf"\begin{{{name}}}[!tbp]", r"\centering", *lines, rf"\end{{{name}}}"])
+    return "\n".join([rf"\begin{{{name}}}[tbp]", r"\centering", *lines, rf"\end{{{name}}}"])
 
 
 def _fit(box: str) -> str:

@@ -19,6 +19,8 @@ MARK = "% Written by symeht"
 _COLUMN, _PAGE = 24.0, 42.0
 _TWO_COLUMNS = r"\documentclass[a4paper,twocolumn]{article}\usepackage[margin=17mm,columnsep=6mm]{geometry}"
 _ONE_COLUMN = r"\documentclass[a4paper]{article}\usepackage[margin=28mm]{geometry}"
+_FEW_PAGES_OF_FLOATS = r"""\renewcommand{\topfraction}{0.85}\renewcommand{\dbltopfraction}{0.85}
+\renewcommand{\floatpagefraction}{0.75}\renewcommand{\dblfloatpagefraction}{0.75}\renewcommand{\textfraction}{0.1}"""
 
 
 @dataclass
@@ -76,13 +78,13 @@ class Document:
         return replace(formula, _definitions=fresh, _conditions=conditions)._claim(kind, self.line_width)
 
     def _proof(self, kind: str, formula: Formula) -> str:
-        """A proof that is mostly an earlier one's refers to that, and gives the step that differs."""
+        """A proof that is mostly an earlier one's refers to that, and gives the steps that differ."""
         derived = {reason for earlier in self._proved.values() for reason in earlier._reasons if _defines(reason)}
         reasons = tuple(reason for reason in formula._reasons if reason not in derived)
         for words, earlier in self._proved.items():
             differing = tuple(reason for reason in reasons if reason not in earlier._reasons)
-            if _are_siblings(formula, earlier) and len(differing) <= 1 and 2 * len(differing) < len(reasons):
-                opening = f"As for {words}{', with this in place of the corresponding step' if differing else ''}."
+            if _are_siblings(formula, earlier) and 2 * len(differing) < len(reasons):
+                opening = f"As for {words}{', except for the following' if differing else ''}."
                 reasons = (Reason(Prose((opening,))), *differing)
                 break
         self._proved[reference(kind, formula)] = formula
@@ -96,7 +98,7 @@ class Document:
         head = [
             _TWO_COLUMNS if self.width <= _COLUMN else _ONE_COLUMN,
             PREAMBLE + r"\setlength{\emergencystretch}{3em}",
-            r"\renewcommand{\floatpagefraction}{0.8}\renewcommand{\dblfloatpagefraction}{0.8}",
+            _FEW_PAGES_OF_FLOATS,
             rf"\title{{{title}}}\author{{}}\date{{}}",
         ]
         body = "\n\n".join([r"\maketitle\suppressfloats[t]", *self._parts])

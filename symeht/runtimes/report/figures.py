@@ -81,7 +81,7 @@ def _finite_time(point: Bounds) -> float | None:
 
 def draw_sweeps(path: Path, sweeps: Mapping[str, Mapping[int, Bounds]]) -> None:
     """Times that are infinite or unknown are marked along the top edge."""
-    with panels(path, len(sweeps), height=1.75, xscale="log", yscale="log") as axes:
+    with panels(path, len(sweeps), height=1.65, xscale="log", yscale="log") as axes:
         for axis, (title, points) in zip(axes, sweeps.items(), strict=True):
             curves: dict[str, dict[int, float]] = {label: {} for label in _CURVES}
             for size, point in points.items():
