@@ -13,6 +13,7 @@ from symeht.runtimes.report import directives
 from symeht.typesetting.blocks import PREAMBLE, environment
 from symeht.typesetting.own_names import Renaming
 from symeht.typesetting.prose import Prose
+from symeht.typesetting.writer import to_latex
 
 MARK = "% Written by symeht"
 # The text widths, in em, that the two layouts leave.
@@ -31,7 +32,7 @@ class Document:
     width: float
     ties: str
     _parts: list[str] = field(default_factory=list)
-    _meanings: dict[Expr, Expr] = field(default_factory=lambda: dict(CLASS_NAMES))
+    _meanings: dict[str, Expr] = field(default_factory=lambda: {to_latex(name): value for name, value in CLASS_NAMES})
     _proved: dict[str, Formula] = field(default_factory=dict)  # by the words that refer to it
 
     @property
@@ -71,9 +72,9 @@ class Document:
         fresh = tuple(
             (name, value)
             for name, value in formula._definitions
-            if self._meanings.get(rename(name)) is not value or name is p
+            if self._meanings.get(to_latex(rename(name))) is not value or name is p
         )
-        self._meanings |= {rename(name): value for name, value in ((formula._lhs, formula._body), *fresh)}
+        self._meanings |= {to_latex(rename(name)): value for name, value in ((formula._lhs, formula._body), *fresh)}
         conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
         return replace(formula, _definitions=fresh, _conditions=conditions)._claim(kind, self.line_width)
 
