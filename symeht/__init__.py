@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from symeht.checking.api import Proof, ProofStep, check
     from symeht.checking.typeset import latex
     from symeht.comparing.api import compare
+    from symeht.comparing.race import Race, race
     from symeht.comparing.result import Comparison
     from symeht.drift.api import drift_theorem
     from symeht.errors import InputError, LimitError
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from symeht.runtimes.lemmas.rate_function import RateFunction, eht_in_rate
     from symeht.runtimes.lemmas.statement import Formula
     from symeht.runtimes.model.algorithm import Algorithm
+    from symeht.runtimes.model.budget import Budget
     from symeht.runtimes.model.landscape import Problem
     from symeht.runtimes.model.mutation import Mutation
     from symeht.runtimes.model.space import Space
@@ -44,6 +46,7 @@ __all__ = [
     "AverageDriftLemma",
     "Bound",
     "Bounds",
+    "Budget",
     "Comparison",
     "Expansion",
     "Formula",
@@ -57,6 +60,7 @@ __all__ = [
     "Proof",
     "ProofStep",
     "Quantity",
+    "Race",
     "RateFunction",
     "Report",
     "Simulation",
@@ -74,6 +78,7 @@ __all__ = [
     "expand",
     "formula",
     "latex",
+    "race",
     "report",
     "sample_occupancy",
     "simulate",
@@ -91,12 +96,14 @@ _HOMES = {
     "drift.api": "drift_theorem",
     "checking.typeset": "latex",
     "comparing.api": "compare",
+    "comparing.race": "Race race",
     "comparing.result": "Comparison",
     "errors": "InputError LimitError",
     "expanding.api": "expand",
     "expanding.result": "Expansion",
     "grades": "Grade",
     "runtimes.model.algorithm": "Algorithm",
+    "runtimes.model.budget": "Budget",
     "runtimes.model.landscape": "Problem",
     "runtimes.model.mutation": "Mutation",
     "runtimes.model.space": "Space",

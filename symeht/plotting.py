@@ -32,7 +32,9 @@ def require_figure_name(path: Path) -> None:
 
 
 @contextmanager
-def panels(path: Path, count: int, height: float = 1.9, width: float = 6.0, **options: str) -> Iterator[list[Panel]]:
+def panels(
+    path: Path, count: int, height: float = 1.9, width: float = 6.0, legend_columns: int = 0, **options: str
+) -> Iterator[list[Panel]]:
     """`count` axes in two columns, saved on leaving with one legend for all."""
     require_figure_name(path)
     with matplotlib.rc_context(_STYLE):
@@ -49,7 +51,7 @@ def panels(path: Path, count: int, height: float = 1.9, width: float = 6.0, **op
                 entries.values(),
                 entries,
                 loc="outside lower center",
-                ncols=min(int(width / _LEGEND_ENTRY), len(entries)),
+                ncols=legend_columns or min(int(width / _LEGEND_ENTRY), len(entries)),
                 frameon=False,
             )
         # In memory first: a PDF that fails half-way raises something other than the cause.

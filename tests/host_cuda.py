@@ -36,7 +36,8 @@ extern "C" int launch(int steps, unsigned blocks, unsigned threads, unsigned sha
         for (threadIdx.x = threads; threadIdx.x--;)
             (steps ? advance_steps : advance_runs)(
                 *(Settings *)a[0], (Word *)a[1], (int *)a[2], (int *)a[3], (int *)a[4], (int *)a[5], (int *)a[6],
-                (i64 *)a[7], (Word *)a[8], (Cost *)a[9], (u64 *)a[10], a[11], a[12], a[13], a[14]);
+                (int *)a[7], (int *)a[8], (i64 *)a[9], (Word *)a[10], (Cost *)a[11], (u64 *)a[12],
+                a[13], a[14], a[15], a[16]);
         for (unsigned byte = shared_bytes; byte < sizeof block_cells; byte++)
             if (((unsigned char *)block_cells)[byte] != 0xab) return 1;
     }

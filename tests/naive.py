@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from math import comb, prod
 
 from flint import fmpq, fmpq_mat
@@ -49,11 +49,14 @@ def distance(first, second):
 
 def class_of(space, genotype):
     """Against the optimum of all ones."""
-    return sum(v != 1 for v in genotype[: space.n1]), sum(v != 1 for v in genotype[space.n1 :])
+    values = iter(genotype)
+    return tuple(sum(next(values) != 1 for _ in range(count)) for count, _ in space.groups)
 
 
-def genotype_of(space, d1, d2):
-    return (0,) * d1 + (1,) * (space.n1 - d1) + (0,) * d2 + (1,) * (space.n2 - d2)
+def genotype_of(space, *wrong):
+    return tuple(
+        int(place >= own) for (count, _), own in zip(space.groups, wrong, strict=True) for place in range(count)
+    )
 
 
 def standard_fitness(landscape, genotype):
@@ -72,6 +75,11 @@ def first_populations(space, size, init):
     return {population: Fraction(count, counts.total()) for population, count in counts.items()}
 
 
+def in_every_order(populations):
+    orders = {population: set(permutations(population)) for population in populations}
+    return {order: chance / len(orders[each]) for each, chance in populations.items() for order in orders[each]}
+
+
 class Process:
     """The chain on populations of real genotypes, solved as one matrix."""
 
@@ -84,11 +92,25 @@ class Process:
             if isinstance(landscape, Table)
             else [standard_fitness(landscape, g) for g in genotypes]
         )
+        self.fitness = dict(zip(genotypes, fitness, strict=True))
         self.cost = {g: max(fitness) - own for g, own in zip(genotypes, fitness, strict=True)}
         self.optima = [g for g in genotypes if not self.cost[g]]
         self.start = first_populations(self.space, algorithm.population, algorithm.init)
+        if algorithm.survival == "aging":
+            self.start = in_every_order(self.start)
+        if algorithm.start:
+            self.start = {state: Fraction(set(state) == {algorithm.start}) for state in self.start}
         self.states = [state for state in self.start if all(self.cost[g] for g in state)]
         self.moves = {state: self.successors(state) for state in self.states}
+
+    def chosen(self, parents):
+        """Each member's chance to be a child's parent, from all tournaments."""
+        size, chances = len(parents), [Fraction()] * len(parents)
+        for drawn in product(range(size), repeat=self.algorithm.tournament):
+            winners = [i for i in drawn if self.cost[parents[i]] == min(self.cost[parents[j]] for j in drawn)]
+            for winner in winners:
+                chances[winner] += Fraction(1, len(winners) * size ** len(drawn))
+        return chances
 
     def successors(self, parents):
         size, law = len(parents), defaultdict(Fraction)
@@ -96,12 +118,16 @@ class Process:
         laws = [children(self.space, self.algorithm.mutation, g, self.cell([g])[0]) for g in parents]
         if self.algorithm.offspring:
             of_any_parent = defaultdict(Fraction)
-            for each in laws:
+            for each, chosen in zip(laws, self.chosen(parents), strict=True):
                 for g, chance in each.items():
-                    of_any_parent[g] += chance / size
+                    of_any_parent[g] += chance * chosen
             laws = [of_any_parent] * self.algorithm.offspring
         for brood in product(*(each.items() for each in laws)):
-            pool = [((self.cost[g], parent_rank), g) for g in parents] + [((self.cost[g], 0), g) for g, _ in brood]
+            if self.algorithm.survival == "aging":
+                law[(*parents, *(g for g, _ in brood))[-size:]] += prod(chance for _, chance in brood)
+                continue
+            rivals = parents if self.algorithm.survival == "plus" else ()
+            pool = [((self.cost[g], parent_rank), g) for g in rivals] + [((self.cost[g], 0), g) for g, _ in brood]
             best = sorted(key for key, _ in pool)[:size]
             fitting = [kept for kept in combinations(pool, size) if sorted(key for key, _ in kept) == best]
             for kept in fitting:
@@ -122,6 +148,19 @@ class Process:
                 for other, chance in self.moves[state].items():
                     if other in self.moves:
                         following[other] += mass * chance
+            law = following
+
+    def best_fitness(self, generations):
+        """The mean of the best so far, in each generation."""
+        top = max(self.fitness.values())
+        law = {(state, max(map(self.fitness.get, state))): self.start[state] for state in self.states}
+        for _ in range(generations):
+            yield top + sum(mass * (best - top) for (_, best), mass in law.items())
+            following = defaultdict(Fraction)
+            for (state, best), mass in law.items():
+                for other, chance in self.moves[state].items():
+                    if other in self.moves:
+                        following[other, max(best, *map(self.fitness.get, other))] += mass * chance
             law = following
 
     def moments(self):
@@ -154,4 +193,6 @@ class Process:
         start = matrix([[self.start[s] for s in live]])
         hit, mean, square = (Fraction(str((start * vector)[0, 0])) for vector in (hits, first, second))
         hit += 1 - sum(self.start[s] for s in self.states)
+        if not hit:
+            return 0, None, None
         return hit, mean / hit, square / hit - (mean / hit) ** 2

@@ -17,11 +17,11 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference data is not beside the checkout")
 
 
-def reference(file, key=None):
+def reference(file, key=None, folder="reference"):
     """The rows of a reference file as test parameters; a skipped one if the file is absent."""
     if not SHARED.is_dir():
         return [pytest.param(None, marks=needs_shared)]
-    rows = json.loads((SHARED / "reference" / file).read_text())
+    rows = json.loads((SHARED / folder / file).read_text())
     return rows[key] if key else rows
 
 

@@ -14,6 +14,7 @@ from symeht.cli.compare import compare
 from symeht.cli.drift import drift
 from symeht.cli.expand import expand
 from symeht.cli.latex import latex
+from symeht.cli.race import race
 from symeht.errors import InputError
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 4, 130, 141
@@ -21,6 +22,7 @@ BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 4, 130, 141
 for command in check, compare, expand, latex:
     app.command(context_settings={"ignore_unknown_options": True})(command)  # a formula may start with a minus sign
 app.command()(drift)
+app.command()(race)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,11 +8,13 @@ import typer
 from symeht.cli.model import Model, with_model
 from symeht.cli.options import (
     TEXT_WIDTH,
+    Budget,
     Degree,
     Device,
     Family,
     Format,
     Names,
+    Plot,
     Samples,
     Seed,
     Threads,
@@ -21,7 +23,7 @@ from symeht.cli.options import (
     whole,
     whole_numbers,
 )
-from symeht.cli.output import progress_bar, show, show_formula, show_now
+from symeht.cli.output import progress_bar, require_plot_name, show, show_formula, show_now
 from symeht.errors import InputError
 from symeht.version import __version__
 
@@ -54,6 +56,7 @@ def report(
     seed: Seed = 0,
     device: Device = "auto",
     threads: Threads = None,
+    budget: Budget = None,
     width: Width = TEXT_WIDTH,
     style: Format = "text",
 ) -> int:
@@ -74,6 +77,7 @@ def report(
             threads=threads,
             progress=progress,
             width=width,
+            budget=budget,
         )
     show(result, style)
     return 0 if result.passed else 1
@@ -88,7 +92,7 @@ def formula(
         typer.Argument(
             help="count, subspace, subspace-total, initial-tail, initial-distance, step, transition, "
             "elitist-step, elitist-transition, drift, elitist-drift, drift-bound, lemma-1-lower, lemma-1-upper, "
-            "theorem, time, mean-time, lower-bound or upper-bound."
+            "theorem, time, mean-time, lower-bound, repair-bound or upper-bound."
         ),
     ],
     at: Annotated[list[str] | None, typer.Option(metavar="VALUES", help="Such as d1=4,d2=2,k=-1.")] = None,
@@ -104,6 +108,12 @@ def formula(
     show_formula(result, style, environment, width, assignments("--name", name_as))
 
 
+def _require_budget_to_plot(budget: int | None, plot: Path | None) -> None:
+    if plot and budget is None:
+        raise InputError("--plot draws what happens within a budget: give --budget")
+    require_plot_name(plot)
+
+
 @app.command()
 @with_model
 def eht(
@@ -111,6 +121,8 @@ def eht(
     digits: Annotated[int | None, whole(help="An enclosure with this many digits will do.")] = None,
     variance: Annotated[bool, typer.Option("--variance", help="Also compute the variance.")] = False,
     generations: Annotated[int, whole(help="Also P(T > t), the law and the average drift for t below N.")] = 0,
+    budget: Budget = None,
+    plot: Plot = None,
     style: Format = "text",
 ) -> None:
     """The exact expected hitting time; if it is infinite, the hitting probability and a trap.
@@ -119,13 +131,19 @@ def eht(
     """
     from symeht.runtimes.chains.table_chain import MAX_GENOTYPES
 
+    _require_budget_to_plot(budget, plot)
     landscape, algorithm = model.landscape(MAX_GENOTYPES), model.algorithm()
     if not (algorithm.mutation.rate and algorithm.mutation.rate.symbol):
         from symeht.runtimes.lemmas import hitting_time
 
-        show(hitting_time.eht(landscape, algorithm, digits=digits, variance=variance, generations=generations), style)
-    elif variance or generations:
-        raise InputError("--variance and --generations need a rate that is a number")
+        result = hitting_time.eht(
+            landscape, algorithm, digits=digits, variance=variance, generations=generations, budget=budget
+        )
+        if plot and result.budget:
+            result.budget.plot(plot)
+        show(result, style)
+    elif variance or generations or budget is not None:
+        raise InputError("--variance, --generations and --budget need a rate that is a number")
     else:
         from symeht.runtimes.lemmas.rate_function import eht_in_rate
 
@@ -196,12 +214,9 @@ def sample(
     from symeht.runtimes.bounds.occupancy import require_replaceable, sample_occupancy
 
     require_replaceable(output)
-    if plot:
-        from symeht.plotting import require_figure_name
-
-        require_figure_name(plot)
-        if plot.resolve() == output.resolve():
-            raise InputError("--plot and --output name the same file")
+    require_plot_name(plot)
+    if plot and plot.resolve() == output.resolve():
+        raise InputError("--plot and --output name the same file")
     sizes = whole_numbers(lambdas) + ([] if model.population is None else [model.population])
     with progress_bar("sample") as progress:
         samples = sample_occupancy(
@@ -230,6 +245,8 @@ def simulate(
     seed: Seed = 0,
     max_generations: Annotated[int, whole(help="A run that has not hit by then is unfinished.")] = 1_000_000,
     occupancy: Annotated[int, whole(help="Count (d, gamma) in the first N generations, for the JSON.")] = 0,
+    budget: Budget = None,
+    plot: Plot = None,
     device: Device = "auto",
     threads: Threads = None,
     style: Format = "text",
@@ -237,6 +254,7 @@ def simulate(
     """Estimate the hitting time by Monte Carlo on real genotypes."""
     from symeht.runtimes.simulation import monte_carlo
 
+    _require_budget_to_plot(budget, plot)
     with progress_bar("simulate") as progress:
         result = monte_carlo.simulate(
             model.landscape(),
@@ -245,10 +263,13 @@ def simulate(
             seed=seed,
             max_generations=max_generations,
             occupancy=occupancy,
+            budget=budget,
             device=device,
             threads=threads,
             progress=progress,
         )
+    if plot and result.budget:
+        result.budget.plot(plot)
     show(result, style)
 
 
@@ -259,6 +280,7 @@ def verify(
     samples: Samples = 1_000_000,
     seed: Seed = 0,
     false_alarm_rate: Annotated[float, typer.Option(help="For all tests together.")] = 0.001,
+    budget: Annotated[int | None, whole(help="Also test P(T <= N), and the best fitness in N generations.")] = None,
     device: Device = "auto",
     threads: Threads = None,
     style: Format = "text",
@@ -275,6 +297,7 @@ def verify(
             samples=samples,
             seed=seed,
             false_alarm_rate=false_alarm_rate,
+            budget=budget,
             device=device,
             threads=threads,
             progress=progress,

@@ -7,23 +7,21 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from symeht.cli.model import Model, with_model
+from symeht.cli.model import Model, require_used, with_model
 from symeht.cli.options import Assume, Format, Timeout, assignments, whole_numbers
 from symeht.cli.output import show
 from symeht.errors import InputError, choose
-from symeht.runtimes.model.mutation import Mutation
 
 if TYPE_CHECKING:
     from symeht.comparing.api import Varying
     from symeht.comparing.result import Comparison
     from symeht.expressions.tree import Expr
     from symeht.runtimes.bounds.result import Bound, Bounds
-    from symeht.runtimes.lemmas.hitting_time import HittingTime
+    from symeht.runtimes.lemmas.quantity import Quantity
     from symeht.runtimes.lemmas.statement import Formula
 
 _SWEPT = {"n": "n1", "n1": "n1", "n2": "n2", "L": "L", "nodes": "nodes", "lambda": "population", "mu": "mu", "q": "q"}
-_TIME = ("time", "exact")
-_OPERATOR_OPTIONS = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
+_TIMES = {"time": "E[T]", "exact": "E[T]", "evaluations": "evaluations"}
 _RELATIONS_OF_A_BOUND = {"lower": ("<", "<=", "="), "upper": (">", ">=", "=")}
 
 
@@ -34,8 +32,8 @@ def compare(
         list[str],
         typer.Argument(
             metavar="A B ...",
-            help="Formulas; or @time, a method such as @relay, or a formula such as @elitist-drift, "
-            "each with its own operator if followed by :OPERATOR.",
+            help="Formulas; or @time, @evaluations, a method such as @relay, or a formula such as @elitist-drift. "
+            "Each can have its own options, as in @time:bitwise or @time:bitwise,mu=2,survival=aging.",
         ),
     ],
     assume: Assume = None,
@@ -56,7 +54,7 @@ def compare(
     named = [text for text in bounds if text.startswith("@")]
     _require_options_used(model, named)
     assumptions: list[object] = [*(assume or [])]
-    if any(text[1:].partition(":")[0] in (*_TIME, "theorem", *METHODS) for text in named):
+    if any(text[1:].partition(":")[0] in (*_TIMES, "theorem", *METHODS) for text in named):
         operands: list[object] = [_varying(text, model, next(iter(sweep), None)) for text in bounds]
     else:
         if twice := sorted(sweep.keys() & {symbol.name for symbol in _given_values(model)}):
@@ -90,13 +88,7 @@ def _require_options_used(model: Model, named: list[str]) -> None:
         if given := model.given():
             raise InputError(f"{given[0]} describes the model of an @ bound; for formulas, use --assume or --over")
         return
-    models = [_with_operator(text, model)[1] for text in named]
-    if model.mutation is not None and all(":" in text for text in named):
-        raise InputError("--mutation is used by no bound: each names its operator after a colon")
-    for option in _OPERATOR_OPTIONS:
-        value = getattr(model, option)
-        if value is not None and all(getattr(own, option) != value for own in models):
-            raise InputError(f"--{option} is used by no bound: each names another operator after its colon")
+    require_used(model, [_with_own_options(text, model)[1] for text in named], "bound")
 
 
 def _given_values(model: Model) -> "dict[Expr, Expr]":
@@ -109,12 +101,14 @@ def _given_values(model: Model) -> "dict[Expr, Expr]":
     from symeht.runtimes.model.rate import Rate
 
     sizes = model.dimensions()
-    values = {**sizes, "lambda": model.population, "q": model.q}
+    values = {**sizes, "lambda": model.population, "mu": model.mu, "q": model.q}
     if "n1" in sizes and "n2" in sizes:
         values["n"] = sizes["n1"] + sizes["n2"]
+    elif mixed := model.mixed_space():
+        values["n"] = mixed.n
     found = {symbol(name): number(value) for name, value in values.items() if value is not None}
     if model.rate is not None:
-        found[p] = arranged(put_in(put_in(rate_expression(Rate.read(model.rate)), {n: n1 + n2}), found))
+        found[p] = arranged(put_in(put_in(rate_expression(Rate.read(model.rate)), {n: found.get(n, n1 + n2)}), found))
     return found
 
 
@@ -134,17 +128,13 @@ def _assumed_in_model(text: str, model: Model) -> "list[str | Expr]":
     return [substituted(condition, _given_values(model)) for condition in assumptions_of(text)]
 
 
-def _with_operator(text: str, model: Model) -> tuple[str, Model]:
-    name, colon, operator = text[1:].partition(":")
-    if not colon:
-        return name, model
-    kind = Mutation(operator, counts={1: 1} if operator == "custom" else None).name
-    unused = {option: None for option, owner in _OPERATOR_OPTIONS.items() if owner != kind}
-    return name, model.with_options(mutation=kind, **unused)
+def _with_own_options(text: str, model: Model) -> tuple[str, Model]:
+    name, colon, options = text[1:].partition(":")
+    return name, model.varied(options) if colon else model
 
 
 def _named_formula(text: str, model: Model) -> "Formula":
-    name, own = _with_operator(text, model)
+    name, own = _with_own_options(text, model)
     return own.formula(name, {})
 
 
@@ -152,7 +142,7 @@ def _swept_option(model: Model, swept: str) -> str:
     """The field of the model that --over gives its values to."""
     options = {symbol.lower(): option for symbol, option in _SWEPT.items()}
     option = options[choose("symbol", swept, tuple(options))]
-    if getattr(model, option) is not None or (swept == "n" and model.dimensions()):
+    if getattr(model, option) is not None or (swept == "n" and (model.dimensions() or model.mixed_space())):
         hint = " (n is for bit strings)" if swept == "n" else ""
         raise InputError(f"--over gives {swept}, so no other option can{hint}")
     return option
@@ -165,13 +155,15 @@ def _varying(text: str, model: Model, swept: str | None) -> "Varying":
     from symeht.typesetting.text import escape
 
     option = _swept_option(model, swept) if swept else None
-    if text.partition(":")[0] == "@theorem" and not (swept or model.dimensions()):
+    if text.partition(":")[0] == "@theorem" and not (swept or model.dimensions() or model.mixed_space()):
         raise InputError("the theorem has a value only in one model: give a space, or --over n=2..10")
     if text.startswith("@"):
-        name, model = _with_operator(text, model)
-        title = "E[T]" if name in _TIME else name
+        name, model = _with_own_options(text, model)
+        if swept:
+            _swept_option(model, swept)
+        title = _TIMES.get(name, name)
         if ":" in text:
-            title += f" of {model.mutation}"
+            title += f" of {text.partition(':')[2] if '=' in text else model.mutation}"
         expr, label = None, Label(title, escape(title))
     else:
         name, expr = None, expression_of(text)
@@ -189,18 +181,20 @@ def _varying(text: str, model: Model, swept: str | None) -> "Varying":
     return Varying(label, at)
 
 
-def _named_result(name: str, model: Model, n: int | Fraction) -> "HittingTime | Bounds | Bound | Formula":
+def _named_result(name: str, model: Model, n: int | Fraction) -> "Quantity | Bounds | Bound | Formula":
     """What @name stands for in one model. A time that is out of reach gives way to the proved bounds on it."""
     from symeht.runtimes.bounds.api import PROVED_METHODS, bounds
+    from symeht.runtimes.bounds.result import in_evaluations
     from symeht.runtimes.lemmas.hitting_time import quick_time
 
-    if name in _TIME:
+    if name in _TIMES:
         landscape, algorithm = model.landscape(), model.algorithm()
         for digits in (None, 15) if n <= 40 else (15,):
             time = quick_time(landscape, algorithm, digits)
             if not isinstance(time, str):
-                return time
-        return bounds(landscape, algorithm, PROVED_METHODS)
+                return time.evaluations if name == "evaluations" else time
+        found = bounds(landscape, algorithm, PROVED_METHODS)
+        return in_evaluations(found, algorithm) if name == "evaluations" else found
     method = "exact-drift" if name == "theorem" else name  # the theorem, with the exact law of the population
     if method not in PROVED_METHODS:
         return model.formula(name, {}, defaults=True)

@@ -42,7 +42,9 @@ def _family(model: Model, growing: str) -> "Family":
     """With `--as n` the positions that no option counts make up the rest; edges if neither kind is given."""
     if growing not in ("n", "n1", "n2"):
         raise InputError("the time is expanded as n, n1 or n2 grows")
-    if fixed := next((name for name in model.given() if name in ("--space", "--nodes", "--table")), None):
+    if fixed := next(
+        (name for name in model.given() if name in ("--space", "--nodes", "--genes", "--table", "--start")), None
+    ):
         raise InputError(f"{fixed} fixes the size, which has to grow here")
     option = growing if growing != "n" else "n1" if model.n1 is None else "n2"
     if getattr(model, option) is not None:

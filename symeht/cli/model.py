@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from pathlib import Path
@@ -13,16 +14,35 @@ import typer
 from symeht.cli.counts import read_counts
 from symeht.cli.options import whole_number
 from symeht.cli.output import note
-from symeht.errors import InputError, LimitError
+from symeht.errors import InputError, LimitError, choose, require_integer
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.model.rate import Rate
-from symeht.runtimes.model.space import MAX_POSITIONS, Space
+from symeht.runtimes.model.selection import SURVIVALS, selection_of
+from symeht.runtimes.model.space import MAX_POSITIONS, Space, is_mixed
 
 if TYPE_CHECKING:
     from symeht.runtimes.lemmas.statement import Formula
     from symeht.runtimes.model.landscape import Landscape
     from symeht.runtimes.model.table import Table
+
+
+# The options that one of several algorithms can have of its own, and the operators that some belong to.
+_OF_AN_ALGORITHM = (
+    "mutation",
+    "q",
+    "rate",
+    "counts",
+    "mu",
+    "lambda",
+    "survival",
+    "tournament",
+    "ties",
+    "init",
+    "start",
+)
+_OWNERS = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
+_WHOLE = ("q", "mu", "lambda", "tournament")
 
 
 def _model(*names: str, help: str, metavar: str = "N") -> object:
@@ -40,11 +60,17 @@ class Model:
     n1: Annotated[int | None, _model(help="Binary positions (edges).")] = None
     n2: Annotated[int | None, _model(help="Positions over 0..L (operations).")] = None
     L: Annotated[int | None, _model("--L", help="The highest operation.")] = None
+    genes: Annotated[
+        str | None, _model(help="Groups of positions, as count x values: 21x2,5x3,4x5.", metavar="GROUPS")
+    ] = None
     fitness: Annotated[str | None, _model(help="hamming (default), leadingones, needle or jump:K.", metavar="NAME")] = (
         None
     )
     table: Annotated[Path | None, _model(help="A CSV, JSON or tfrecord file; gives the space.", metavar="FILE")] = None
     column: Annotated[str | None, _model(help="The table's column to maximise.", metavar="NAME")] = None
+    layers: Annotated[
+        str | None, _model(help="The table's columns that hold one layer each, if that is not plain.", metavar="A,B")
+    ] = None
     minimize: Annotated[bool, typer.Option("--minimize", help="Lower is better.", rich_help_panel="Model")] = False
     within: Annotated[str | None, _model(help="Targets: all within this of the table's best.", metavar="X")] = None
     top: Annotated[int | None, _model(help="Targets: the table's N best rows.")] = None
@@ -61,10 +87,15 @@ class Model:
             metavar="WEIGHTS",
         ),
     ] = None
-    mu: Annotated[int | None, _model(help="Parents of a (mu+lambda) algorithm with uniform parent choice.")] = None
+    mu: Annotated[int | None, _model(help="Parents, who are chosen to have the --lambda children.")] = None
     population: Annotated[int | None, _model("--lambda", help="Population size (default 1).")] = None
+    survival: Annotated[str, _model(help="With --mu: plus, comma or aging.", metavar="RULE")] = "plus"
+    tournament: Annotated[int, _model(help="With --mu: each parent is the best of N drawn.")] = 1
     ties: Annotated[str, _model(help="offspring, parents or uniform.", metavar="RULE")] = "offspring"
     init: Annotated[str, _model(help="iid or multiset.", metavar="RULE")] = "iid"
+    start: Annotated[
+        str | None, _model(help="Every first member, as 00230 or as a list of numbers or names.", metavar="GENOTYPE")
+    ] = None
 
     def operator(self) -> Mutation:
         implied = {"q-bit": self.q, "bitwise": self.rate, "custom": self.counts, "one-bit": True}
@@ -77,7 +108,16 @@ class Model:
         size = 1 if self.population is None else self.population
         population, offspring = (size, None) if self.mu is None else (self.mu, size)
         mutation = self._numeric(mutation or self.operator())
-        return Algorithm(mutation, population, offspring=offspring, ties=self.ties, init=self.init)
+        return Algorithm(
+            mutation,
+            population,
+            offspring=offspring,
+            ties=self.ties,
+            init=self.init,
+            survival=self.survival,
+            tournament=self.tournament,
+            start=self.start,
+        )
 
     def _numeric(self, mutation: Mutation) -> Mutation:
         return Mutation("bitwise", rate=self._rate_value) if mutation.rate and mutation.rate.formula else mutation
@@ -85,11 +125,11 @@ class Model:
     @functools.cached_property
     def _rate_value(self) -> Fraction:
         """Of a rate that is a formula. Chains and runs need a rational."""
+        from symeht.expressions.tree import symbol
         from symeht.runtimes.lemmas.own_formulas import DIGITS, rate_expression, rounded_value
-        from symeht.runtimes.lemmas.symbols import L, n, n1, n2
 
         space = self.search_space()
-        point = {n: space.n, n1: space.n1, n2: space.n2, L: space.L}
+        point = {symbol(name): value for name, value in _sizes(space).items()}
         value, is_rounded = rounded_value("the rate", rate_expression(Rate.read(self.rate)), point)
         if is_rounded:
             note(f"at n = {space.n}, the results are for the rate {self.rate} rounded to {DIGITS} digits: {value}")
@@ -117,8 +157,14 @@ class Model:
             sources.append(("--nodes", Space.cell(whole_number(self.nodes), 1), "n1 n2"))
         if self.space is not None:
             sources.append(("--space", Space.preset(self.space), "n1 n2 L"))
+        if self.genes is not None:
+            sources.append(("--genes", Space.genes(self.genes), "n1 n2 L"))
         if self._table is not None:
             sources.append(("the table", self._table.space, "n1 n2 L"))
+        if mixed := next(((source, space) for source, space, _ in sources if is_mixed(space)), None):
+            if found or self.has_symbolic_nodes() or any(space != mixed[1] for _, space, _ in sources):
+                raise InputError(f"{mixed[0]} has the {mixed[1]}, but other options give another space")
+            return {}
         for source, space, names in sources:
             for name in names.split():
                 if found.setdefault(name, getattr(space, name)) != getattr(space, name):
@@ -126,6 +172,12 @@ class Model:
                         f"{source} has {name} = {getattr(space, name)}, but other options give {found[name]}"
                     )
         return found
+
+    def mixed_space(self) -> Space | None:
+        """The space, if it has no n1, n2 and L."""
+        if self.dimensions() or (self.genes is None and self._table is None):
+            return None
+        return self._table.space if self._table else Space.genes(str(self.genes))
 
     def landscape(self, most_genotypes: int | None = None) -> "Landscape":
         """A table that certainly has more than `most_genotypes` is refused before its rows are read."""
@@ -142,11 +194,13 @@ class Model:
         given = self.dimensions()
         if self._table is not None:
             return self._table
-        if not given.keys() & {"n1", "n2"}:
-            raise InputError("give a space: --space NAME, --nodes V --L L, --n1 N --n2 N --L L, or --table FILE")
+        if not given.keys() & {"n1", "n2"} and self.genes is None:
+            raise InputError(
+                "give a space: --space NAME, --nodes V --L L, --n1 N --n2 N --L L, --genes GROUPS or --table FILE"
+            )
         if given.get("n2") and "L" not in given:
             raise InputError("give --L, the highest operation")
-        space = Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
+        space = self.mixed_space() or Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
         return space if self._is_hamming() else self._problem(space)
 
     def _is_hamming(self) -> bool:
@@ -165,10 +219,27 @@ class Model:
     def with_options(self, **options: object) -> "Model":
         return replace(self, **options)  # type: ignore[arg-type]  # the names are known only at run time
 
+    def varied(self, text: str) -> "Model":
+        """With one algorithm's own options, such as `bitwise,mu=5,survival=aging`."""
+        options: dict[str, object] = {}
+        for part in re.split(r"[,\s]\s*(?=[A-Za-z]+\s*=)", text.strip()):
+            name, equals, value = (each.strip(", ") for each in part.partition("="))
+            name, value = (choose("option", name, _OF_AN_ALGORITHM), value) if equals else ("mutation", name)
+            if _field(name) in options:
+                raise InputError(f"{name} is given twice in {text[:60]!r}")
+            options[_field(name)] = whole_number(value) if name in _WHOLE else value
+        if "mutation" in options:
+            given = str(options["mutation"])
+            kind = options["mutation"] = Mutation(given, counts={1: 1} if given == "custom" else None).name
+            options = {option: None for option, owner in _OWNERS.items() if owner != kind} | options
+        varied = self.with_options(**options)
+        varied.__dict__["_table"] = self._table  # so that it is read once
+        return varied
+
     def values(self) -> dict[str, int | Fraction]:
         """What a user's formula can call the model's numbers."""
         space, mutation = self.search_space(), self._numeric(self.operator())
-        found: dict[str, int | Fraction] = {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L}
+        found: dict[str, int | Fraction] = {**_sizes(space)}
         found["lambda"] = self.population or 1
         found["mu"] = self.mu or found["lambda"]
         if self.q:
@@ -181,11 +252,13 @@ class Model:
         """With `defaults`, nothing of the model stays symbolic."""
         from symeht.runtimes.lemmas.catalogue import formula, require_applicable
 
-        values: dict[str, object] = (
-            {key: self.values()[key] for key in ("n1", "n2", "L", "lambda")} if defaults else {**self.dimensions()}
-        )
-        if self.mu is not None:
-            raise InputError("the formulas are about (lambda+lambda): with --mu, use eht, bounds or simulate")
+        values: dict[str, object] = {**self.dimensions()}
+        if defaults:
+            wanted = (
+                ("n1", "n2", "L", "lambda", "mu") if _holds_for_any_selection(name) else ("n1", "n2", "L", "lambda")
+            )
+            values = {key: value for key, value in self.values().items() if key in wanted}
+        values |= self._selection_for(name)
         if self._table is not None or not self._is_hamming():
             # The space may be left symbolic, and only the kind of fitness matters here.
             require_applicable(name, self._table or self._problem(Space.bits(MAX_POSITIONS)))
@@ -198,25 +271,63 @@ class Model:
                 raise InputError(f"--at takes values such as d1=4,d2=2,p=0.5, not {symbol}")
             if symbol in values:
                 raise InputError(f"{symbol} is given twice")
-        return formula(name, self.operator(), None, ties=self.ties, init=self.init, **values, **at)
+        return formula(name, self.operator(), self.mixed_space(), ties=self.ties, init=self.init, **values, **at)
+
+    def _selection_for(self, name: str) -> dict[str, int]:
+        """The values that a formula takes from the selection. One that it would not hold for is refused."""
+        if self.start is not None:
+            raise InputError("the formulas are about a random start: with --start, use eht, bounds or simulate")
+        if _holds_for_any_selection(name):
+            choose("survival rule", self.survival, SURVIVALS)
+            require_integer("the tournament's size", self.tournament, 1)
+            if self.mu is not None and self.population is not None:
+                selection_of(self.mu, self.population, self.survival, self.tournament)
+            return {} if self.mu is None else {"mu": self.mu}
+        if (self.mu, self.survival.lower(), self.tournament) != (None, "plus", 1):
+            raise InputError(
+                "the formulas are about (lambda+lambda): with --mu, --survival or --tournament, use the formula "
+                "repair-bound, or eht, bounds or simulate"
+            )
+        return {}
 
     @functools.cached_property
     def _table(self) -> "Table | None":
         if self.table is None:
-            if self.minimize or (self.column, self.within, self.top, self.round) != (None, None, None, None):
-                raise InputError("--column, --minimize, --round, --within and --top need --table")
+            if self.minimize or {self.column, self.layers, self.within, self.top, self.round} != {None}:
+                raise InputError("--column, --layers, --minimize, --round, --within and --top need --table")
             return None
         if self.fitness is not None:
             raise InputError("give either --fitness or --table")
         from symeht.runtimes.model.table import Table
 
-        table = Table.read(self.table, self.column, minimize=self.minimize, decimals=self.round)
+        layers = None if self.layers is None else self.layers.split(",")
+        table = Table.read(self.table, self.column, minimize=self.minimize, decimals=self.round, layers=layers)
         if self.within is None and self.top is None:
             return table
         return table.with_target(within=self.within, top=self.top)
 
     def table_notes(self) -> tuple[str, ...]:
         return self._table.notes if self._table else ()
+
+
+def _field(option: str) -> str:
+    return "population" if option == "lambda" else option
+
+
+def _sizes(space: Space) -> dict[str, int]:
+    return {"n": space.n} if is_mixed(space) else {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L}
+
+
+def _holds_for_any_selection(name: str) -> bool:
+    return name.strip().lower() == "repair-bound"
+
+
+def require_used(model: Model, varied: Sequence[Model], what: str) -> None:
+    """An option that each of these overrides would be ignored."""
+    for option in _OF_AN_ALGORITHM:
+        value = getattr(model, _field(option))
+        if f"--{option}" in model.given() and all(getattr(own, _field(option)) != value for own in varied):
+            raise InputError(f"--{option} is used by no {what}: each has its own, or has no use for it")
 
 
 def with_model(command: Callable[..., int | None]) -> Callable[..., int | None]:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -65,4 +66,6 @@ Width = Annotated[float, typer.Option(help="Break LaTeX to this many em; 22 suit
 Names = Annotated[list[str] | None, typer.Option("--name", metavar="OLD=NEW", help="Rename a symbol in LaTeX: n1=m.")]
 Samples = Annotated[int, whole(help="Children in each one-step batch.")]
 Assume = Annotated[list[str] | None, typer.Option(metavar="TEXT", help='Such as "n in Z, n >= 2, 0 < p < 1".')]
+Budget = Annotated[int | None, whole(help="Also P(T <= N), quantiles of T, and the best fitness in N generations.")]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the budget's curves against evaluations.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit of each step.")]

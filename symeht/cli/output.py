@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from symeht.cli.options import TEXT_WIDTH
@@ -52,6 +53,14 @@ def show_formula(formula: "Formula", style: str, environment: str | None, width:
         raise InputError(f"{'--name' if names else '--width'} is about LaTeX: add --format latex")
     else:
         show(formula, style)
+
+
+def require_plot_name(plot: Path | None) -> None:
+    """Before the work, not after it."""
+    if plot:
+        from symeht.plotting import require_figure_name
+
+        require_figure_name(plot)
 
 
 def show_now(part: object) -> None:

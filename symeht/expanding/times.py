@@ -12,7 +12,8 @@ from symeht.runtimes.lemmas.closed_times import HAVE_CLOSED_TIMES
 from symeht.runtimes.lemmas.hitting_time import eht
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, Problem, require_model
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.needs import ONE_PLUS_ONE, UNIFORM_START, meets
+from symeht.runtimes.model.space import Space, is_mixed
 
 Family = Callable[[int], tuple[Landscape, Algorithm]]  # a model for each size
 _SIZES = (*range(8, 30), *range(30, 241, 7))  # odd and even, so that a time that depends on parity fits no series
@@ -37,7 +38,7 @@ def closed_time(family: Family, size: Expr) -> Expr | None:
 def _closed_time(landscape: Landscape, algorithm: Algorithm, value: int, size: Expr) -> Expr | None:
     """Of the (1+1), if all positions have the same alphabet."""
     space = landscape.space if isinstance(landscape, Problem) else landscape
-    if not isinstance(space, Space) or not algorithm.children == algorithm.population == 1:
+    if not isinstance(space, Space) or is_mixed(space) or not meets(algorithm, *ONE_PLUS_ONE, UNIFORM_START):
         return None
     if space.n1 and space.n2 and space.L > 1:
         return None

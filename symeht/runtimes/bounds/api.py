@@ -10,7 +10,7 @@ from symeht.errors import InputError, LimitError, choose, require_kind
 from symeht.expressions.precision import working_precision
 from symeht.expressions.tree import Expr
 from symeht.papers.parsing.inputs import expression_of
-from symeht.runtimes.bounds import average_drift, closed, lower, upper
+from symeht.runtimes.bounds import average_drift, closed, lower, repairs, upper
 from symeht.runtimes.bounds.occupancy import POPULATIONS, Occupancy, sample_occupancy, sampled_model
 from symeht.runtimes.bounds.reach import PRECISION, Inapplicable, Reach
 from symeht.runtimes.bounds.result import Bound, Bounds, rounded_outwards
@@ -21,29 +21,32 @@ from symeht.runtimes.lemmas.theorems import as_occupancy
 from symeht.runtimes.model.algorithm import Algorithm, resized
 from symeht.runtimes.model.landscape import Landscape, require_model
 from symeht.runtimes.model.mutation import Mutation
+from symeht.runtimes.model.needs import ELITISM, LAMBDA_PLUS_LAMBDA, UNIFORM_START, Need, meets, unmet
 from symeht.runtimes.model.space import Space
 from symeht.runtimes.simulation.batch import Progress
 from symeht.runtimes.simulation.monte_carlo import checked_device, simulate
 
-METHODS = (
-    "worst-drift",
-    "assumed-drift",
-    "average-drift",
-    "fitted-drift",
-    "exact-drift",
-    "closed-lower",
-    "envelope",
-    "tree",
-    "combined",
-    "relay",
-    "trap",
-    "closed-upper",
-    "lineages",
-    "takeover",
-)
+# Each method, and what its proof needs of the algorithm.
+NEEDS: dict[str, tuple[Need, ...]] = {
+    "worst-drift": LAMBDA_PLUS_LAMBDA,
+    "assumed-drift": LAMBDA_PLUS_LAMBDA,
+    "average-drift": LAMBDA_PLUS_LAMBDA,
+    "fitted-drift": LAMBDA_PLUS_LAMBDA,
+    "exact-drift": LAMBDA_PLUS_LAMBDA,
+    "closed-lower": (*LAMBDA_PLUS_LAMBDA, UNIFORM_START),
+    "repairs": (),
+    "envelope": (),
+    "tree": (*LAMBDA_PLUS_LAMBDA, UNIFORM_START),
+    "combined": (*LAMBDA_PLUS_LAMBDA, UNIFORM_START),
+    "relay": (*LAMBDA_PLUS_LAMBDA, UNIFORM_START),
+    "trap": (ELITISM, UNIFORM_START),
+    "closed-upper": LAMBDA_PLUS_LAMBDA,
+    "lineages": LAMBDA_PLUS_LAMBDA,
+    "takeover": LAMBDA_PLUS_LAMBDA,
+}
+METHODS = tuple(NEEDS)
 _SAMPLED = ("average-drift", "fitted-drift")
 PROVED_METHODS = tuple(method for method in METHODS if method not in (*_SAMPLED, "assumed-drift"))
-_WITHOUT_PAIRING = ("envelope", "trap")  # the others rely on each parent having exactly one child
 _METHODS_SHARE = 0.7  # of the progress; the time itself takes the rest
 _OFFSPRING = 2 * 10**9  # for the simulated time, if no run finishes
 
@@ -86,14 +89,17 @@ class Methods:
         reach = self.reach
         if not reach.farthest:
             raise Inapplicable("every genotype is a target, so T = 0")
-        if algorithm.offspring and method not in _WITHOUT_PAIRING:
-            raise Inapplicable("it relies on each parent having exactly one child")
+        if reach.start_distance(algorithm) == 0:
+            raise Inapplicable("the start is a target, so T = 0")
+        if reason := unmet(algorithm, NEEDS[method]):
+            raise Inapplicable(reason)
         if not reach.bounds_apply:
             raise Inapplicable("the operator depends on the distance, and there are several optima")
         if method in closed.SIDES:
             return closed.closed_form(method, self.landscape, algorithm)
         lowers: dict[str, Callable[[], arb]] = {
             "worst-drift": lambda: lower.worst_drift(reach, algorithm),
+            "repairs": lambda: repairs.repairs(reach, algorithm),
             "envelope": envelope.mean,
             "tree": lambda: lower.tree_bound(self._tree, algorithm),
             "combined": lambda: lower.combined(self._tree, envelope, algorithm),
@@ -196,7 +202,7 @@ def bounds(
     if set(wanted) & set(_SAMPLED):
         device = checked_device(device)
         with suppress(LimitError):
-            if not algorithm.offspring:
+            if meets(algorithm, *NEEDS["average-drift"]):
                 sizes = [size, *POPULATIONS] if "fitted-drift" in wanted else [size]
                 shared.samples = occupancy or sample_occupancy(
                     landscape, algorithm, sizes, runs=runs, seed=seed, device=device, threads=threads

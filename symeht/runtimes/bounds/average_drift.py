@@ -45,7 +45,8 @@ def assumed_drift(reach: Reach, algorithm: Algorithm, occupancy: Expr) -> Bound:
     generations = _ASSUMED_GENERATIONS if symbols.t in occupancy.symbols else 1
     if reach.farthest * size * (reach.farthest + 10 * generations) > _MAX_TERMS:
         raise Inapplicable(f"it is past the limit of {_MAX_TERMS:,} terms")
-    values = {symbols.n: space.n, symbols.n1: space.n1, symbols.n2: space.n2, symbols.L: space.L, symbols.lam: size}
+    values = {symbols.lam: size, symbols.n: space.n}
+    values |= {name: getattr(space, name.name) for name in occupancy.symbols & {symbols.n1, symbols.n2, symbols.L}}
     bound = cache(lambda d, gamma: reach.drift_bound(d, gamma, size))
     shares = cache(lambda d: _gamma_shares(reach, size, d))
 

@@ -15,6 +15,7 @@ from symeht.runtimes.chains.evolution import Averages, highest_average
 from symeht.runtimes.chains.times import build_chain
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, require_model
+from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, meets
 from symeht.runtimes.model.rate import read_number
 from symeht.runtimes.model.space import Space
 
@@ -43,6 +44,8 @@ class AverageDriftLemma:
             self._reach = Reach(landscape, algorithm.mutation)
         if not self._reach.farthest:
             raise InputError("every genotype is a target, so there is no drift")
+        if self._reach.start_distance(algorithm) == 0:
+            raise InputError("the start is a target, so there is no drift")
 
     def lower_bound(self, c: object = None) -> Bound:
         return self._bound("lower", c)
@@ -63,7 +66,7 @@ class AverageDriftLemma:
         distances = range(1, reach.farthest + 1)
         if chain:
             return highest_average(chain, [arb(sign * fall) / chain.denominator for fall in chain.distance_falls])
-        if self._algorithm.offspring or not reach.bounds_apply:
+        if not meets(self._algorithm, *LAMBDA_PLUS_LAMBDA) or not reach.bounds_apply:
             return Averages([], arb(reach.n))
         if sign > 0:
             return Averages(

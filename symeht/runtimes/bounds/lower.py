@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from symeht.runtimes.bounds.reach import Inapplicable, Matrix, Reach, any_of, power
 from symeht.runtimes.chains.individuals import Classes
 from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.space import by_alphabet
 
 _MAX_CLASSES = 1100
 _MAX_TREE_GENERATIONS = 400
@@ -74,7 +75,7 @@ class Tree:
     """Without selection, the chance that a random genotype's descendants have come within each distance."""
 
     def __init__(self, reach: Reach) -> None:
-        self._reach, self._classes = reach, Classes(reach.space, reach.mutation, balls=True)
+        self._reach, self._classes = reach, Classes(by_alphabet(reach.space), reach.mutation, balls=True)
 
     @cached_property
     def arrivals(self) -> Matrix:

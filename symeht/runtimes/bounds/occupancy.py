@@ -17,6 +17,7 @@ from symeht.files import staged
 from symeht.grades import Grade
 from symeht.runtimes.model.algorithm import Algorithm, resized
 from symeht.runtimes.model.landscape import Landscape, describe, require_model
+from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, meets
 from symeht.runtimes.simulation.batch import Progress
 from symeht.runtimes.simulation.monte_carlo import simulate
 from symeht.runtimes.simulation.plan import MAX_GENERATIONS, MAX_POPULATION, MAX_POSITIONS, MAX_RUNS
@@ -78,7 +79,7 @@ class Occupancy:
             rows, alive = self._usable(population)
             if not len(alive):
                 continue
-            for d in range(1, self.model["n1"] + self.model["n2"] + 1):
+            for d in range(1, _positions_in(self.model) + 1):
                 here = rows[rows[:, 1] == d]
                 counts = np.bincount(here[:, 0], here[:, 3], minlength=len(alive))
                 t = pick(counts / alive)
@@ -178,7 +179,7 @@ def sample_occupancy(
     runs, seed = require_integer("runs", runs, LEAST_ALIVE), require_integer("the seed", seed, 0, 2**64 - 1)
     generations = require_integer("generations", generations, 1, MAX_GENERATIONS)
     sizes = sorted({require_integer("lambda", size, 1, MAX_POPULATION) for size in populations})
-    if algorithm.offspring:
+    if not meets(algorithm, *LAMBDA_PLUS_LAMBDA):
         raise InputError("the occupancy is sampled for (lambda+lambda): with mu, use the occupancy of simulate")
     if not sizes:
         raise InputError("give at least one population size")
@@ -203,6 +204,10 @@ def sample_occupancy(
     )
 
 
+def _positions_in(model: Mapping[str, Any]) -> Any:
+    return model["n"] if "genes" in model else model["n1"] + model["n2"]
+
+
 def _from_json(stored: Any) -> Occupancy:
     """`stored` is whatever the file held."""
     if stored["format"] != FORMAT:
@@ -211,7 +216,7 @@ def _from_json(stored: Any) -> Occupancy:
         raise InputError(f"it has format version {stored['version']}, and this symeht reads {FORMAT_VERSION}")
     runs = require_integer("runs", stored["runs"], 1, MAX_RUNS)
     generations = require_integer("generations", stored["generations"], 1, MAX_GENERATIONS)
-    n = require_integer("n", stored["model"]["n1"] + stored["model"]["n2"], 1, MAX_POSITIONS)
+    n = require_integer("n", _positions_in(stored["model"]), 1, MAX_POSITIONS)
     counts = {}
     for key, listed in stored["counts"].items():
         size = require_integer("lambda", int(key), 1, MAX_POPULATION)

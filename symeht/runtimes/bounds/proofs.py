@@ -26,8 +26,14 @@ PROOFS = {
     "closed-upper": r"This is the upper bound in closed form, at the model's values. It adds up the times to leave "
     r"each distance $d$. With bitwise mutation, copies of the best member take over and then all try to improve. With "
     r"one mutated position, its children fill the distance $d + 1$ and race to improve twice.",
-    "envelope": r"Let $m$ be the least distance seen so far. Every parent is at distance $m$ or more, and the "
-    r"$\lambda$ children are independent. So $m$ falls to $j < m$ or below with probability at most "
+    "repairs": r"Decide in advance which positions each mutation would repair if they were wrong. A wrong position of "
+    r"a first member that none of the first $\lambda t$ mutations repairs is wrong in all its descendants, whoever is "
+    r"chosen as a parent and whoever survives. The repairs of distinct positions are negatively associated. So the "
+    r"chance that a first member has no such position is at most the product of the positions' own chances. Times the "
+    r"numbers of distinct first members and of optima, that bounds $\Pr[T \le t]$. Sum the complements over $t$.",
+    "envelope": r"Let $m$ be the least distance seen so far. Whatever the selection, every parent is at distance $m$ "
+    r"or more, and given their parents the $\lambda$ children are independent. "
+    r"So $m$ falls to $j < m$ or below with probability at most "
     r"$1 - (1 - r)^\lambda$, where $r$ is the largest chance of reaching $j$ from a distance of $m$ or more (times "
     r"the number of optima). That bound falls as $m$ grows, so the chain that attains it is monotone, and can be "
     r"coupled never to be behind $m$. Its hitting time is a lower bound.",

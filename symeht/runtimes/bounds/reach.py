@@ -1,20 +1,23 @@
 """How far one child can get: the best and worst laws of its distance, as balls.
 
-A wrong edge is at least as easy to repair as a wrong operation, so the splits of a distance with the most and
-the fewest wrong edges are the extreme ones.
+The fewer values a wrong position has, the easier it is to repair. So the splits of a distance that fill the smallest
+alphabets first, and the largest first, are the extreme ones.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from itertools import accumulate
 from math import comb
+from operator import ne
 
-from flint import arb, fmpz_poly
+from flint import arb
 
 from symeht.errors import LimitError
-from symeht.runtimes.chains.laws import ClassLaw
+from symeht.runtimes.chains.laws import ClassLaw, distance_counts
 from symeht.runtimes.model.algorithm import Algorithm
-from symeht.runtimes.model.landscape import Landscape, space_of
+from symeht.runtimes.model.landscape import Landscape, space_of, start_of
 from symeht.runtimes.model.mutation import Mutation, depends_on_distance
+from symeht.runtimes.model.space import Class, Group, by_alphabet
 from symeht.runtimes.model.table import Table
 
 PRECISION = 256
@@ -32,25 +35,21 @@ class Reach:
     """Rows are the parent's distance and columns j the child's. Use it at `PRECISION` bits."""
 
     def __init__(self, landscape: Landscape, mutation: Mutation) -> None:
-        self.space, self.mutation = space_of(landscape), mutation
+        self.landscape, self.space, self.mutation = landscape, space_of(landscape), mutation
         self.n = self.space.n
         if self.n > MAX_POSITIONS:
             raise LimitError(f"bounds are limited to n = {MAX_POSITIONS:,}")
-        self._law = ClassLaw(self.space, mutation, balls=True)
-        if isinstance(landscape, Table):
-            self.counts = landscape._distance_counts()
-        else:
-            edges, operations = fmpz_poly([1, 1]) ** self.space.n1, fmpz_poly([1, self.space.L]) ** self.space.n2
-            self.counts = list(map(int, (edges * operations).coeffs()))
+        self._law = ClassLaw(by_alphabet(self.space), mutation, balls=True)
+        self.counts = landscape._distance_counts() if isinstance(landscape, Table) else distance_counts(self.space)
         self.optima, self.farthest = self.counts[0], len(self.counts) - 1
         # Such an operator sees the nearest optimum, so its laws towards the others are not those of their distances.
         self.bounds_apply = self.optima == 1 or not depends_on_distance(mutation, self.space)
         self._extremes = [self._extreme_cdfs(d) for d in range(self.n + 1)]
 
     def _extreme_cdfs(self, d: int) -> list[list[arb]]:
-        cdfs = []
-        for d1 in {min(d, self.space.n1), d - min(d, self.space.n2)}:
-            weights = self._law.distances(d1, d - d1)
+        cdfs, groups = [], self._law.space.groups
+        for split in {_filled(groups, d), _filled(groups[::-1], d)[::-1]}:
+            weights = self._law.distances(split)
             cdf = [arb(total) / self._law.denominator for total in accumulate(weights)]
             cdfs.append(cdf + [arb(1)] * (self.n + 1 - len(cdf)))
         return cdfs
@@ -98,14 +97,25 @@ class Reach:
             return sum((any_of(chance, size) for chance in self.at_least[d]), arb())
         return reduce(arb.max, (self.drift_bound(d, gamma, size) for gamma in range(1, size + 1)))
 
+    def start_distance(self, algorithm: Algorithm) -> int | None:
+        """None if the start is random."""
+        if not (start := start_of(self.landscape, algorithm)):
+            return None
+        optima = self.landscape.optima if isinstance(self.landscape, Table) else [(1,) * self.n]
+        return min(sum(map(ne, start, optimum)) for optimum in optima)
+
     def initial_tail(self, algorithm: Algorithm) -> list[arb]:
         """P(d(ξ0) ≥ d) for d from 0 to one past the farthest."""
+        if (start := self.start_distance(algorithm)) is not None:
+            return [arb(int(d <= start)) for d in range(self.farthest + 2)]
         tails = list(accumulate(reversed(self.counts), initial=0))[::-1]
         return [all_within(arb(tail) / tails[0], tails[0], algorithm) for tail in tails]
 
     def initial_cells(self, algorithm: Algorithm, d: int) -> list[arb]:
         """P(ξ0 in χ_d^γ) for γ = 1..λ."""
         size, here, beyond, total = algorithm.population, self.counts[d], sum(self.counts[d + 1 :]), self.space.size
+        if (start := self.start_distance(algorithm)) is not None:
+            return [arb(int((d, gamma) == (start, size))) for gamma in range(1, size + 1)]
         if algorithm.init == "iid":
             ways = [
                 comb(size, gamma) * arb(here) ** gamma * arb(beyond) ** (size - gamma) for gamma in range(1, size + 1)
@@ -115,6 +125,12 @@ class Reach:
             comb(size, gamma) * arb(here).rising(gamma) * arb(beyond).rising(size - gamma) / arb(total).rising(size)
             for gamma in range(1, size + 1)
         ]
+
+
+def _filled(groups: Sequence[Group], distance: int) -> Class:
+    """So many wrong positions, in the earliest groups."""
+    before = accumulate((group.positions for group in groups), initial=0)
+    return tuple(min(group.positions, max(0, distance - taken)) for group, taken in zip(groups, before, strict=False))
 
 
 def any_of(chance: arb, trials: int) -> arb:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +14,7 @@ from symeht.runtimes.bounds.proofs import PROOFS
 from symeht.runtimes.bounds.reach import Inapplicable
 from symeht.runtimes.lemmas.hitting_time import HittingTime
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS
+from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.simulation.results import Simulation
 from symeht.typesetting.blocks import environment, table
 from symeht.typesetting.numerals import decimal_latex
@@ -157,6 +158,18 @@ class Bounds:
 
     def __repr__(self) -> str:
         return "\n".join([*map(repr, self.bounds), *self._summary()])
+
+
+def in_evaluations(found: Bounds, algorithm: Algorithm) -> Bounds:
+    """The same bounds on μ + λ·E[T]."""
+
+    def scaled(bound: Bound) -> Bound:
+        if bound.approx == "oo":
+            return bound
+        value = algorithm.population + algorithm.children * fmpq(*Decimal(bound.approx).as_integer_ratio())
+        return replace(bound, approx=decimal(value, APPROX_DIGITS, "down" if bound.side == "lower" else "up"))
+
+    return Bounds(bounds=tuple(map(scaled, found.bounds)), omitted=found.omitted, exact=None, simulated=None)
 
 
 def best_finite_lower(found: Bounds) -> Bound | None:

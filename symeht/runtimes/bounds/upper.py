@@ -7,7 +7,7 @@ from operator import mul
 from flint import arb, arb_mat, arb_poly
 
 from symeht.runtimes.bounds.reach import Inapplicable, Reach, all_within
-from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.algorithm import Algorithm, resized
 
 _LINEAGE_POSITIONS = 200
 _LINEAGE_STEPS = 20_000
@@ -27,7 +27,7 @@ def lineages(reach: Reach, algorithm: Algorithm) -> arb:
         steps = [high - low for low, high in pairwise([arb(), *slowest])]
         times.append(sum(map(mul, steps, times), arb(1)) / slowest[-1])
         rows.append([*steps[1:], 1 - slowest[-1], *[arb()] * (n - m)])
-    alive = arb_mat([[arb(count) / reach.space.size for count in reach.counts[1:]]])
+    alive = arb_mat([[reach.initial_cells(resized(algorithm), d)[0] for d in range(1, n + 1)]])
     ones, remaining = arb_mat([[1]] * n), arb_mat([[time] for time in times[1:]])
     if size == 1:
         return arb((alive * remaining)[0, 0])
@@ -119,7 +119,7 @@ def _padded(polynomial: arb_poly, degree: int) -> list[arb]:
 
 
 def takeover(reach: Reach, algorithm: Algorithm) -> arb:
-    followed = Algorithm(algorithm.mutation, min(algorithm.population, _MOST_FOLLOWED), init=algorithm.init)
+    followed = resized(algorithm, min(algorithm.population, _MOST_FOLLOWED))
     chain, tail, total = _Takeover(reach, followed.population), reach.initial_tail(followed), arb()
     for d in range(1, reach.n + 1):
         chain.add_level(detailed=d <= _RUNNERS_UP_LEVELS and bool(tail[d] > 1e-4))

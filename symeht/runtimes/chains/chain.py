@@ -1,11 +1,11 @@
-"""The absorbing chain of an algorithm, in block triangular form."""
+"""The absorbing chain of an algorithm, in block triangular form where selection allows."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import combinations_with_replacement, groupby, pairwise
-from math import comb, factorial, prod
+from itertools import combinations_with_replacement, groupby, pairwise, product
+from math import factorial, perm, prod
 from operator import mul
 from typing import Generic, NamedTuple, TypeVar, cast
 
@@ -14,9 +14,10 @@ from flint import fmpz
 
 from symeht.runtimes.chains.individuals import Individuals, Prefixes
 from symeht.runtimes.chains.one_parent import LeadingGeneration, OneParentGeneration
-from symeht.runtimes.chains.selection import Population, PopulationGeneration
+from symeht.runtimes.chains.selection import AgingGeneration, Population, TruncationGeneration
 from symeht.runtimes.chains.weights import Weight, whole
 from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.landscape import start_of
 
 _Entry = TypeVar("_Entry", covariant=True)
 
@@ -33,32 +34,37 @@ class Chain:
     """The populations without a target. Weights are integers over `denominator`; what a row lacks is a hit.
 
     Under elitism the sorted vector of costs never worsens. States with the same vector form a block, and
-    blocks are so ordered that every move stays in its block or goes to an earlier one.
+    blocks are so ordered that every move stays in its block or goes to an earlier one. Without elitism there is one
+    block. With a given start, there are only the states that it can lead to.
     """
 
     def __init__(self, members: Individuals, algorithm: Algorithm) -> None:
         self.members, costs = members, members.costs
 
         def cost_vector(state: Population) -> list[int]:
-            return [costs[kind] for kind in state]
+            return [costs[kind] for kind in state] if algorithm.selection.is_elitist else []
 
-        kinds = range(bisect_right(costs, 0), members.count)
-        self.states = sorted(combinations_with_replacement(kinds, algorithm.population), key=cost_vector)
+        generation = _generation(members, algorithm)
+        successors: Callable[[Population], dict[Population, Weight]] = generation.successors
+        starts = _first_populations(members, algorithm)
+        states: Iterable[Population] = starts.weights
+        if algorithm.start is not None:
+            states = known = _closure(starts.weights, successors)
+            successors = known.__getitem__
+        self.states = sorted(sorted(states), key=cost_vector)
         sizes = [len(list(block)) for _, block in groupby(self.states, cost_vector)]
         self.blocks = [range(*ends) for ends in pairwise(np.cumsum([0, *sizes]).tolist())]
         index = {state: place for place, state in enumerate(self.states)}
 
-        generation = _generation(members, algorithm)
         self.denominator = fmpz(generation.denominator)
         self.rows: list[SparseRow[Weight]] = []
         for state in self.states:
-            moves = sorted((index[other], weight) for other, weight in generation.successors(state).items())
+            moves = sorted((index[other], weight) for other, weight in successors(state).items())
             self.rows.append(SparseRow([place for place, _ in moves], [weight for _, weight in moves]))
 
-        size, total = algorithm.population, members.space.size
-        weights = [_start_weight(members, state, algorithm.init) for state in self.states]
-        self.start = SparseRow(list(range(len(weights))), weights)
-        self.start_denominator = fmpz(total**size if algorithm.init == "iid" else comb(total + size - 1, size))
+        first = sorted((index[state], weight) for state, weight in starts.weights.items())
+        self.start = SparseRow([place for place, _ in first], [weight for _, weight in first])
+        self.start_denominator = starts.denominator
 
     @cached_property
     def hit_weights(self) -> list[Weight]:
@@ -122,17 +128,47 @@ class Chain:
 
 def _generation(
     members: Individuals, algorithm: Algorithm
-) -> PopulationGeneration | LeadingGeneration | OneParentGeneration:
+) -> AgingGeneration | TruncationGeneration | LeadingGeneration | OneParentGeneration:
+    if algorithm.selection.keeps_order:
+        return AgingGeneration(members, algorithm)
     if algorithm.population > 1:
-        return PopulationGeneration(members, algorithm)
+        return TruncationGeneration(members, algorithm)
     if isinstance(members, Prefixes):
         return LeadingGeneration(members, algorithm)
     return OneParentGeneration(members, algorithm)
 
 
-def _start_weight(members: Individuals, state: Population, init: str) -> fmpz:
-    copies = [(members.genotypes(kind), count) for kind, count in Counter(state).items()]
-    if init == "multiset":
-        return fmpz(prod(comb(size + count - 1, count) for size, count in copies))
-    orders = factorial(len(state)) // prod(factorial(count) for _, count in copies)
-    return fmpz(orders * prod(size**count for size, count in copies))
+class _Start(NamedTuple):
+    weights: dict[Population, fmpz]  # of those without a target
+    denominator: fmpz
+
+
+def _first_populations(members: Individuals, algorithm: Algorithm) -> _Start:
+    size, is_ordered = algorithm.population, algorithm.selection.keeps_order
+    if start := start_of(members.landscape, algorithm):
+        kind = members.kind_of(start)
+        return _Start({(kind,) * size: fmpz(1)} if members.costs[kind] else {}, fmpz(1))
+
+    def draws(genotypes: int, count: int) -> int:
+        """A uniform multiset, in a random order, comes from an urn in which each drawn genotype gains a copy."""
+        return int(genotypes**count) if algorithm.init == "iid" else perm(genotypes + count - 1, count)
+
+    def weight(state: Population) -> fmpz:
+        copies = Counter(state)
+        orders = 1 if is_ordered else factorial(size) // prod(map(factorial, copies.values()))
+        return fmpz(orders * prod(draws(members.genotypes(kind), count) for kind, count in copies.items()))
+
+    kinds = range(bisect_right(members.costs, 0), members.count)
+    states = product(kinds, repeat=size) if is_ordered else combinations_with_replacement(kinds, size)
+    return _Start({state: weight(state) for state in states}, fmpz(draws(members.space.size, size)))
+
+
+def _closure(
+    first: Iterable[Population], successors: Callable[[Population], dict[Population, Weight]]
+) -> dict[Population, dict[Population, Weight]]:
+    """The successors of every population that can be reached."""
+    known, frontier = dict[Population, dict[Population, Weight]](), set(first)
+    while frontier:
+        known |= {state: successors(state) for state in frontier}
+        frontier = {other for state in frontier for other in known[state] if other not in known}
+    return known

@@ -10,10 +10,11 @@ from flint import arb, fmpq
 from symeht.errors import LimitError
 from symeht.expressions.precision import working_precision
 from symeht.runtimes.chains.chain import Chain
-from symeht.runtimes.chains.weights import Value, Weight
+from symeht.runtimes.chains.weights import Value, Weight, whole
 
 _MAX_WORK = 2e8  # moves times generations, with long numbers counting more
 _AVERAGE_WORK = 6e6
+_QUICK_WORK = 1e7
 
 
 class Law(NamedTuple):
@@ -24,8 +25,7 @@ class Law(NamedTuple):
 
 def generation_laws(chain: Chain, generations: int, digits: int | None) -> list[Law]:
     """Rationals, or balls of about `digits` digits."""
-    length = 0 if digits else generations * chain.denominator.bit_length()
-    if (chain.moves + len(chain.states) * (20 + length / 40)) * generations * (1 + length / 4000) > _MAX_WORK:
+    if _work(chain, generations, is_rational=not digits) > _MAX_WORK:
         raise LimitError("following this chain for so many generations is past the limit: ask for fewer, or `--digits`")
     with working_precision(int(3.33 * (digits or 0)) + 96):
         start = zip(chain.start.states, chain.start.weights, strict=True)
@@ -34,19 +34,40 @@ def generation_laws(chain: Chain, generations: int, digits: int | None) -> list[
         cells, laws = list(map(chain.cell, chain.states)), []
         for _ in range(generations):
             by_cell: dict[tuple[int, int], Weight] = defaultdict(int)
-            following: dict[int, Weight] = defaultdict(int)
             for state, mass in masses.items():
                 by_cell[cells[state]] += mass
-                row = chain.rows[state]
-                for other, weight in zip(row.states, row.weights, strict=True):
-                    following[other] += mass * weight
             alive = sum(by_cell.values())
             fall = sum(mass * chain.distance_falls[state] for state, mass in masses.items())
             occupancy = {cell: mass * scale for cell, mass in sorted(by_cell.items())}
             drift = _ratio(fall, alive * chain.denominator) if masses else None
             laws.append(Law(alive * scale, occupancy, drift))
-            masses, scale = following, scale / chain.denominator
+            masses, scale = _advanced(chain, masses), scale / chain.denominator
         return laws
+
+
+def exact_hit_chance(chain: Chain, generations: int) -> fmpq | None:
+    """P(T ≤ generations), if that takes only seconds."""
+    if _work(chain, generations, is_rational=True) > _QUICK_WORK:
+        return None
+    masses: dict[int, Weight] = dict(zip(chain.start.states, chain.start.weights, strict=True))
+    for _ in range(generations if masses else 0):
+        masses = _advanced(chain, masses)
+    alive = whole(sum(masses.values()))
+    return 1 - fmpq(alive, chain.start_denominator * chain.denominator**generations) if alive else fmpq(1)
+
+
+def _work(chain: Chain, generations: int, is_rational: bool) -> float:
+    length = generations * chain.denominator.bit_length() if is_rational else 0
+    return (chain.moves + len(chain.states) * (20 + length / 40)) * generations * (1 + length / 4000)
+
+
+def _advanced(chain: Chain, masses: dict[int, Weight]) -> dict[int, Weight]:
+    following: dict[int, Weight] = defaultdict(int)
+    for state, mass in masses.items():
+        row = chain.rows[state]
+        for other, weight in zip(row.states, row.weights, strict=True):
+            following[other] += mass * weight
+    return following
 
 
 def _ratio(top: Weight, bottom: Weight) -> Value:

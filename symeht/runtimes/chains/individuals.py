@@ -1,6 +1,6 @@
 """What the chain needs to know about one member of a population.
 
-A member is a class (d1, d2) if distance decides fitness, a number of leading ones where that is enough, and a
+A member is a class, such as (d1, d2), if distance decides fitness, a number of leading ones where that is enough, and a
 genotype otherwise. Kinds of member are numbered by ascending cost, so a sorted tuple of them is a population in
 the order of fitness.
 """
@@ -8,18 +8,20 @@ the order of fitness.
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import combinations, product
-from math import prod
+from itertools import accumulate, chain, combinations, pairwise, product
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symeht.errors import LimitError
-from symeht.runtimes.chains.laws import ClassLaw, class_size
+from symeht.runtimes.chains.laws import ClassLaw, class_size, distance_counts, every_class
 from symeht.runtimes.chains.weights import Weight
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, costs_by_distance, space_of
 from symeht.runtimes.model.mutation import Mutation, depends_on_distance, most_mutated
+from symeht.runtimes.model.needs import ELITISM, ONE_PARENT, UNIFORM_START, meets
+from symeht.runtimes.model.space import Genotype, class_of, classes_in
 from symeht.runtimes.model.table import Table
 
 Label = tuple[int, ...]
@@ -59,6 +61,9 @@ class Individuals(ABC):
     def children(self, kind: int) -> dict[int, Weight]:
         """Weights over the law's denominator."""
 
+    def kind_of(self, genotype: Genotype) -> int:
+        return self._kinds[genotype]
+
     def labels_of(self, kinds: tuple[int, ...]) -> tuple[Label, ...]:
         return tuple(self.labels[kind] for kind in kinds)
 
@@ -78,26 +83,25 @@ def individuals(
     mutation = algorithm.mutation
     if costs_by_distance(landscape):
         return Classes(landscape, mutation, balls)
-    lumps = algorithm.population == 1 and not distances and not depends_on_distance(mutation, space_of(landscape))
-    return (
-        Prefixes(landscape, mutation, balls)
-        if lumps and not isinstance(landscape, Table)
-        else Genotypes(landscape, mutation)
-    )
+    needs_distances = distances or depends_on_distance(mutation, space_of(landscape))
+    if needs_distances or isinstance(landscape, Table) or not meets(algorithm, *Prefixes.NEEDS):
+        return Genotypes(landscape, mutation)
+    return Prefixes(landscape, mutation, balls)
 
 
 class Classes(Individuals):
     def __init__(self, landscape: Landscape, mutation: Mutation, balls: bool = False) -> None:
         super().__init__(landscape, mutation, balls)
         space, reach = self.space, most_mutated(mutation, self.space)
-        self.count = (space.n1 + 1) * (space.n2 + 1)
-        self.branching = min(self.count, 2 * reach * (reach + 1) + 1 if space.n2 else 2 * reach + 1)
+        self.count = classes_in(space)
+        groups = sum(bool(group.positions) for group in space.groups)
+        lattice_points = sum(2**moved * comb(groups, moved) * comb(reach, moved) for moved in range(groups + 1))
+        self.branching = min(self.count, lattice_points)
         self._cost_of = costs_by_distance(landscape) or []
 
     @cached_property
     def labels(self) -> list[Label]:
-        classes = product(range(self.space.n1 + 1), range(self.space.n2 + 1))
-        return sorted(classes, key=lambda label: self._cost_of[sum(label)])
+        return sorted(every_class(self.space.groups), key=lambda label: self._cost_of[sum(label)])
 
     @cached_property
     def costs(self) -> list[int]:
@@ -108,10 +112,13 @@ class Classes(Individuals):
         return [sum(label) for label in self.labels]
 
     def genotypes(self, kind: int) -> int:
-        return class_size(self.space, *self.labels[kind])
+        return class_size(self.space.groups, self.labels[kind])
+
+    def kind_of(self, genotype: Genotype) -> int:
+        return self._kinds[class_of(self.space, genotype)]
 
     def children(self, kind: int) -> dict[int, Weight]:
-        return {self._kinds[child]: weight for child, weight in self.law.classes(*self.labels[kind]).items()}
+        return {self._kinds[child]: weight for child, weight in self.law.classes(self.labels[kind]).items()}
 
 
 class Prefixes(Individuals):
@@ -119,6 +126,8 @@ class Prefixes(Individuals):
 
     Siblings share it, so they are not independent: `LeadingGeneration` takes the place of `children`.
     """
+
+    NEEDS = (ELITISM, ONE_PARENT, UNIFORM_START)
 
     def __init__(self, landscape: Landscape, mutation: Mutation, balls: bool = False) -> None:
         super().__init__(landscape, mutation, balls)
@@ -151,8 +160,7 @@ class Genotypes(Individuals):
         if space.n > 64:
             raise LimitError("the exact chain would need every genotype: use `bounds` or `simulate` instead")
         self.count = space.size
-        changes = product(range(space.n1 + 1), range(space.n2 + 1))
-        self.branching = sum(class_size(space, *change) for change in changes if sum(change) <= reach)
+        self.branching = sum(distance_counts(space)[: reach + 1])
         self._changes = lru_cache(maxsize=None)(lambda distance: self.law.changes(distance))
 
     @cached_property
@@ -184,12 +192,12 @@ class Genotypes(Individuals):
         parent, space = self.labels[kind], self.space
         law: dict[int, Weight] = {}
         others = [_other_values(own, radix) for own, radix in zip(parent, space.radices, strict=True)]
-        for (e1, e2), weight in self._changes(self.distances[kind]).items():
-            for edges, operations in product(
-                combinations(range(space.n1), e1), combinations(range(space.n1, space.n), e2)
-            ):
+        ends = accumulate((group.positions for group in space.groups), initial=0)
+        groups = [range(first, end) for first, end in pairwise(ends)]
+        for change, weight in self._changes(self.distances[kind]).items():
+            for mutated in product(*map(combinations, groups, change)):
                 choices = [[own] for own in parent]
-                for position in edges + operations:
+                for position in chain(*mutated):
                     choices[position] = others[position]
                 law.update({self._kinds[child]: weight for child in product(*choices)})
         return law

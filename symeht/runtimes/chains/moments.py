@@ -21,7 +21,7 @@ class Moments(NamedTuple):
     """Rationals or balls. The mean and the variance are given a hit, which is sure if there is no trap."""
 
     hit_probability: Value
-    mean: Value
+    mean: Value | None  # None if no run hits
     variance: Value | None  # None unless asked for
 
 
@@ -66,6 +66,8 @@ def slowest_mean(chain: Chain) -> float:
 def _moments(chain: Chain, solver: Solver[_Vector], variance: bool) -> Moments:
     # With h the hitting probability and G the solve: E[T; hit] = G h and E[T(T+1)/2; hit] = G G h.
     probability: Value
+    if chain.states and not any(chain.can_hit) and sum(chain.start.weights) == chain.start_denominator:
+        return Moments(fmpq(), None, None)
     if all(chain.can_hit):
         probability, hits = fmpq(1), solver.reward([1] * len(chain.states))
     else:

@@ -1,7 +1,7 @@
 """E[T] as a rational function of the mutation rate, and the rate that minimises it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -10,14 +10,16 @@ from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 from symeht.errors import LimitError
 from symeht.expressions.precision import working_precision
 from symeht.runtimes.chains.chain import Chain, SparseRow
-from symeht.runtimes.chains.cost import require_affordable
+from symeht.runtimes.chains.cost import require_affordable, widest_block
 from symeht.runtimes.chains.individuals import individuals
 from symeht.runtimes.chains.solvers import FractionFreeSolver
 from symeht.runtimes.chains.weights import Weight, whole
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, space_of
 from symeht.runtimes.model.mutation import Mutation
+from symeht.runtimes.model.needs import UNIFORM_START, require
 from symeht.runtimes.model.rate import Rate
+from symeht.runtimes.model.space import most_others
 
 MAX_DEGREE = 4000
 _MAX_BLOCK = 40
@@ -66,32 +68,28 @@ class _PolynomialSolver(FractionFreeSolver[fmpz_poly]):
 
 def time_polynomials(landscape: Landscape, algorithm: Algorithm) -> tuple[fmpz_poly, fmpz_poly]:
     """E[T]'s numerator and denominator in lowest terms, for bitwise mutation with 0 < p < 1."""
+    # From a given start, the time at rate 1 need not be the limit of the times below it.
+    require("the time as a function of the rate", algorithm, UNIFORM_START)
     space, children = space_of(landscape), algorithm.children
 
     def with_rate(rate: Rate) -> Algorithm:
-        return Algorithm(
-            Mutation("bitwise", rate=rate),
-            algorithm.population,
-            offspring=algorithm.offspring,
-            ties=algorithm.ties,
-            init=algorithm.init,
-        )
+        return replace(algorithm, mutation=Mutation("bitwise", rate=rate))
 
     ordinary = with_rate(Rate(Fraction(1, 2**20)))
     members = individuals(landscape, ordinary)
     require_affordable(members, ordinary, rational=False, seconds=10)
     if (
         members.count**algorithm.population * space.n * children > MAX_DEGREE * algorithm.population
-        or members.widest_level**algorithm.population > _MAX_BLOCK
+        or round(widest_block(members, algorithm)) > _MAX_BLOCK
     ):
         raise LimitError(
             f"the time as a function of the rate is past the limit of degree {MAX_DEGREE:,}: give the rate a value"
         )
     # All weights of a row together have coefficients that sum, in absolute value, to less than 2^bits.
     members_bits = (algorithm.population + children) * (2 + (algorithm.population + children).bit_length())
-    rate = _Indeterminate(
-        Fraction(1), bits=(children + 1) * space.n * (4 * space.L + 4).bit_length() + members_bits + 8
-    )
+    members_bits += children * algorithm.tournament * algorithm.population.bit_length()
+    position_bits = (4 * most_others(space) + 4).bit_length()
+    rate = _Indeterminate(Fraction(1), bits=(children + 1) * space.n * position_bits + members_bits + 8)
     chain = Chain(individuals(landscape, with_rate(rate)), with_rate(rate))
     chain.can_hit = [True] * len(chain.states)
     solver = _PolynomialSolver(chain, rate)

@@ -143,6 +143,11 @@ class RationalSolver(FractionFreeSolver[fmpz]):
         super().__init__(chain, cast(list[SparseRow[fmpz]], chain.rows), fmpz)
 
     def _solve_block(self, matrix: list[list[fmpz]], sources: list[fmpz]) -> tuple[list[fmpz], fmpz]:
+        if len(self._chain.blocks) == 1:
+            solved = fmpz_mat(matrix).solve(fmpz_mat([[source] for source in sources]))
+            solution, factor = cast(fmpq_mat, solved).numer_denom()
+            return solution.entries(), factor
+        # The sources are far longer than the matrix's entries, so they are kept out of the elimination.
         inverse, factor = fmpq_mat(fmpz_mat(matrix)).inv().numer_denom()
         return (inverse * fmpz_mat([[source] for source in sources])).entries(), factor
 

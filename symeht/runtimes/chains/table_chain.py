@@ -3,6 +3,9 @@
 The expected numbers of visits v solve a linear system with a non-negative inverse. It is solved level by level in
 floating point, which only proposes. The residual is then found in exact integers; if it is at most ε times the
 right-hand side in every row, then v is right to within a factor 1 ± ε. If not, the residual is solved for in turn.
+
+That needs a positive right-hand side in every row, which a given start does not have. Then the times from all states
+are solved for instead, from the best level down.
 """
 
 from typing import NamedTuple
@@ -13,13 +16,14 @@ from numpy.typing import NDArray
 
 from symeht.errors import LimitError
 from symeht.expressions.precision import working_precision
-from symeht.runtimes.chains.laws import ClassLaw
 from symeht.runtimes.chains.moments import Moments
 from symeht.runtimes.chains.table_sums import Floats, Indices, Mask, Neighbourhoods
 from symeht.runtimes.chains.weights import Value
 from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.landscape import start_of
 from symeht.runtimes.model.mutation import depends_on_distance
-from symeht.runtimes.model.space import Genotype
+from symeht.runtimes.model.needs import ONE_PLUS_ONE
+from symeht.runtimes.model.space import Genotype, most_others
 from symeht.runtimes.model.table import Table
 
 MAX_GENOTYPES = 200_000
@@ -46,14 +50,20 @@ class _Visits(NamedTuple):
 
 
 class TableChain:
+    NEEDS = ONE_PLUS_ONE
+
     def __init__(self, table: Table, algorithm: Algorithm) -> None:
         self._space = space = table.space
-        if space.size > MAX_GENOTYPES or space.L >= _MAX_HALF or depends_on_distance(algorithm.mutation, space):
+        if (
+            space.size > MAX_GENOTYPES
+            or most_others(space) >= _MAX_HALF
+            or depends_on_distance(algorithm.mutation, space)
+        ):
             raise LimitError(
                 f"exact times on a table are limited to {MAX_GENOTYPES:,} genotypes, and to operators that do not "
                 "depend on the distance: use `bounds` or `simulate` instead"
             )
-        self._near = near = Neighbourhoods(ClassLaw(space, algorithm.mutation))
+        self._near = near = Neighbourhoods(space, algorithm.mutation)
         self._tie = {"offspring": 2, "uniform": 1, "parents": 0}[algorithm.ties]  # in halves
         order = np.argsort(-table._ranks, kind="stable")
         self._levels: list[Indices] = np.split(order, np.flatnonzero(np.diff(table._ranks[order])) + 1)
@@ -69,6 +79,9 @@ class TableChain:
         self._moving = table._ranks > 0
         for trap in self.traps:
             self._moving[trap] = False
+        self._start = start_of(table, algorithm)
+        if self._start and self.traps:
+            raise LimitError("from a given start, the chain on a table with traps is too large: use `simulate` instead")
 
     def _traps(self, level: Indices, improves: Mask) -> list[Indices]:
         """Moves within a level go both ways, so a trap is a connected part of it in which nobody can improve."""
@@ -112,26 +125,27 @@ class TableChain:
         solution: Floats = cg(system, sources, rtol=1e-14, maxiter=2000, M=by_diagonal)[0]
         return solution
 
-    def _inflow(self, values: _LongIntegers) -> _LongIntegers:
+    def _inflow(self, values: _LongIntegers, levels: list[Indices]) -> _LongIntegers:
         """In exact integers, cut into limbs short enough for floating point to add."""
         count = int(abs(values).max()).bit_length() // _LIMB + 1
         limbs = [values >> _LIMB * limb & (2**_LIMB - 1 if limb < count - 1 else -1) for limb in range(count)]
-        worse, equal = self._near.grouped_sums(self._levels, np.column_stack(limbs).astype(float))
+        worse, equal = self._near.grouped_sums(levels, np.column_stack(limbs).astype(float))
         sums = (2 * worse + self._tie * equal).astype(np.int64)
         parts = [(sums[..., limb].astype(object) @ self._near.weights) << _LIMB * limb for limb in range(count)]
         return np.asarray(sum(parts))
 
     def _visits(self, sources: _Visits, bits: int) -> _Visits:
         moving, extra = self._moving, 2 ** (bits + 8)
+        levels = self._levels[::-1] if self._start else self._levels
         goal = np.where(moving, sources.values, 0) * extra * self._denominator
         values, residual, previous = np.zeros(len(goal), object), goal, np.inf
         while True:
             with np.errstate(all="ignore"):
-                step = self._proposed((residual / self._denominator).astype(float), self._levels)
+                step = self._proposed((residual / self._denominator).astype(float), levels)
             if not np.isfinite(step).all():
                 break
             values = values + np.array(list(map(int, step.tolist())), object)
-            inflow = self._inflow(values)
+            inflow = self._inflow(values, levels)
             residual = np.where(moving, goal + inflow - self._leaving * values, 0)
             worst = max((abs(residual[moving]) * extra // goal[moving]).tolist(), default=0) + 1
             if worst <= 2**8:
@@ -161,11 +175,11 @@ class TableChain:
 
         def total(visits: _Visits) -> arb:
             """E[T; hit] from the first solution or the second, and E[T(T+1)/2; hit] from the next."""
-            return (
-                ending(visits, targets)
-                if self.traps
-                else visits.error * int(visits.values.sum()) / (visits.scale * size)
-            )
+            if self._start:
+                return visits.error * int(visits.values.reshape(self._space.radices)[self._start]) / visits.scale
+            if self.traps:
+                return ending(visits, targets)
+            return visits.error * int(visits.values.sum()) / (visits.scale * size)
 
         targets = self._levels[-1]
         first = self._visits(_Visits(np.ones(size, object), np.zeros(size, object), 1, arb(1)), bits)

@@ -1,16 +1,19 @@
 """Sums over a table's genotypes weighted by the law of mutation, in |S|^1.5 steps rather than |S|².
 
-That law depends only on how many edges and operations two genotypes differ in, and those numbers add up over
+That law depends only on how many positions of each alphabet two genotypes differ in, and those numbers add up over
 the two halves of a genotype. So a sum can be kept up to date for one half and finished over the other.
 """
 
 from collections.abc import Iterator, Sequence
 from math import prod
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 
-from symeht.runtimes.chains.laws import Class, ClassLaw, class_size
+from symeht.runtimes.chains.laws import ClassLaw, class_size
+from symeht.runtimes.model.mutation import Mutation
+from symeht.runtimes.model.space import Class, Space, by_alphabet
 
 _PAIRWISE_LEVEL = 1200
 
@@ -22,14 +25,15 @@ Mask = NDArray[np.bool_]
 class Neighbourhoods:
     """A pair of genotypes has a class in each half; a pair of classes is a `change`, with one weight."""
 
-    def __init__(self, law: ClassLaw) -> None:
-        space = law.space
+    def __init__(self, space: Space, mutation: Mutation) -> None:
+        law = ClassLaw(by_alphabet(space), mutation)
+        groups = law.space.groups
         self.size, self.denominator = space.size, int(law.denominator)
         cut = min(range(space.n + 1), key=lambda cut: max(prod(space.radices[:cut]), prod(space.radices[cut:])))
-        halves = [_half(space.radices, space.n1, positions) for positions in (range(cut), range(cut, space.n))]
+        halves = [_half(radices, law.space) for radices in (space.radices[:cut], space.radices[cut:])]
         (self.high, high_classes), (self.low, low_classes) = halves
-        weights = {change: int(weight) for change, weight in law.changes().items() if change != (0, 0)}
-        changes = [(a[0] + b[0], a[1] + b[1]) for a in high_classes for b in low_classes]
+        weights = {change: int(weight) for change, weight in law.changes().items() if any(change)}
+        changes = [tuple(map(add, a, b)) for a in high_classes for b in low_classes]
         self.shape = len(high_classes), len(low_classes)
         # Changes with one weight can be added up before the long multiplication by it.
         distinct = sorted(set(weights.values()))
@@ -44,7 +48,7 @@ class Neighbourhoods:
         self.chances = (self.grouping @ chances).reshape(self.shape)
         self.neighbours = np.zeros(len(distinct), np.int64)
         for change, weight in weights.items():
-            self.neighbours[group_of[weight]] += class_size(space, *change)
+            self.neighbours[group_of[weight]] += class_size(groups, change)
 
     def between(self, rows: Indices, columns: Indices) -> Floats:
         """The probabilities of mutating from each of `rows` to each of `columns`, without staying put."""
@@ -123,11 +127,12 @@ class Neighbourhoods:
         return total
 
 
-def _half(radices: Sequence[int], n1: int, positions: range) -> tuple[Indices, list[Class]]:
-    """The class of each pair of half-genotypes, and each class's numbers of differing edges and operations."""
-    scale, codes = len(radices) + 1, np.zeros((1, 1), np.intp)
-    for position in positions:
-        differs = (1 - np.eye(radices[position], dtype=np.intp)) * (scale if position < n1 else 1)
+def _half(radices: Sequence[int], sorted_space: Space) -> tuple[Indices, list[Class]]:
+    """The class of each pair of half-genotypes, and each class's numbers of differing positions by alphabet."""
+    alphabets = [group.values for group in sorted_space.groups]
+    shape, codes = [group.positions + 1 for group in sorted_space.groups], np.zeros((1, 1), np.intp)
+    for radix in radices:
+        differs = (1 - np.eye(radix, dtype=np.intp)) * prod(shape[alphabets.index(radix) + 1 :])
         codes = (codes[:, None, :, None] + differs[None, :, None, :]).reshape(len(codes) * len(differs), -1)
     distinct, classes = np.unique(codes, return_inverse=True)
-    return classes.reshape(codes.shape), [divmod(code, scale) for code in distinct.tolist()]
+    return classes.reshape(codes.shape), list(map(tuple, np.column_stack(np.unravel_index(distinct, shape)).tolist()))

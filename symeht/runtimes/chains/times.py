@@ -10,6 +10,7 @@ from symeht.runtimes.chains.moments import Moments, enclosed_moments, exact_mome
 from symeht.runtimes.chains.table_chain import TableChain, TrapChance
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape
+from symeht.runtimes.model.needs import ELITISM, ONE_PARENT, meets
 from symeht.runtimes.model.table import Table
 
 _TABLE_DIGITS = 10
@@ -31,8 +32,15 @@ def build_chain(landscape: Landscape, algorithm: Algorithm, seconds: float = MAX
     return Chain(members, algorithm)
 
 
+def chain_to_follow(landscape: Landscape, algorithm: Algorithm, seconds: float) -> Chain:
+    """With exact weights. It may be too large to solve."""
+    members = individuals(landscape, algorithm)
+    require_affordable(members, algorithm, False, seconds, solved=False)
+    return Chain(members, algorithm)
+
+
 def _is_table_walk(landscape: Landscape, algorithm: Algorithm) -> bool:
-    return isinstance(landscape, Table) and algorithm.population == algorithm.children == 1
+    return isinstance(landscape, Table) and meets(algorithm, *TableChain.NEEDS)
 
 
 def solve_time(
@@ -47,6 +55,8 @@ def solve_time(
         try:
             return _by_chain(landscape, algorithm, digits, variance, seconds)
         except LimitError:
+            if digits is None and algorithm.start:  # the general chain can still enclose what a start leads to
+                return solve_time(landscape, algorithm, _TABLE_DIGITS, variance, seconds)
             raise refusal from None
     trap: list[tuple[Label, ...]] = [(genotype,) for basin in basins[:1] for genotype in basin.trap]
     if digits is None:
@@ -64,7 +74,7 @@ def _by_chain(
 ) -> Solution:
     members = individuals(landscape, algorithm)
     rate = algorithm.mutation.rate
-    balls = bool(digits and rate and rate.at(members.space.n) < 1 and algorithm.population == 1)
+    balls = bool(digits and rate and rate.at(members.space.n) < 1 and meets(algorithm, ELITISM, ONE_PARENT))
     balls = balls and not isinstance(landscape, Table) and weight_bits(members, algorithm) > _LONG_WEIGHT
     require_affordable(members, algorithm, not digits, seconds, balls)
     if digits and balls:

@@ -4,28 +4,27 @@ from collections.abc import Iterable, Sequence
 
 from symeht.expressions.tree import Expr
 from symeht.runtimes.lemmas.definitions import Definition, used_definitions
-from symeht.runtimes.lemmas.domain import conditions_on
 from symeht.runtimes.lemmas.estimate import Estimate
+from symeht.runtimes.lemmas.groups import EDGES_AND_OPERATIONS, Groups
 from symeht.runtimes.lemmas.statement import Formula, Reason
-from symeht.runtimes.lemmas.symbols import L, Q, d, d1, d2, n, n1, n2
 
-SPACE_NAMES = ((n, n1 + n2), (Q, n1 + L * n2))
-CLASS_NAMES = ((d, d1 + d2), *SPACE_NAMES)
+CLASS_NAMES = EDGES_AND_OPERATIONS.class_names
 
 
 def derived(
+    groups: Groups,
     title: str,
     lhs: Expr,
     body: Expr,
     symbols: Iterable[Expr],
     reasons: Sequence[Reason],
-    definitions: Sequence[Definition] = SPACE_NAMES,
+    definitions: Sequence[Definition],
     relation: str = "=",
     estimates: tuple[Estimate, ...] = (),
 ) -> Formula:
     return Formula(
         title=title,
-        _conditions=conditions_on(*symbols),
+        _conditions=groups.conditions(*symbols),
         _reasons=tuple(reasons),
         _lhs=lhs,
         _relation=relation,

@@ -1,5 +1,6 @@
 """The formulas by name."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -7,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from symeht.errors import InputError, choose
 from symeht.expressions.conditions import integer
-from symeht.expressions.tree import Expr, simplified, symbol
+from symeht.expressions.tree import Expr, ordered, simplified, symbol, symbols_in
 from symeht.runtimes.lemmas import closed_times, counting, step_laws, theorems
-from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on, remaining
 from symeht.runtimes.lemmas.estimate import estimates_at
-from symeht.runtimes.lemmas.lower_bound import lower_bound
+from symeht.runtimes.lemmas.groups import Groups, groups_of
+from symeht.runtimes.lemmas.lower_bound import lower_bound, repair_bound
 from symeht.runtimes.lemmas.operators import Operator, operator_of
 from symeht.runtimes.lemmas.own_formulas import node_count
 from symeht.runtimes.lemmas.own_formulas import rate_expression as rate_expression
@@ -30,25 +31,26 @@ if TYPE_CHECKING:
 
 # Each formula's builder, and the options that it takes.
 _BUILDERS: dict[str, tuple[Callable[..., Formula], tuple[str, ...]]] = {
-    "count": (counting.count, ()),
-    "subspace": (counting.subspace, ()),
-    "subspace-total": (counting.subspace_total, ()),
-    "initial-tail": (counting.initial_tail, ("init",)),
-    "initial-distance": (counting.initial_distance, ("init",)),
-    "step": (step_laws.step, ("mutation",)),
-    "transition": (step_laws.transition, ("mutation",)),
-    "elitist-step": (step_laws.elitist_step, ("mutation",)),
-    "elitist-transition": (step_laws.elitist_transition, ("mutation", "ties")),
-    "drift": (step_laws.drift, ("mutation",)),
-    "elitist-drift": (step_laws.elitist_drift, ("mutation",)),
-    "drift-bound": (theorems.drift_bound, ("mutation",)),
+    "count": (counting.count, ("groups",)),
+    "subspace": (counting.subspace, ("groups",)),
+    "subspace-total": (counting.subspace_total, ("groups",)),
+    "initial-tail": (counting.initial_tail, ("groups", "init")),
+    "initial-distance": (counting.initial_distance, ("groups", "init")),
+    "step": (step_laws.step, ("groups", "mutation")),
+    "transition": (step_laws.transition, ("groups", "mutation")),
+    "elitist-step": (step_laws.elitist_step, ("groups", "mutation")),
+    "elitist-transition": (step_laws.elitist_transition, ("groups", "mutation", "ties")),
+    "drift": (step_laws.drift, ("groups", "mutation")),
+    "elitist-drift": (step_laws.elitist_drift, ("groups", "mutation")),
+    "drift-bound": (theorems.drift_bound, ("groups", "mutation")),
     "lemma-1-lower": (theorems.lemma_1_lower, ()),
     "lemma-1-upper": (theorems.lemma_1_upper, ()),
-    "theorem": (theorems.theorem, ("mutation", "init", "occupancy")),
-    "time": (closed_times.time, ("mutation",)),
-    "mean-time": (closed_times.mean_time, ("mutation",)),
-    "lower-bound": (lower_bound, ("mutation", "rate")),
-    "upper-bound": (upper_bound, ("mutation", "rate")),
+    "theorem": (theorems.theorem, ("groups", "mutation", "init", "occupancy")),
+    "time": (closed_times.time, ("groups", "mutation")),
+    "mean-time": (closed_times.mean_time, ("groups", "mutation")),
+    "lower-bound": (lower_bound, ("groups", "mutation", "rate")),
+    "repair-bound": (repair_bound, ("groups", "mutation", "rate")),
+    "upper-bound": (upper_bound, ("groups", "mutation", "rate")),
 }
 NAMES = tuple(_BUILDERS)
 # These are about one parent on Hamming fitness. The others hold for any λ, and all but `upper-bound`
@@ -93,14 +95,15 @@ def formula(
     if name in _AFTER_SELECTION and read_number("lambda", values.get("lambda", 1)) != 1:
         others = "eht, bounds or simulate" if name.endswith("time") else "the formula drift-bound, or eht"
         raise InputError(f"{name} is about the (1+1) algorithm: for a larger lambda, use {others}")
-    fixed: dict[str, object] = {} if space is None else {"n1": space.n1, "n2": space.n2, "L": space.L}
+    groups = groups_of(space)
+    fixed: dict[str, object] = {} if space is None or groups.space else {"n1": space.n1, "n2": space.n2, "L": space.L}
     if mutation.q is not None:
         fixed["q"] = mutation.q
     if twice := sorted(fixed.keys() & values.keys()):
         raise InputError(f"{twice[0]} is given twice")
     sizes = [read_number(size, (fixed | values)[size]) for size in ("n1", "n2") if size in fixed | values]
     known = Space(int(sizes[0]), int(sizes[1])) if len(sizes) == 2 and callable(mutation.counts) else None
-    operator, rate = operator_of(mutation, known), mutation.rate
+    operator, rate = operator_of(mutation, groups.space or known), mutation.rate
     if "p" in values and rate == Mutation("bitwise").rate:
         rate = Rate.read("p")
     options = choose("tie rule", ties, TIES), choose("initialisation", init, INITS)
@@ -109,7 +112,9 @@ def formula(
     assumed = None if occupancy is None else simplified(theorems.as_occupancy(occupancy))
     if name == "upper-bound" and operator.name == "q-bit":
         require_one_position(mutation.q or values.get("q"))
-    general = _general(name, operator, rate, *options, assumed)
+    if groups.space:
+        _require_free_on(groups, mutation, assumed)
+    general = _general(name, groups, operator, rate, *options, assumed)
     if not (values := fixed | values):
         return general
     # The model's options are checked even where this formula does not depend on them.
@@ -117,8 +122,17 @@ def formula(
     if "lambda" in values:
         model.append(lam)
     named = {n1, n2, L, *map(symbol, values)}
-    extra = [condition for condition in conditions_on(*model) if condition.symbols <= named]
+    extra = groups.on_the_space(condition for condition in conditions_on(*model) if condition.symbols <= named)
     return replace(general, _conditions=tuple(dict.fromkeys((*general._conditions, *extra)))).at(**values)
+
+
+def _require_free_on(groups: Groups, mutation: Mutation, occupancy: Expr | None) -> None:
+    """A mixed space has no n1, n2 or L, and its formulas number their indices."""
+    own = [rate_expression(mutation.rate) if mutation.rate else None, occupancy]
+    used = symbols_in(*(part for part in own if part is not None)) | getattr(mutation.counts, "symbols", frozenset())
+    for name in (each.name for each in ordered(used)):
+        if re.fullmatch(r"n1|n2|L|[abdjksx]\d", name):
+            raise InputError(f"{name} cannot be used with the {groups.space}")
 
 
 def _whole_nodes(given: object) -> int:
@@ -157,14 +171,17 @@ def require_applicable(name: str, landscape: "Landscape") -> None:
 
 
 @lru_cache(maxsize=256)
-def _general(name: str, operator: Operator, rate: Rate | None, ties: str, init: str, occupancy: Expr | None) -> Formula:
+def _general(
+    name: str, groups: Groups, operator: Operator, rate: Rate | None, ties: str, init: str, occupancy: Expr | None
+) -> Formula:
     builder, wanted = _BUILDERS[name]
-    options = {"mutation": operator, "ties": ties, "init": init, "occupancy": occupancy}
+    options = {"groups": groups, "mutation": operator, "ties": ties, "init": init, "occupancy": occupancy}
     options["rate"] = rate_expression(rate) if rate and "rate" in wanted else None
     built = builder(*(options[option] for option in wanted))
-    if "mutation" not in wanted:
-        return built
-    return with_rate(built, rate) if rate else replace(built, _conditions=built._conditions + operator.conditions)
+    built = replace(built, _groups=groups) if wanted else built
+    if "mutation" in wanted:
+        built = with_rate(built, rate) if rate else replace(built, _conditions=built._conditions + operator.conditions)
+    return replace(built, _conditions=groups.on_the_space(built._conditions))
 
 
 def with_rate(general: Formula, rate: Rate) -> Formula:
@@ -177,7 +194,8 @@ def with_rate(general: Formula, rate: Rate) -> Formula:
             conditions += (rate.factor / (n1 + n2) <= 1,)
     else:
         conditions = remaining(general._conditions, {p: put_in(value, {n: n1 + n2})})
-    others = [definition for definition in general._definitions if definition not in SPACE_NAMES]
-    definitions = used_definitions(general._body, (*others, (p, value), *SPACE_NAMES))
-    estimates = estimates_at(general._estimates, {p: put_in(value, {n: n1 + n2})})
+    space_names = general._groups.space_names
+    others = [definition for definition in general._definitions if definition not in space_names]
+    definitions = used_definitions(general._body, (*others, (p, value), *space_names))
+    estimates = estimates_at(general._estimates, {p: put_in(value, {n: dict(space_names)[n]})})
     return replace(general, _conditions=conditions, _definitions=definitions, _estimates=estimates)

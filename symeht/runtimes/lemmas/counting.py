@@ -4,12 +4,13 @@ from functools import cache
 
 from symeht.expressions.functions import BINOMIAL
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import ONE, Expr
-from symeht.runtimes.lemmas.building import SPACE_NAMES, derived
+from symeht.expressions.tree import ONE, Expr, symbol
+from symeht.runtimes.lemmas.building import derived
 from symeht.runtimes.lemmas.definitions import Definition, notation, put_in
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.series import Power, coefficient, product
 from symeht.runtimes.lemmas.statement import Formula, Reason
-from symeht.runtimes.lemmas.symbols import L, d, gamma, i, j, lam, n, n1, n2, s, x
+from symeht.runtimes.lemmas.symbols import d, gamma, i, j, lam, n, s, x
 from symeht.typesetting.prose import prose
 
 COUNT = notation("C", "@C(#1)")
@@ -20,7 +21,12 @@ LEVEL = notation("chi", r"\lvert @chi_{#1} \rvert")
 INITIAL_TAIL = notation("initial_tail", r"\Pr[@d(@xi0) \ge #1]")
 INITIAL_DISTANCE = notation("initial_distance", r"\mathbb{E}[@d(@xi0)]")()
 
-_POSITIONS = (Power(1 + L * x, n2, (j,)), Power(1 + x, n1, (i,)))
+
+def _positions(groups: Groups) -> list[Power]:
+    """The first group comes last, so that its count is the one that the others fix."""
+    indices = groups.words([i, j], [symbol(f"j{place + 1}") for place in range(len(groups.alphabets))])
+    pairs = zip(groups.alphabets, indices, strict=True)
+    return [Power(1 + alphabet.others * x, alphabet.size, (index,)) for alphabet, index in pairs][::-1]
 
 
 def _multisets(kinds: Expr, size: Expr) -> Expr:
@@ -28,28 +34,40 @@ def _multisets(kinds: Expr, size: Expr) -> Expr:
 
 
 @cache
-def counting_names() -> tuple[Definition, ...]:
+def counting_names(groups: Groups) -> tuple[Definition, ...]:
     return (
         (AT_LEAST(d), SUM(COUNT(i), i, d, n)),
-        (COUNT(d), coefficient(_POSITIONS, {x: d})),
-        (SIZE, put_in(product(_POSITIONS), {x: ONE})),
-        *SPACE_NAMES,
+        (COUNT(d), coefficient(_positions(groups), {x: d})),
+        (SIZE, put_in(product(_positions(groups)), {x: ONE})),
+        *groups.space_names,
     )
 
 
-def count() -> Formula:
+def count(groups: Groups) -> Formula:
+    ways = groups.words(
+        "An edge is wrong in one way and an operation in $@L$ ways", "One with $@L + 1$ values is wrong in $@L$ ways"
+    )
+    taken = groups.words("$@j$ wrong operations and $@d - @j$ wrong edges", "$@j_@g$ wrong positions of group $@g$")
     reasons = [
         Reason(
-            prose("Let $@x$ mark a wrong position. An edge is wrong in one way and an operation in $@L$ ways, so"),
+            prose(f"Let $@x$ mark a wrong position. {ways}, so"),
             SUM(COUNT(d) * x**d, d, 0, n),
-            product(_POSITIONS),
+            product(_positions(groups)),
         ),
-        Reason(prose("The coefficient of $@x^@d$ takes $@j$ wrong operations and $@d - @j$ wrong edges.")),
+        Reason(prose(f"The coefficient of $@x^@d$ takes {taken}.")),
     ]
-    return derived("Genotypes at distance d", COUNT(d), dict(counting_names())[COUNT(d)], [d], reasons)
+    return derived(
+        groups,
+        "Genotypes at distance d",
+        COUNT(d),
+        dict(counting_names(groups))[COUNT(d)],
+        [d],
+        reasons,
+        groups.space_names,
+    )
 
 
-def subspace() -> Formula:
+def subspace(groups: Groups) -> Formula:
     reason = Reason(
         prose(
             r"A population in $@chi_@d^@gamma$ is a multiset of $@gamma$ of the $@C(@d)$ genotypes at distance $@d$, "
@@ -59,10 +77,10 @@ def subspace() -> Formula:
     )
     body = _multisets(COUNT(d), gamma) * _multisets(AT_LEAST(d + 1), lam - gamma)
     title = "Populations with gamma members at their least distance d"
-    return derived(title, SUBSPACE(d, gamma), body, [d, gamma, lam], [reason], counting_names())
+    return derived(groups, title, SUBSPACE(d, gamma), body, [d, gamma, lam], [reason], counting_names(groups))
 
 
-def subspace_total() -> Formula:
+def subspace_total(groups: Groups) -> Formula:
     reason = Reason(
         prose(
             r"Summing $\lvert@chi_@d^@gamma\rvert$ over $@gamma = 1, \dots, @lambda$ counts the populations with no "
@@ -70,7 +88,7 @@ def subspace_total() -> Formula:
         )
     )
     body = _multisets(AT_LEAST(d), lam) - _multisets(AT_LEAST(d + 1), lam)
-    return derived("Populations at distance d", LEVEL(d), body, [d, lam], [reason], counting_names())
+    return derived(groups, "Populations at distance d", LEVEL(d), body, [d, lam], [reason], counting_names(groups))
 
 
 def _tail(init: str, least: Expr) -> tuple[Expr, str]:
@@ -82,17 +100,27 @@ def _tail(init: str, least: Expr) -> tuple[Expr, str]:
 _TAIL_REASON = ", and the population's distance is at least $@d$ when all are among the $@A(@d)$ genotypes that far"
 
 
-def initial_tail(init: str) -> Formula:
+def initial_tail(groups: Groups, init: str) -> Formula:
     body, reason = _tail(init, d)
     reasons = [Reason(prose(f"{reason}{_TAIL_REASON}."))]
-    return derived(f"Law of the initial distance ({init})", INITIAL_TAIL(d), body, [d, lam], reasons, counting_names())
+    return derived(
+        groups,
+        f"Law of the initial distance ({init})",
+        INITIAL_TAIL(d),
+        body,
+        [d, lam],
+        reasons,
+        counting_names(groups),
+    )
 
 
-def initial_distance(init: str) -> Formula:
+def initial_distance(groups: Groups, init: str) -> Formula:
     tail, reason = _tail(init, d)
     reasons = [
         Reason(prose(f"{reason}{_TAIL_REASON}:"), INITIAL_TAIL(d), tail),
         Reason(prose("The mean of a non-negative integer is the sum of its tail probabilities.")),
     ]
     body = SUM(_tail(init, s)[0], s, 1, n)
-    return derived(f"Expected initial distance ({init})", INITIAL_DISTANCE, body, [lam], reasons, counting_names())
+    return derived(
+        groups, f"Expected initial distance ({init})", INITIAL_DISTANCE, body, [lam], reasons, counting_names(groups)
+    )

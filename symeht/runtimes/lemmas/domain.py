@@ -10,7 +10,7 @@ from symeht.expressions.evaluation import holds_at
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, ordered, simplified, substituted
 from symeht.expressions.values import UndecidedError, UndefinedError
-from symeht.runtimes.lemmas.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, n1, n2, p, q, t
+from symeht.runtimes.lemmas.symbols import L, d, d1, d2, gamma, k, k1, k2, lam, mu, n1, n2, p, q, t
 from symeht.runtimes.model.algorithm import MAX_POPULATION
 from symeht.runtimes.model.space import MAX_L, MAX_POSITIONS
 
@@ -20,6 +20,7 @@ RANGES: dict[Expr, tuple[int | None, Expr | None]] = {
     n2: (0, None),
     L: (1, None),
     lam: (1, None),
+    mu: (1, None),
     q: (1, n1 + n2),
     d: (0, n1 + n2),
     d1: (0, n1),

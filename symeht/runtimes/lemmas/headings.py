@@ -1,19 +1,18 @@
 """What a formula needs to stand in a paper: a label, a title, the setting in words, and its operator's own names."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from symeht.expressions.tree import Expr
+from symeht.runtimes.lemmas.groups import EDGES_AND_OPERATIONS, Groups
 from symeht.typesetting.letters import name_latex
-from symeht.typesetting.prose import Prose, prose
+from symeht.typesetting.prose import Prose, listed_prose, prose
 from symeht.typesetting.text import escape
 
-SPACE = prose(
-    "Genotypes have $@n1$ binary positions (edges) and $@n2$ positions with $@L + 1$ values (operations). "
-    "The distance is the number of positions that differ from the optimum. "
-)
 SUBSCRIPTS = {"one-bit": "one", "offspring-fair": "fair", "q-bit": "qbit", "bitwise": "bw", "custom": "own"}
 _OPERATORS_LETTERS = ("P", "G", "Delta", "U", "R", "c", "pi", "T")
-_ALSO_THE_OPERATORS = {"lower-bound": ("r",)}  # elsewhere, r is the index of a sum
+_ALSO_THE_OPERATORS = {"lower-bound": ("r",), "repair-bound": ("r",)}  # elsewhere, r is the index of a sum
 
 _MUTATIONS = {
     "q-bit": "$@q$-bit mutation",
@@ -26,7 +25,7 @@ _STARTS = {
 }
 _TIES = {"offspring": "the child wins", "parents": "the parent wins", "uniform": "a fair coin decides"}
 
-_PARENT = "Let a parent have $@d1$ wrong edges and $@d2$ wrong operations. "
+_PARENT = "Let a parent have @wrong. "
 _SELECTED = "One step of the $(1+1)$ algorithm with @mutation on fitness $-@d$ "
 _FIRST = r"Let $@xi0$ consist of $@lambda$ @start, and let $@d(@xi0)$ be their least distance. Then"
 _TIME = "Let $@T$ be the number of generations that the $(1+1)$ algorithm with @mutation needs on fitness $-@d$"
@@ -61,7 +60,7 @@ _HEADINGS = (
         "Change of class under",
         "transition",
         "Joint law of a mutation",
-        _PARENT + "Under @mutation, these numbers change by $@k1$ and $@k2$ with probability",
+        _PARENT + "Under @mutation, these numbers change by @changes with probability",
     ),
     (
         "Change of distance in",
@@ -73,7 +72,7 @@ _HEADINGS = (
         "Change of class in",
         "elitist-transition",
         "Joint law after selection",
-        _PARENT + "At equal fitness @tie. " + _SELECTED + "changes these numbers by $@k1$ and $@k2$ with probability",
+        _PARENT + "At equal fitness @tie. " + _SELECTED + "changes these numbers by @changes with probability",
     ),
     (
         "Drift of a (1+1)",
@@ -109,9 +108,15 @@ _HEADINGS = (
         "(1+1) hitting time from",
         "time",
         "Time from a given start",
-        _TIME + ", from $@d1$ wrong edges and $@d2$ wrong operations. Then",
+        _TIME + ", from @wrong. Then",
     ),
     ("Lower bound in closed", "lower-bound", "Lower bound", _UNTIL + "each first member is uniform on the space $@S$."),
+    (
+        "Lower bound for any",
+        "repair-bound",
+        "Lower bound for any selection",
+        _UNTIL + "each first member is uniform on the space.",
+    ),
     ("Upper bound in closed", "upper-bound", "Upper bound", _UNTIL + "Hamming fitness is minus the distance."),
     ("(1+1) hitting time", "mean-time", "Time from a uniform start", _TIME + ", from a uniform start. Then"),
 )
@@ -132,7 +137,22 @@ def own_names(operator: str, others: tuple[str, ...] = ()) -> dict[str, str]:
     return {letter: rf"{name_latex(letter)}_{{\mathrm{{{SUBSCRIPTS[operator]}}}}}" for letter in letters}
 
 
-def heading(title: str) -> Heading:
+def space_sentences(groups: Groups) -> Prose:
+    of_groups = [
+        prose("$@size$ with $@values$ values", size=each.size, values=each.others + 1) for each in groups.alphabets
+    ]
+    positions = groups.words(
+        prose("$@n1$ binary positions (edges) and $@n2$ positions with $@L + 1$ values (operations)"),
+        "these groups of positions: " + listed_prose(of_groups),
+    )
+    return "Genotypes have " + positions + ". The distance is the number of positions that differ from the optimum. "
+
+
+def _symbols(symbols: Sequence[Expr]) -> Prose:
+    return listed_prose([prose("$@each$", each=each) for each in symbols])
+
+
+def heading(title: str, groups: Groups = EDGES_AND_OPERATIONS) -> Heading:
     r"""A title that is not the catalogue's stays as it is, and has no setting.
 
     >>> found = heading("Drift of bitwise mutation alone")
@@ -145,7 +165,10 @@ def heading(title: str) -> Heading:
     _, name, shown, setting = row
     label = name
     words = re.findall(r"[\w-]+", title)
-    slots: dict[str, Prose | str] = {}
+    wrong = groups.words(
+        prose("$@d1$ wrong edges and $@d2$ wrong operations"), _symbols(groups.wrong) + " wrong positions in the groups"
+    )
+    slots: dict[str, Prose | str] = {"wrong": wrong, "changes": _symbols(groups.changes)}
     names = {}
     if operator := next((word for word in words if word in SUBSCRIPTS), None):
         label, shown = f"{label}-{operator}", f"{shown}, {operator}"

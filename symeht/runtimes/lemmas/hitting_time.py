@@ -17,8 +17,10 @@ from symeht.runtimes.lemmas.closed_times import HAVE_CLOSED_TIMES
 from symeht.runtimes.lemmas.quantity import INFINITY, MAX_DIGITS, Quantity, quantity
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm
-from symeht.runtimes.model.landscape import Landscape, Problem, costs_by_distance, describe, require_model
-from symeht.runtimes.model.space import Genotype, Space
+from symeht.runtimes.model.budget import Budget, checked_budget
+from symeht.runtimes.model.landscape import Landscape, Problem, costs_by_distance, describe, require_model, space_of
+from symeht.runtimes.model.needs import ONE_PLUS_ONE, UNIFORM_START, meets
+from symeht.runtimes.model.space import Genotype, Space, is_mixed
 
 QUICK_DIGITS = 10
 QUICK_SECONDS = 5.0
@@ -63,8 +65,8 @@ class HittingTime(Quantity):
     landscape: Landscape
     algorithm: Algorithm
     hit_probability: Quantity
-    given_hit: Quantity
-    """E[T | T < oo]."""
+    given_hit: Quantity | None
+    """E[T | T < oo]; None only if a given start never leads to a hit."""
     variance: Quantity | None
     """Var[T | T < oo], if it was asked for."""
     trap: tuple[tuple[tuple[int, ...], ...], ...]
@@ -73,49 +75,63 @@ class HittingTime(Quantity):
     """For the (1+1) on a table, every trap, the likeliest first."""
     closed_form: Formula | None
     generations: tuple[Generation, ...] = ()
+    within_budget: Quantity | None = None
+    """P(T ≤ budget), if one was given."""
+    budget: Budget | None = None
+
+    @property
+    def evaluations(self) -> Quantity:
+        """μ + λ·E[T]."""
+        return self._scaled(self.algorithm.children, self.algorithm.population)
 
     def to_json(self) -> dict[str, Any]:
         return {
             **super().to_json(),
             "hit_probability": float(self.hit_probability),
             "hit": self.hit_probability.to_json(),
-            "given_hit": self.given_hit.to_json(),
+            "given_hit": self.given_hit and self.given_hit.to_json(),
             "variance": self.variance and self.variance.to_json(),
             "trap": [[list(member) for member in population] for population in self.trap],
             "basins": [basin.to_json() for basin in self.basins],
             "closed_form": self.closed_form and self.closed_form.to_json()["value"],
             "generations": [generation.to_json() for generation in self.generations],
+            "evaluations": self.evaluations.to_json(),
+            "within_budget": self.within_budget and self.within_budget.to_json(),
+            "budget": self.budget and self.budget.to_json(),
             "latex": self.latex(),
             "model": describe(self.landscape, self.algorithm),
         }
 
     def latex(self) -> str:
-        text = rf"\mathbb{{E}}[T] {self._relation_latex()}"
-        if self.trap:
-            text += rf", \quad \Pr[T < \infty] {self.hit_probability._relation_latex()}"
-        return text
+        return r", \quad ".join(f"{name} {value._relation_latex()}" for name, value in self._parts())
 
-    def _repr_latex_(self) -> str:
+    def _parts(self) -> list[tuple[str, Quantity]]:
         parts: list[tuple[str, Quantity]] = [(r"\mathbb{E}[T]", self)]
         if self.trap:
             parts.append((r"\Pr[T < \infty]", self.hit_probability))
-        shown = (rf"{name} {value._relation_latex()} \quad \text{{({value.grade})}}" for name, value in parts)
+        if self.budget and self.within_budget:
+            parts.append((rf"\Pr[T \le {self.budget.curve[-1].generation}]", self.within_budget))
+        return parts
+
+    def _repr_latex_(self) -> str:
+        shown = (rf"{name} {value._relation_latex()} \quad \text{{({value.grade})}}" for name, value in self._parts())
         return "$" + r", \quad ".join(shown) + "$"
 
     def __repr__(self) -> str:
         lines = [f"E[T] = {super().__repr__()}"]
         if self.trap:
-            lines += [
-                f"P(T < oo) = {self.hit_probability!r}",
-                f"E[T | T < oo] = {self.given_hit!r}",
-                f"trap: {trap_text(self)}",
-            ]
+            lines.append(f"P(T < oo) = {self.hit_probability!r}")
+            if self.given_hit:
+                lines.append(f"E[T | T < oo] = {self.given_hit!r}")
+            lines.append(f"trap: {trap_text(self)}")
         if self.basins:
             lines.append(f"traps: {len(self.basins):,}; a run ends in the likeliest with probability")
             for basin in self.basins[:_SHOWN_OF_TRAP]:
                 lines.append(f"  {basin.probability.approx:<18}{_digits(basin.trap[0])}{_more(len(basin.trap) - 1)}")
         if self.variance:
             lines.append(f"Var[{'T | T < oo' if self.trap else 'T'}] = {self.variance!r}")
+        if self.budget:
+            lines += [f"P(T <= {self.budget.curve[-1].generation}) = {self.within_budget!r}", repr(self.budget)]
         if self.generations:
             lines.append(f"{'t':>5}  {'P(T > t)':<18}average drift")
         for each in self.generations:
@@ -133,7 +149,8 @@ def _more(count: int) -> str:
 
 
 def trap_text(time: HittingTime) -> str:
-    kind = "(d1, d2) = " if costs_by_distance(time.landscape) else ""
+    names = ", ".join(f"d{place + 1}" for place in range(len(space_of(time.landscape).groups)))
+    kind = f"({names}) = " if costs_by_distance(time.landscape) else ""
     if isinstance(time.landscape, Problem) and not kind and len(time.trap[0][0]) < time.landscape.space.n:
         kind = "leading ones: "
 
@@ -152,11 +169,13 @@ def eht(
     digits: int | None = None,
     variance: bool = False,
     generations: int = 0,
+    budget: int | None = None,
 ) -> HittingTime:
     """The expected number of generations until a target is in the population.
 
     It is a rational; with `digits`, and on a large table, it is an enclosure. Whether it is infinite is always
     decided exactly. For each t < `generations` the result also has P(T > t), π_t and the average drift.
+    With a `budget` of generations it has P(T ≤ budget), quantiles of T, and the mean best fitness until then.
 
     >>> eht(Space(2, 1, 2), Algorithm("one-bit")).value
     659/120
@@ -180,7 +199,15 @@ def eht(
         )
         for t, law in enumerate(laws)
     )
-    return replace(_time(landscape, algorithm, digits, variance, MAX_SECONDS), generations=history)
+    if budget is not None:
+        budget = checked_budget(budget)
+    time = replace(_time(landscape, algorithm, digits, variance, MAX_SECONDS), generations=history)
+    if budget is None:
+        return time
+    from symeht.runtimes.lemmas.budgets import computed_budget  # scipy takes long to load
+
+    within, achieved = computed_budget(landscape, algorithm, budget, digits, MAX_SECONDS)
+    return replace(time, within_budget=within, budget=achieved)
 
 
 @lru_cache(maxsize=64)
@@ -198,7 +225,8 @@ def _time(
     closed_form = None
     if (
         isinstance(landscape, Space)
-        and algorithm.children == algorithm.population == 1
+        and not is_mixed(landscape)
+        and meets(algorithm, *ONE_PLUS_ONE, UNIFORM_START)
         and algorithm.mutation.name in HAVE_CLOSED_TIMES
     ):
         closed_form = formula("mean-time", algorithm.mutation)
@@ -213,8 +241,8 @@ def _time(
     else:
         solution = solve_time(landscape, algorithm, digits, variance, seconds)
     moments, digits = solution.moments, solution.digits
-    given_hit = quantity(moments.mean, digits)
-    shown = INFINITY if solution.trap else given_hit
+    given_hit = None if moments.mean is None else quantity(moments.mean, digits)
+    shown = given_hit if given_hit and not solution.trap else INFINITY
     return HittingTime(
         _rational=shown._rational,
         approx=shown.approx,

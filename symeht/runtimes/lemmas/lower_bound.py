@@ -1,25 +1,26 @@
 """A lower bound on E[T] in closed form, for any fitness with one optimum."""
 
+from dataclasses import replace
+
 from symeht.errors import InputError
-from symeht.expressions.arithmetic import EXP, LN
+from symeht.expressions.arithmetic import ADD, EXP, LN
 from symeht.expressions.arranging import arranged
 from symeht.expressions.functions import MAX
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import TWO, Expr, symbol
+from symeht.expressions.tree import TWO, Expr, ordered, symbol
 from symeht.grades import Grade
-from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.closed_bound import MODERATE_POPULATION, ClosedBound, is_over_n, require_standard
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.counting import SIZE
-from symeht.runtimes.lemmas.definitions import put_in, used_definitions
+from symeht.runtimes.lemmas.definitions import Definition, put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.operators import Operator
 from symeht.runtimes.lemmas.statement import Reason
-from symeht.runtimes.lemmas.symbols import L, Q, k, lam, n, n1, n2, p, q, r, t, x, y, z
+from symeht.runtimes.lemmas.symbols import L, Q, k, lam, mu, n, p, q, r, t, x, y, z
 from symeht.typesetting.prose import prose
 
 m = symbol("m")
-_MEAN_WRONG = n1 / 2 + L * n2 / (L + 1)
 # The chances that one mutation repairs a given edge and a given operation.
 _REPAIR = {
     "one-bit": (1 / n, 1 / (L * n)),
@@ -29,15 +30,9 @@ _REPAIR = {
 }
 
 
-def lower_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
-    require_standard(operator)
-    if rate is not None and m in rate.symbols:
-        raise InputError("the rate cannot be called m: that name has another meaning here")
-    edge, operation = _REPAIR[operator.name]
-    mean_repair = edge if edge is operation else edge * (n - m) / m
-    body = MAX(LN(SIZE / lam) / LN(2) - 1, (1 - r) / (r * lam) * LN(m / (1 + LN(lam))))
-    names = [(r, mean_repair), (m, _MEAN_WRONG), (SIZE, TWO**n1 * (L + 1) ** n2), *SPACE_NAMES]
-    growth = _waiting_time(edge, rate) * LN(n) / lam + n
+def lower_bound(groups: Groups, operator: Operator, rate: Expr | None) -> ClosedBound:
+    by_repairs = _by_repairs(groups, operator, rate, first_members=lam)
+    body, growth = MAX(LN(SIZE / lam) / LN(2) - 1, by_repairs._body), by_repairs._growth + n
     setting = prose(
         r"On any fitness with one optimum and from a uniformly random start, "
         r"the $(@lambda + @lambda)$ algorithm with @operator mutation takes "
@@ -46,19 +41,56 @@ def lower_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
         operator=operator.name,
         growth=arranged(growth),
     )
-    return ClosedBound(
+    return replace(
+        by_repairs,
         title=f"Lower bound in closed form, {operator.name}, any fitness with one optimum",
-        grade=Grade.PROVED,
-        _conditions=conditions_on(lam, *operator.parameters),
-        _reasons=(*_doubling(), *_repairing(edge, operation), Reason(prose(_ORDER))),
+        _reasons=(*_doubling(), *by_repairs._reasons, Reason(prose(_ORDER))),
         _hypotheses=setting,
-        _lhs=MEAN_TIME,
-        _relation=r"\ge",
         _body=body,
-        _definitions=used_definitions(body, names),
+        _definitions=used_definitions(body, _names(groups, operator)),
         _growth=growth,
         _order_conditions=(MODERATE_POPULATION,),
     )
+
+
+def repair_bound(groups: Groups, operator: Operator, rate: Expr | None) -> ClosedBound:
+    """For μ first members and λ children in a generation, whoever has them and whoever survives."""
+    bound = _by_repairs(groups, operator, rate, first_members=mu)
+    setting = prose(
+        r"Let an algorithm start from $@mu$ genotypes, and make $@lambda$ children in each generation by @operator "
+        r"mutation, with any choice of parents and any survival rule. On any fitness with one optimum it takes "
+        r"$\Omega\bigl(@growth\bigr)$ generations on average if $\ln @mu$ is at most $\sqrt{@n}$. For every $@mu$,",
+        operator=operator.name,
+        growth=arranged(bound._growth),
+    )
+    order = prose("The order follows because $@m$ is at least $@n/2$, and $@r$ is at most an edge's chance of repair.")
+    return replace(bound, _hypotheses=setting, _reasons=(*bound._reasons, Reason(order)))
+
+
+def _by_repairs(groups: Groups, operator: Operator, rate: Expr | None, first_members: Expr) -> ClosedBound:
+    require_standard(operator)
+    if rate is not None and (taken := ordered(rate.symbols & {m, first_members})):
+        raise InputError(f"the rate cannot be called {taken[0].name}: that name has another meaning here")
+    body = (1 - r) / (r * lam) * LN(m / (1 + LN(first_members)))
+    return ClosedBound(
+        title=f"Lower bound for any selection, {operator.name}, any fitness with one optimum",
+        grade=Grade.PROVED,
+        _conditions=conditions_on(lam, first_members, *operator.parameters),
+        _reasons=tuple(_repairing(groups, *_REPAIR[operator.name], first_members)),
+        _lhs=MEAN_TIME,
+        _relation=r"\ge",
+        _body=body,
+        _definitions=used_definitions(body, _names(groups, operator)),
+        _growth=_waiting_time(_REPAIR[operator.name][0], rate) * LN(n) / lam,
+        _order_conditions=("ln(mu) <= sqrt(n)",),
+    )
+
+
+def _names(groups: Groups, operator: Operator) -> list[Definition]:
+    edge, operation = _REPAIR[operator.name]
+    mean_repair = edge if edge is operation else edge * (n - m) / m
+    mean_wrong = ADD(*(each.others * each.size / (each.others + 1) for each in groups.alphabets))
+    return [(r, mean_repair), (m, mean_wrong), (SIZE, groups.size), *groups.space_names]
 
 
 def _waiting_time(edge: Expr, rate: Expr | None) -> Expr:
@@ -79,10 +111,14 @@ def _doubling() -> list[Reason]:
     return [Reason(sentence, SUM(1 - TWO ** (t - k + x), t, 0, k - 1), k - x - 1, r"\ge")]
 
 
-def _repairing(edge: Expr, operation: Expr) -> list[Reason]:
+def _repairing(groups: Groups, edge: Expr, operation: Expr, first_members: Expr) -> list[Reason]:
+    among = groups.words(
+        "A given edge is among them with probability $@edge$, and a given operation with probability $@operation$. ",
+        "A given position with $@L + 1$ values is among them with probability $@operation$. ",
+    )
     descendants = prose(
         r"For the bound in $@r$, decide in advance which positions each mutation would repair if they were wrong. "
-        r"A given edge is among them with probability $@edge$, and a given operation with probability $@operation$. "
+        f"{among}"
         r"A first member has $@m$ wrong positions on average, and $@r$ is the mean of these probabilities over them. "
         r"A wrong position that none of the first $@lambda @t$ mutations repairs is wrong in all descendants. The "
         r"repairs of distinct positions are negatively associated, so the chance that a first member has no such "
@@ -93,10 +129,11 @@ def _repairing(edge: Expr, operation: Expr) -> list[Reason]:
     )
     jensen = prose(
         r"By convexity, the terms $@y @z$ add up to at least $@m (1 - @r)^{@lambda @t}$. So by a union bound over the "
-        r"first members, $@m (1 - @r)^{@lambda @T}$ reaches any $@x$ with probability at most $@lambda e^{-@x}$, and "
-        r"its mean is at most $1 + \ln @lambda$. By Jensen's inequality, so is "
+        r"first members, $@m (1 - @r)^{@lambda @T}$ reaches any $@x$ with probability at most $@first e^{-@x}$, and "
+        r"its mean is at most $1 + \ln @first$. By Jensen's inequality, so is "
         r"$@m (1 - @r)^{@lambda \mathbb{E}[@T]}$. If $@r$ is $1$, there is nothing to show. Otherwise take "
-        r"logarithms, and use that for $0 < @r < 1$"
+        r"logarithms, and use that for $0 < @r < 1$",
+        first=first_members,
     )
     return [Reason(descendants, 1 - y * z, EXP(-y * z), r"\le"), Reason(jensen, -LN(1 - r), r / (1 - r), r"\le")]
 

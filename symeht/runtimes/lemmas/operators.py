@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from symeht.errors import InputError
 from symeht.expressions.arithmetic import ADD
@@ -17,37 +16,29 @@ from symeht.expressions.functions import BINOMIAL, INFINITY, MAX
 from symeht.expressions.ranges import MAXIMUM, SUM
 from symeht.expressions.tree import ONE, ZERO, Expr, number, simplified
 from symeht.runtimes.lemmas.definitions import Definition, notation, put_in
+from symeht.runtimes.lemmas.groups import Groups, Positions
 from symeht.runtimes.lemmas.own_formulas import CountFormula
 from symeht.runtimes.lemmas.polynomials import collected, expanded, laurent_terms, with_common_factor
 from symeht.runtimes.lemmas.series import Power, coefficient, product
-from symeht.runtimes.lemmas.symbols import L, Q, a, b, d, d1, d2, i, k, k1, k2, n, n1, n2, p, q, r, s, w, x, y, z
+from symeht.runtimes.lemmas.symbols import L, Q, d, k, n, n1, n2, p, q, w, z
 from symeht.runtimes.model.mutation import CountLaw, Mutation, strength
 from symeht.runtimes.model.space import Space
 
 SELECTED = notation("coefficient", r"[@w^{#1}]")  # written before the series that it acts on
-_GIVEN_COUNT = {1: notation("P_q", "@P_{#1}(#2)"), 2: notation("Pm_q", r"@P^{\mathrm{m}}_{#1}(#2, #3)")}
 
 
-class Positions(NamedTuple):
-    """`size` positions, `neighbours` single changes among them, each with this factor when it mutates."""
-
-    size: Expr
-    neighbours: Expr
-    factor: Expr
-    indices: tuple[Expr, ...]
+def of_changes(name: str, tex: str, first: int, count: int) -> Callable[..., Expr]:
+    """A name whose `count` last arguments, from number `first` on, stand in brackets."""
+    return notation(name, f"{tex}({', '.join(f'#{place}' for place in range(first, first + count))})")
 
 
-def _wrong_positions(edge: Expr, operation: Expr) -> list[Positions]:
-    # A wrong operation is repaired by one of its L other values, and otherwise stays wrong.
-    return [Positions(d1, d1, 1 / edge, (a,)), Positions(d2, L * d2, 1 / (L * operation) + 1 - 1 / L, (r, s))]
+def class_degrees(groups: Groups) -> dict[Expr, Expr]:
+    return dict(zip(groups.marks, groups.changes, strict=True))
 
 
-BY_DISTANCE = (*_wrong_positions(z, z), Positions(n - d, n1 - d1 + L * (n2 - d2), z, (b,)))
-BY_CLASS = (
-    *_wrong_positions(x, y),
-    Positions(n1 - d1, n1 - d1, x, (b,)),
-    Positions(n2 - d2, L * (n2 - d2), y, (i,)),
-)
+def _given_count(count: Expr, *changes: Expr) -> Expr:
+    name, tex = ("P_q", "@P_{#1}") if len(changes) == 1 else ("Pm_q", r"@P^{\mathrm{m}}_{#1}")
+    return of_changes(name, tex, 2, len(changes))(count, *changes)
 
 
 class Operator(ABC):
@@ -72,17 +63,17 @@ class Operator(ABC):
     def expected_mutations(self, positions: Positions) -> Expr:
         """How many of these positions mutate on average."""
 
-    def lone_repair(self) -> Expr:
+    def lone_repair(self, groups: Groups) -> Expr:
         """At most the probability that one position mutates, no other does, and it is repaired."""
         return ZERO
 
-    def names(self) -> tuple[Definition, ...]:
+    def names(self, groups: Groups) -> tuple[Definition, ...]:
         """Definitions that its laws use."""
         return ()
 
-    def drift(self) -> Expr:
+    def drift(self, groups: Groups) -> Expr:
         """-G'(1). By the product rule each position adds its chance to mutate times its own -g'(1)."""
-        total = ADD(*(-self.expected_mutations(kind) * _mean_exponent(kind.factor) for kind in BY_DISTANCE))
+        total = ADD(*(-self.expected_mutations(kind) * _mean_exponent(kind.factor) for kind in groups.by_distance))
         scale = self.expected_mutations(Positions(ONE, ONE, ONE, ()))
         return scale * expanded(total / scale)
 
@@ -174,8 +165,8 @@ class Independent(_Product):
     def expected_mutations(self, positions: Positions) -> Expr:
         return positions.size * p
 
-    def lone_repair(self) -> Expr:
-        return (d1 + d2 / L) * p * (1 - p) ** (n - 1)
+    def lone_repair(self, groups: Groups) -> Expr:
+        return groups.repairable * p * (1 - p) ** (n - 1)
 
     def generating_function(self, positions: Sequence[Positions], variables: Sequence[Expr]) -> Expr:
         return product(self._powers(positions, variables))
@@ -198,23 +189,23 @@ class _Mixture(Operator):
     def expected_mutations(self, positions: Positions) -> Expr:
         return positions.size * self._mean(lambda count: count) / n
 
-    def lone_repair(self) -> Expr:
-        return (d1 + d2 / L) / n * self._mean(lambda count: BINOMIAL(0, count - 1))
+    def lone_repair(self, groups: Groups) -> Expr:
+        return groups.repairable / n * self._mean(lambda count: BINOMIAL(0, count - 1))
 
-    def drift(self) -> Expr:
-        return put_in(Subset().drift(), {q: self._mean(lambda count: count)})
+    def drift(self, groups: Groups) -> Expr:
+        return put_in(Subset().drift(groups), {q: self._mean(lambda count: count)})
 
     def generating_function(self, positions: Sequence[Positions], variables: Sequence[Expr]) -> Expr:
         weight = notation("omega", r"@omega(#1)")(q)
         return SUM(weight * Subset().generating_function(positions, variables), q, 0, n)
 
     def law(self, positions: Sequence[Positions], degrees: Mapping[Expr, Expr]) -> Expr:
-        return self._mean(lambda count: _GIVEN_COUNT[len(degrees)](count, *degrees.values()))
+        return self._mean(lambda count: _given_count(count, *degrees.values()))
 
-    def names(self) -> tuple[Definition, ...]:
+    def names(self, groups: Groups) -> tuple[Definition, ...]:
         return (
-            (_GIVEN_COUNT[1](q, k), Subset().law(BY_DISTANCE, {z: k})),
-            (_GIVEN_COUNT[2](q, k1, k2), Subset().law(BY_CLASS, {x: k1, y: k2})),
+            (_given_count(q, k), Subset().law(groups.by_distance, {z: k})),
+            (_given_count(q, *groups.changes), Subset().law(groups.by_class, class_degrees(groups))),
         )
 
 

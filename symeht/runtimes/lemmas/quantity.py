@@ -1,7 +1,8 @@
 """A number that is known exactly, or to lie in an interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from flint import arb, fmpq
@@ -51,6 +52,15 @@ class Quantity:
         exact = {} if self._tree is None else {"value": to_text(self._tree)}
         return {**exact, "approx": self.approx, "interval": list(self.interval), "grade": self.grade}
 
+    def _scaled(self, factor: int, offset: int) -> "Quantity":
+        """Times a positive factor, plus the offset."""
+        if self.approx == "oo":
+            return INFINITY
+        if self._rational is not None:
+            return quantity(self._rational * factor + offset)
+        low, high = (fmpq(*Decimal(end).as_integer_ratio()) * factor + offset for end in self.interval)
+        return between(low, high, len(Decimal(self.approx).as_tuple().digits))
+
     def _text(self) -> str:
         if self.grade == Grade.ENCLOSED:
             return f"{self.approx}, in [{self.interval[0]}, {self.interval[1]}]"
@@ -72,10 +82,14 @@ INFINITY = Quantity(_rational=None, approx="oo", interval=("oo", "oo"))
 
 
 def quantity(value: fmpq | arb, digits: int | None = None) -> Quantity:
-    digits = digits or APPROX_DIGITS
-    low, high = ends(value) if isinstance(value, arb) else (value, value)
+    if isinstance(value, arb):
+        return between(*ends(value), digits or APPROX_DIGITS)
+    return replace(between(value, value, digits or APPROX_DIGITS), _rational=fmpq(value))
+
+
+def between(low: fmpq, high: fmpq, digits: int) -> Quantity:
     return Quantity(
-        _rational=None if isinstance(value, arb) else fmpq(value),
+        _rational=None,
         approx=decimal((low + high) / 2, digits),
         interval=(decimal(low, digits + 2, "down"), decimal(high, digits + 2, "up")),
     )

@@ -17,7 +17,8 @@ from symeht.grades import Grade
 from symeht.runtimes.lemmas.definitions import Definition, Named, at_values, put_in, unfolded, worked_out
 from symeht.runtimes.lemmas.domain import LIMITS, forced, is_special_case, remaining
 from symeht.runtimes.lemmas.estimate import Estimate, estimates_at
-from symeht.runtimes.lemmas.headings import SPACE, heading
+from symeht.runtimes.lemmas.groups import EDGES_AND_OPERATIONS, Groups
+from symeht.runtimes.lemmas.headings import heading, space_sentences
 from symeht.runtimes.lemmas.quantity import APPROX_DIGITS, MAX_DIGITS, rational_text
 from symeht.runtimes.lemmas.symbols import n1, p
 from symeht.runtimes.model.rate import read_number
@@ -68,6 +69,7 @@ class Formula:
     _definitions: tuple[Definition, ...] = ()
     _given: tuple[Definition, ...] = ()
     _estimates: tuple[Estimate, ...] = ()
+    _groups: Groups = EDGES_AND_OPERATIONS
 
     @property
     def _tree(self) -> Expr:
@@ -112,7 +114,7 @@ class Formula:
                 raise LimitError(f"{symbol.name} is past the limit of {LIMITS[symbol]:,}")
         conditions = remaining(self._conditions, given)
         body, definitions = named = at_values(Named(self._body, self._definitions), given | forced(conditions))
-        if is_special_case(dict(self._given) | given) and unfolded(*named).symbols:
+        if not self._groups.space and is_special_case(dict(self._given) | given) and unfolded(*named).symbols:
             from symeht.runtimes.lemmas.simplifying.special_cases import in_simplest_form  # z3 is slow to load
 
             body, definitions = in_simplest_form(named, conditions)
@@ -189,11 +191,11 @@ class Formula:
         return f"{self._claim(kind, width, names)}\n{environment('proof', self._own_proof(width, names))}"
 
     def _claim(self, kind: str, width: float, names: Mapping[str, str] | None = None) -> str:
-        label, rename, words = self._label(kind), Renaming(self._own_names(names)), heading(self.title)
+        label, rename, words = self._label(kind), Renaming(self._own_names(names)), heading(self.title, self._groups)
         lines = [f"% Grade: {self.grade}"]
         # Without the space's conditions, it is part of a text that has described the space and the algorithm.
-        if words.setting and (integer(n1) in self._conditions or n1 in dict(self._given)):
-            lines.append((SPACE + words.setting).latex(rename))
+        if words.setting and (self._groups.space or integer(n1) in self._conditions or n1 in dict(self._given)):
+            lines.append((space_sentences(self._groups) + words.setting).latex(rename))
         elif words.setting and not self._hypotheses:
             lines.append(words.setting.latex(rename))
         lines.append(self._statement(width, rename, f"eq:{label.partition(':')[2]}"))

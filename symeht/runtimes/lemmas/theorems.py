@@ -12,13 +12,14 @@ from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, ordered, simplified, substituted, symbol
 from symeht.grades import Grade
 from symeht.runtimes.lemmas import counting
-from symeht.runtimes.lemmas.building import SPACE_NAMES, derived
+from symeht.runtimes.lemmas.building import derived
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.definitions import Definition, notation, put_in, unfolded
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.operators import Operator
 from symeht.runtimes.lemmas.statement import Formula, Reason
 from symeht.runtimes.lemmas.step_laws import step_law
-from symeht.runtimes.lemmas.symbols import L, d, d1, d2, gamma, i, j, k, lam, n, n1, n2, s, t
+from symeht.runtimes.lemmas.symbols import L, d, gamma, i, j, k, lam, n, n1, n2, s, t
 from symeht.typesetting.prose import prose
 
 DRIFT_BOUND = notation("U", "@U(#1, #2)")
@@ -65,9 +66,9 @@ def lemma_1_upper() -> Formula:
 
 
 @cache
-def _drift_bound_names(operator: Operator) -> tuple[Definition, ...]:
-    law = unfolded(step_law(operator), operator.names())
-    best_split = put_in(law, {d1: MIN(d, n1), d2: d - MIN(d, n1)})
+def _drift_bound_names(groups: Groups, operator: Operator) -> tuple[Definition, ...]:
+    law = unfolded(step_law(groups, operator), operator.names(groups))
+    best_split = put_in(law, groups.easiest_split())
     most = operator.most_positions
     if most is ONE:
         return ((DRIFT_BOUND(d, gamma), 1 - (1 - put_in(best_split, {k: -ONE})) ** gamma),)
@@ -81,8 +82,8 @@ def _drift_bound_names(operator: Operator) -> tuple[Definition, ...]:
     )
 
 
-def drift_bound(operator: Operator) -> Formula:
-    (lhs, body), *names = _drift_bound_names(operator)
+def drift_bound(groups: Groups, operator: Operator) -> Formula:
+    (lhs, body), *names = _drift_bound_names(groups, operator)
     if operator.most_positions is ONE:
         children = "Only the $@gamma$ closest parents can have a closer child."
     else:
@@ -90,16 +91,21 @@ def drift_bound(operator: Operator) -> Formula:
             "Its child then reaches $@j$ with probability $@R(@d, @j)$; each of the $@lambda - @gamma$ farther "
             "parents does so with probability at most $@R_{+}(@d, @j)$."
         )
+    easiest = groups.words(
+        "A wrong edge is at least as easy to repair as a wrong operation, so a parent at distance $@d$ does best "
+        r"with $\min\{@d, @n1\}$ wrong edges.",
+        "The fewer values a position has, the easier it is to repair, so a parent at distance $@d$ does best with its "
+        "wrong positions in the smallest alphabets.",
+    )
     sentences = [
         "The claim is that for any fitness with one optimum, the drift in $@chi_@d^@gamma$ is at most this. "
         "Selection only discards, so the distance falls to $@j$ or below only if "
         "a child does. The children are independent, and the fall is the number of such $@j$ below $@d$.",
-        "A wrong edge is at least as easy to repair as a wrong operation, so a parent at distance $@d$ does best "
-        r"with $\min\{@d, @n1\}$ wrong edges. " + children,
+        f"{easiest} {children}",
     ]
     reasons = [Reason(prose(sentence)) for sentence in sentences]
     title, symbols = f"Bound on a population's drift, {operator.name}", [d, gamma, lam, *operator.parameters]
-    return derived(title, lhs, body, symbols, reasons, (*names, *SPACE_NAMES))
+    return derived(groups, title, lhs, body, symbols, reasons, (*names, *groups.space_names))
 
 
 def as_occupancy(given: object) -> Expr:
@@ -137,14 +143,18 @@ def _over_cells(term: Expr) -> Expr:
     return SUM(SUM(term, gamma, 1, lam), d, 1, n)
 
 
-def theorem(operator: Operator, init: str, occupancy: Expr | None) -> Formula:
-    start, bound = counting.initial_distance(init), drift_bound(operator)
+def theorem(groups: Groups, operator: Operator, init: str, occupancy: Expr | None) -> Formula:
+    start, bound = counting.initial_distance(groups, init), drift_bound(groups, operator)
     names: list[Definition] = []
     if occupancy is None:
         highest = MAXIMUM(_over_cells(OCCUPANCY(t, d, gamma) * bound._lhs) / (1 - FINISHED(t)), t, 0, INFINITY)
     else:
         highest = _over_cells(_ASSUMED(d, gamma) * bound._lhs) / MIN(1, _over_cells(_ASSUMED(d, gamma)))
-        share = ONE if gamma in occupancy.symbols else counting.subspace()._body / counting.subspace_total()._body
+        share = (
+            ONE
+            if gamma in occupancy.symbols
+            else counting.subspace(groups)._body / counting.subspace_total(groups)._body
+        )
         names = [(_ASSUMED(d, gamma), occupancy * share)]
         if t in occupancy.symbols:
             highest, names = MAXIMUM(unfolded(highest, tuple(names)), t, 0, INFINITY), []
@@ -158,14 +168,15 @@ def theorem(operator: Operator, init: str, occupancy: Expr | None) -> Formula:
             )
         )
     ]
-    names = [(_HIGHEST, highest), *names, (start._lhs, start._body), *_drift_bound_names(operator)]
+    names = [(_HIGHEST, highest), *names, (start._lhs, start._body), *_drift_bound_names(groups, operator)]
     result = derived(
+        groups,
         f"Lower bound on the hitting time, {operator.name}, any fitness with one optimum ({init})",
         MEAN_TIME,
         start._lhs / _HIGHEST,
         [lam, *operator.parameters],
         reasons,
-        (*names, *counting.counting_names()),
+        (*names, *counting.counting_names(groups)),
         r"\ge",
     )
     if occupancy is None:

@@ -12,16 +12,16 @@ from symeht.expressions.functions import HARMONIC, MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, TWO, Expr, ordered
 from symeht.grades import Grade
-from symeht.runtimes.lemmas.building import SPACE_NAMES
 from symeht.runtimes.lemmas.closed_bound import ClosedBound, is_over_n, require_standard
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.definitions import put_in, used_definitions
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.operators import Operator
 from symeht.runtimes.lemmas.statement import Reason
 from symeht.runtimes.lemmas.symbols import L, Q, d, k, lam, n, n1, n2, p, q, s, t, w, x, y
 from symeht.runtimes.model.rate import read_number
-from symeht.typesetting.prose import listed_prose, prose
+from symeht.typesetting.prose import Prose, listed_prose, prose
 
 _HALF, _THIRD = ONE / 2, ONE / 3
 _TIGHT = (
@@ -46,7 +46,7 @@ def require_one_position(given_q: object) -> None:
         )
 
 
-def upper_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
+def upper_bound(groups: Groups, operator: Operator, rate: Expr | None) -> ClosedBound:
     """For `q-bit`, it takes q to be 1."""
     require_standard(operator)
     if rate is not None:
@@ -68,11 +68,11 @@ def upper_bound(operator: Operator, rate: Expr | None) -> ClosedBound:
         grade=Grade.PROVED,
         _conditions=conditions_on(lam, q) if operator.name == "q-bit" else theorem.conditions,
         _reasons=tuple(theorem.reasons),
-        _hypotheses=setting,
+        _hypotheses=groups.words(Prose(), prose("Let no position have more than $@L + 1$ values. ")) + setting,
         _lhs=MEAN_TIME,
         _relation=r"\le",
         _body=theorem.bound,
-        _definitions=used_definitions(theorem.bound, [(w, (1 - p) ** n), *SPACE_NAMES]),
+        _definitions=used_definitions(theorem.bound, [(w, (1 - p) ** n), *groups.space_names]),
         _growth=theorem.growth,
         _order_conditions=tuple(f"fixed {each.name}" for each in theorem.fixed),
         _is_tight=theorem.is_tight,

@@ -1,12 +1,15 @@
 """Fitness: minus the Hamming distance to the optimum (a bare `Space`), a standard `Problem`, or a `Table`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from symeht.errors import InputError, choose, require_integer, require_kind
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.mutation import CountLaw, Counts, strength
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.space import Genotype, Space, genes_text, is_mixed
 from symeht.runtimes.model.table import Table
+from symeht.runtimes.model.written import as_text
 
 
 @dataclass(frozen=True, init=False)
@@ -49,6 +52,17 @@ Landscape = Space | Problem | Table
 def require_model(landscape: Landscape, algorithm: Algorithm) -> None:
     space_of(landscape)
     require_kind("the algorithm", algorithm, Algorithm)
+    start_of(landscape, algorithm)
+
+
+def start_of(landscape: Landscape, algorithm: Algorithm) -> Genotype | None:
+    """The genotype of every first member, unless they are random."""
+    if algorithm.start is None:
+        return None
+    try:
+        return (landscape.space if isinstance(landscape, Problem) else landscape).genotype(algorithm.start)
+    except InputError as error:
+        raise InputError(f"the start: {error}") from None
 
 
 def space_of(landscape: Landscape) -> Space:
@@ -77,6 +91,25 @@ def costs_by_distance(landscape: Landscape) -> list[int] | None:
     return [0, *in_gap, *beyond]
 
 
+def without_target(landscape: Landscape) -> Landscape:
+    """A table as it was before several fitnesses were made one target."""
+    return (isinstance(landscape, Table) and landscape._without_target) or landscape
+
+
+def fitness_by_cost(landscape: Landscape) -> Sequence[Fraction | int]:
+    """An invalid genotype of a table counts as the worst valid one. `jump` has its textbook values."""
+    if isinstance(landscape, Table):
+        return landscape._fitness_by_rank()
+    n = space_of(landscape).n
+    if isinstance(landscape, Space):
+        return range(0, -n - 1, -1)
+    if landscape.name == "leadingones":
+        return range(n, -1, -1)
+    if landscape.gap is None:
+        return [1, 0]
+    return [n + landscape.gap, *range(n, 0, -1)]
+
+
 def describe(landscape: Landscape, algorithm: Algorithm) -> dict[str, object]:
     """The model as it is recorded in JSON. A table is identified by the order of its genotypes' fitnesses."""
     space, mutation = space_of(landscape), algorithm.mutation
@@ -84,13 +117,15 @@ def describe(landscape: Landscape, algorithm: Algorithm) -> dict[str, object]:
     if isinstance(landscape, Table):
         extra |= {"table": landscape.name, "ranks_sha256": landscape._digest()}
     if mutation.counts and isinstance(law := strength(mutation, space), CountLaw):
-        extra["counts"] = [_as_text(row) for row in law.rows]
+        extra["counts"] = [_counts_text(row) for row in law.rows]
     if algorithm.offspring:
         extra["mu"] = algorithm.population
+    if algorithm.survival != "plus" or algorithm.tournament > 1:
+        extra |= {"survival": algorithm.survival, "tournament": algorithm.tournament}
+    if start := start_of(landscape, algorithm):
+        extra["start"] = as_text(start)
     return {
-        "n1": space.n1,
-        "n2": space.n2,
-        "L": space.L,
+        **_sizes(space),
         "fitness": fitness_name(landscape),
         "mutation": mutation.name,
         "q": mutation.q,
@@ -102,5 +137,11 @@ def describe(landscape: Landscape, algorithm: Algorithm) -> dict[str, object]:
     }
 
 
-def _as_text(counts: Counts) -> dict[str, str]:
+def _sizes(space: Space) -> dict[str, object]:
+    if is_mixed(space):
+        return {"genes": genes_text(space), "n": space.n}
+    return {"n1": space.n1, "n2": space.n2, "L": space.L}
+
+
+def _counts_text(counts: Counts) -> dict[str, str]:
     return {str(count): str(chance) for count, chance in counts}

@@ -1,15 +1,35 @@
 """Search spaces and their genotypes."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import chain, combinations, groupby, islice, product
+from math import prod
+from typing import NamedTuple, NoReturn
 
-from symeht.errors import InputError, require_integer
+from symeht.errors import InputError, LimitError, require_integer
+from symeht.runtimes.model.written import values_in
 
 Genotype = tuple[int, ...]
+Class = tuple[int, ...]  # how many positions of each group are wrong
 
 MAX_POSITIONS = 1_000_000
 MAX_L = 1_000_000
+MAX_GROUPS = 256
+
+_GROUP = re.compile(r"\s*(\d{1,9})\s*[x×*]\s*(\d{1,9})\s*", re.IGNORECASE)
+
+
+class Group(NamedTuple):
+    """Adjacent positions that each have this many values."""
+
+    positions: int
+    values: int
+
+    @property
+    def others(self) -> int:
+        return self.values - 1
 
 
 @dataclass(frozen=True)
@@ -53,6 +73,21 @@ class Space:
         return cls(length)
 
     @classmethod
+    def genes(cls, groups: str | Iterable[tuple[int, int]]) -> "Space":
+        """Groups of positions, each as a count and a number of values. Adjacent groups with equal alphabets join.
+
+        Unless they are edges followed by one kind of operation, the space has no n1, n2 and L.
+
+        >>> Space.genes("21x2,5x3"), Space.genes([(2, 3), (1, 5)])
+        (Space(n1=21, n2=5, L=2), Space.genes('2x3,1x5'))
+        """
+        joined = _joined(_read_groups(groups))
+        edges = joined.pop(0).positions if joined[0].values == 2 else 0
+        if len(joined) > 1:
+            return _MixedSpace((Group(edges, 2), *joined) if edges else tuple(joined))
+        return Space(edges, joined[0].positions, joined[0].others) if joined else Space(edges)
+
+    @classmethod
     def preset(cls, name: str) -> "Space":
         """The space of `nasbench101`, `nasbench201` or `macro`."""
         if name.lower() not in _PRESETS:
@@ -60,30 +95,30 @@ class Space:
         return _PRESETS[name.lower()]
 
     @property
+    def groups(self) -> tuple[Group, ...]:
+        """Pairs of a count and a number of values. With n1, n2 and L there are two, even if one is empty."""
+        return Group(self.n1, 2), Group(self.n2, self.L + 1)
+
+    @property
     def n(self) -> int:
-        return self.n1 + self.n2
+        return sum(group.positions for group in self.groups)
 
     @property
     def size(self) -> int:
-        return int(2**self.n1 * (self.L + 1) ** self.n2)
+        return int(prod(values**positions for positions, values in self.groups))
 
     @property
     def radices(self) -> tuple[int, ...]:
         """How many values each position can take."""
-        return (2,) * self.n1 + (self.L + 1,) * self.n2
+        return tuple(chain.from_iterable((values,) * positions for positions, values in self.groups))
 
     def genotypes(self) -> Iterator[Genotype]:
         """All genotypes, in lexicographic order."""
         return product(*map(range, self.radices))
 
-    def genotype(self, values: str | Sequence[int]) -> Genotype:
-        """Check a genotype given as digits (spaces are ignored) or as integers."""
-        if isinstance(values, str):
-            digits = "".join(values.split())
-            if not digits.isdecimal():
-                raise InputError(f"genotype {values!r} is not a string of digits")
-            values = [int(digit) for digit in digits]
-        genotype = tuple(require_integer("a genotype's value", value, 0) for value in values)
+    def genotype(self, values: str | Sequence[int | str]) -> Genotype:
+        """Check a genotype given as digits (spaces are ignored), or as a list of integers and operations' names."""
+        genotype = tuple(map(self._operation_number, values_in(values)))
         if len(genotype) != self.n:
             raise InputError(f"a genotype of this space has {self.n} positions, not {len(genotype)}")
         for position, (value, radix) in enumerate(zip(genotype, self.radices, strict=True), 1):
@@ -127,12 +162,110 @@ class Space:
         if not isinstance(operation, str):
             return operation
         if operation not in self.operations:
-            known = ", ".join(self.operations) or f"the numbers 0 to {self.L}"
-            raise InputError(f"unknown operation {operation!r}: use {known}")
+            known = ", ".join(self.operations) or f"the numbers 0 to {most_others(self)}"
+            raise InputError(f"unknown operation {operation[:40]!r}: use {known}")
         return self.operations.index(operation)
 
     def __str__(self) -> str:
         return f"(n1, n2, L) = ({self.n1}, {self.n2}, {self.L})"
+
+
+class _MixedSpace(Space):
+    """Whatever still asks for n1, n2 or L is refused, and cannot go wrong unnoticed."""
+
+    _groups: tuple[Group, ...]
+
+    def __init__(self, groups: tuple[Group, ...]) -> None:
+        object.__setattr__(self, "_groups", groups)
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return self._groups
+
+    def _refuse(self) -> NoReturn:
+        raise InputError(f"this needs edges and one kind of operation, (n1, n2, L), and not the {self}")
+
+    n1 = n2 = L = property(_refuse)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Space) and self.groups == other.groups
+
+    def __hash__(self) -> int:
+        return hash(self.groups)
+
+    def __repr__(self) -> str:
+        return f"Space.genes({genes_text(self)!r})"
+
+    def __str__(self) -> str:
+        return f"genes {genes_text(self)}"
+
+
+def _read_groups(given: str | Iterable[tuple[int, int]]) -> list[Group]:
+    pairs: list[Sequence[int]] = []
+    if isinstance(given, str):
+        for part in re.split("[,;+]", given):
+            if not (match := _GROUP.fullmatch(part)):
+                raise InputError(f"write the genes as count x values, such as 21x2,5x3,4x5, not {part[:40]!r}")
+            pairs.append((int(match[1]), int(match[2])))
+    elif isinstance(given, Iterable):
+        pairs += given
+    if not pairs or not all(isinstance(pair, Sequence) and len(pair) == 2 for pair in pairs):
+        raise InputError("the genes are pairs of a count and a number of values")
+    return [
+        Group(
+            require_integer("a group's count", positions, 1, MAX_POSITIONS),
+            require_integer("a position's number of values", values, 2, MAX_L + 1),
+        )
+        for positions, values in pairs
+    ]
+
+
+def _joined(groups: list[Group]) -> list[Group]:
+    runs = groupby(groups, lambda group: group.values)
+    joined = [Group(sum(group.positions for group in run), values) for values, run in runs]
+    if len(joined) > MAX_GROUPS:
+        raise LimitError(f"the genes are past the limit of {MAX_GROUPS} groups")
+    return joined
+
+
+def is_mixed(space: Space) -> bool:
+    return isinstance(space, _MixedSpace)
+
+
+def genes_text(space: Space) -> str:
+    return ",".join(f"{positions}x{values}" for positions, values in space.groups if positions)
+
+
+def most_others(space: Space) -> int:
+    return max(group.others for group in space.groups if group.positions)
+
+
+def neighbours_in(space: Space) -> int:
+    """Q."""
+    return sum(group.positions * group.others for group in space.groups)
+
+
+def by_alphabet(space: Space) -> Space:
+    """With its positions sorted by their numbers of values, which changes no distance."""
+    counts: Counter[int] = Counter()
+    for positions, values in space.groups:
+        counts[values] += positions
+    return Space.genes([(positions, values) for values, positions in sorted(counts.items()) if positions])
+
+
+def count_by_group(space: Space, marks: Iterable[bool]) -> Class:
+    """How many of each group's positions are marked."""
+    rest = iter(marks)
+    return tuple(sum(islice(rest, group.positions)) for group in space.groups)
+
+
+def class_of(space: Space, genotype: Genotype) -> Class:
+    """Against the optimum of all ones."""
+    return count_by_group(space, (value != 1 for value in genotype))
+
+
+def classes_in(space: Space) -> int:
+    return prod(group.positions + 1 for group in space.groups)
 
 
 _PRESETS = {

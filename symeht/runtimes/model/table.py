@@ -18,9 +18,11 @@ from numpy.typing import ArrayLike, NDArray
 from symeht.errors import InputError, LimitError, require_integer, require_kind
 from symeht.runtimes.model.cells import Cells, Integers
 from symeht.runtimes.model.formats import read_file
+from symeht.runtimes.model.formats.choices import number_of
 from symeht.runtimes.model.formats.rows import Contents, Fitness
 from symeht.runtimes.model.rate import read_number
 from symeht.runtimes.model.space import Genotype, Space
+from symeht.runtimes.model.written import values_in
 
 MAX_ROWS = 2**24
 MAX_CELL_OPTIMA = 4096  # of a space too large to list, where distances are found by trying each optimum
@@ -41,6 +43,10 @@ class Table:
 
     notes: tuple[str, ...] = ()
     """Of a table that was read: the space that was inferred, and any sign of missing rows or rounding noise."""
+
+    choices: tuple[tuple[str, ...], ...] = ()
+    """Of a table that was read, and has names or other numbers for the values 0, 1, …: those of each position."""
+    _without_target: "Table | None" = None
 
     def __init__(
         self, space: Space, fitness: Sequence[Fitness], name: str = "table", *, minimize: bool = False
@@ -72,13 +78,15 @@ class Table:
         *,
         minimize: bool = False,
         decimals: int | None = None,
+        layers: Sequence[str] | None = None,
     ) -> "Table":
         """Read a CSV, TSV, JSON or tfrecord file. `column` may be left out if there is only one.
 
         With `decimals` the fitnesses are rounded, so that those which differ only by noise tie.
+        `layers` names the columns that hold one position each, where that is not plain from the file.
         """
         require_kind("the path", path, str, os.PathLike)
-        contents, table = read_file(Path(path), column), cls.__new__(cls)
+        contents, table = read_file(Path(path), column, layers), cls.__new__(cls)
         name, fitness = f"{Path(path).name}, column {contents.column}", contents.fitness
         if decimals is not None:
             decimals = require_integer("the number of decimals", decimals, 0, _MAX_DECIMALS)
@@ -89,6 +97,7 @@ class Table:
         if minimize:
             name += ", minimised"
         table._fill(contents.space, fitness, contents.cells, name, minimize)
+        table.choices = contents.choices
         table.notes = (_census(contents), *contents.notes, *_split_ties(table._levels))
         return table
 
@@ -123,17 +132,25 @@ class Table:
         else:
             if (margin := read_number("within", within)) < 0:
                 raise InputError(f"within must not be negative, not {within}")
-            best, *others = (
-                read_number("a fitness", level) if isinstance(level, float) else Fraction(level)
-                for level in self._levels
-            )
+            best, *others = map(_exact, self._levels)
             last, target = sum(abs(best - level) <= margin for level in others), f"within {within}"
         table = copy.copy(self)
         for derived in "_ranks", "_distances", "optima":
             table.__dict__.pop(derived, None)
         table.name, table._levels = f"{self.name}, {target}", [self._levels[0], *self._levels[last + 1 :]]
         table._row_ranks = np.maximum(self._row_ranks - last, 0)
+        table._without_target = self._without_target or self
         return table
+
+    def genotype(self, values: str | Sequence[int | str]) -> Genotype:
+        """Check a genotype that is written as in the table's file. Where that has names, their numbers will do."""
+        written = values_in(values)
+        if len(written) != len(self.choices):
+            return self.space.genotype([0] * len(written) if self.choices else written)
+        return self.space.genotype(list(map(number_of, written, self.choices)))
+
+    def _fitness_by_rank(self) -> list[Fraction]:
+        return list(map(_exact, [*self._levels, self._levels[-1]]))
 
     @property
     def _listed(self) -> bool:
@@ -143,11 +160,11 @@ class Table:
     @cached_property
     def _ranks(self) -> NDArray[np.int32]:
         """Each genotype's place among the distinct fitnesses, 0 being the best."""
-        cells, n1 = self._cells, self.space.n1
-        if cells is None:
+        if (cells := self._cells) is None:
             return self._row_ranks
         if not self._listed:
             raise LimitError(f"this needs a list of all genotypes, which is limited to {MAX_ROWS:,}: use `simulate`")
+        n1 = self.space.n1
         edges = sum((np.arange(2**n1) >> n1 - 1 - bit & 1) << bit for bit in range(n1))
         return self._row_ranks[
             cells.cell_of[cells.labelled(np.asarray(edges)[:, None], cells.every_operation())]
@@ -194,6 +211,15 @@ class Table:
             counts += repeats * np.bincount(nearest, minlength=len(counts))
         return list(np.trim_zeros(counts, "b").tolist())
 
+    def _rank_counts(self) -> list[int]:
+        """How many genotypes have each rank."""
+        if (cells := self._cells) is None:
+            return list(np.bincount(self._row_ranks).tolist())
+        graphs, repeats = np.unique(cells.first_labelled << 5 | cells.inner_kept, return_counts=True)
+        labelled = (graphs >> 5)[:, None] + cells.operation_offsets(graphs[:, None] & 31, cells.every_operation())
+        ranks = self._row_ranks[cells.cell_of[labelled]]
+        return list(np.bincount(ranks.ravel(), np.repeat(repeats, ranks.shape[1])).astype(np.int64).tolist())
+
     def _digest(self) -> str:
         return hashlib.sha256((self._ranks if self._listed else self._row_ranks).astype("<i4").tobytes()).hexdigest()
 
@@ -202,6 +228,11 @@ class Table:
 
     def __str__(self) -> str:
         return f"{self.name}, {self.space}"
+
+
+def _exact(level: float | Fraction | Decimal) -> Fraction:
+    """A float stands for the decimal that it prints as."""
+    return Fraction(str(level)) if isinstance(level, float | np.floating) else Fraction(level)
 
 
 def _census(contents: Contents) -> str:

@@ -14,13 +14,13 @@ from symeht.runtimes.bounds.surface import Surface
 from symeht.runtimes.lemmas.hitting_time import quick_time
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm, resized
+from symeht.runtimes.model.budget import with_error
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.figures import draw_sweeps, is_endless
 from symeht.runtimes.report.inline_math import mathematical, number
 from symeht.runtimes.simulation.monte_carlo import simulate
-from symeht.runtimes.simulation.results import with_error
 from symeht.typesetting.blocks import figure, floating_table, table
 from symeht.typesetting.numerals import decimal_latex
 from symeht.typesetting.text import sentence

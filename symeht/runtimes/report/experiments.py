@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import sub
 from typing import NamedTuple, TypeVar
 
 from flint import fmpq
@@ -12,13 +13,14 @@ from flint import fmpq
 from symeht.errors import LimitError
 from symeht.runtimes.chains.individuals import Classes
 from symeht.runtimes.chains.times import slowest_time
+from symeht.runtimes.lemmas.budgets import computed_budget
 from symeht.runtimes.lemmas.catalogue import formula
 from symeht.runtimes.lemmas.hitting_time import QUICK_SECONDS, quick_time
 from symeht.runtimes.lemmas.statement import Formula
-from symeht.runtimes.model.algorithm import INITS, Algorithm
-from symeht.runtimes.model.landscape import Landscape
+from symeht.runtimes.model.algorithm import INITS, Algorithm, evaluations_in
+from symeht.runtimes.model.landscape import Landscape, fitness_by_cost, without_target
 from symeht.runtimes.model.mutation import Mutation, most_mutated
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.space import Class, Space, count_by_group, is_mixed
 from symeht.runtimes.report.statistics import BoundedMean, Evidence, Frequency, MeanTime
 from symeht.runtimes.simulation.monte_carlo import simulate, simulate_step
 from symeht.runtimes.simulation.plan import MAX_GENERATIONS
@@ -75,7 +77,7 @@ class Experiments:
         return counts + Counter({(0, 0): batch.histogram.get(0, 0)})
 
     def counting(self) -> Iterator[Prediction]:
-        count = formula("count")
+        count = self._formula("count")
         pilot, counts = (_mapped(self._first_generation(1, "iid", share), lambda cell: cell[:1]) for share in (10, 1))
         yield from _law("count", "C(d)/|S|", "d", lambda d: self._value(count, d=d) / self.space.size, pilot, counts)
 
@@ -87,9 +89,9 @@ class Experiments:
         setting = f"lambda = {size}, {init}"
         pilot, counts = self._first_generation(size, init, 10), self._first_generation(size, init)
         pilot_distances, distances = (_mapped(batch, lambda cell: cell[:1]) for batch in (pilot, counts))
-        mean = self._value(formula("initial-distance", init=init), lambda_=size)
-        yield Prediction("initial-distance", setting, "", mean, BoundedMean(_values(distances), self.space.n))
-        tail = formula("initial-tail", init=init)
+        mean = self._value(self._formula("initial-distance", init=init), lambda_=size)
+        yield Prediction("initial-distance", setting, "", mean, BoundedMean.of(_values(distances), self.space.n))
+        tail = self._formula("initial-tail", init=init)
         for (least,) in sorted(dict(pilot_distances.most_common(_MOST_CELLS))):
             hits = sum(count for (d,), count in distances.items() if d >= least)
             exact = self._value(tail, d=least, lambda_=size)
@@ -98,7 +100,7 @@ class Experiments:
             populations = math.comb(self.space.size + size - 1, size)
 
             def share(name: str, **cell: int) -> fmpq:
-                return self._value(formula(name), lambda_=size, **cell) / populations
+                return self._value(self._formula(name), lambda_=size, **cell) / populations
 
             del pilot[0, 0]
             yield from _law(
@@ -113,35 +115,33 @@ class Experiments:
                 "subspace", setting, "d, gamma", lambda d, g: share("subspace", d=d, gamma=g), pilot, counts
             )
 
-    def parents(self) -> list[tuple[int, int]]:
+    def parents(self) -> list[Class]:
         """A typical class first, then the edges: next to the optimum, at it, and as far as can be."""
-        n1, n2 = self.space.n1, self.space.n2
-        middle = min((n1 + 1) // 2, _MOST_WRONG), min((n2 + 1) // 2, _MOST_WRONG)
-        return list(dict.fromkeys([middle, (0, 1) if n2 else (1, 0), (0, 0), (n1, n2)]))
+        farthest = tuple(group.positions for group in self.space.groups)
+        most = _MOST_WRONG if len(farthest) == 2 else 2
+        middle = tuple(min((size + 1) // 2, most) for size in farthest)
+        nearest = count_by_group(self.space, (position == self.space.n - 1 for position in range(self.space.n)))
+        return list(dict.fromkeys([middle, nearest, (0,) * len(farthest), farthest]))
 
-    def one_step(self, algorithm: Algorithm, d1: int, d2: int) -> Iterator[Prediction]:
-        space, parent = self.space, self._parent(d1, d2)
+    def one_step(self, algorithm: Algorithm, wrong: Class) -> Iterator[Prediction]:
+        space, parent = self.space, self._parent(wrong)
         pilot, batch = (
             self._batch(simulate_step, space, algorithm, parent, samples=max(_LEAST_RUNS, self.samples // share))
             for share in (10, 1)
         )
-        setting = f"{algorithm.mutation}, d1 = {d1}, d2 = {d2}"
+        given, changes = _numbered("d", wrong), ", ".join(_numbered("k", wrong))
+        setting = ", ".join([str(algorithm.mutation), *(f"{name} = {count}" for name, count in given.items())])
         reach, operator = most_mutated(algorithm.mutation, space), algorithm.mutation
-        given = {"q": operator.q} if operator.q else {}
-        operator = Mutation("q-bit") if operator.q else operator
+        if operator.q:
+            given["q"] = operator.q
+            operator = Mutation("q-bit")
 
         def value(name: str, **cell: int) -> fmpq:
-            return self._value(
-                formula(name, operator, space if operator.counts else None, ties=algorithm.ties),
-                d1=d1,
-                d2=d2,
-                **given,
-                **cell,
-            )
+            return self._value(self._formula(name, operator, ties=algorithm.ties), **given, **cell)
 
         for prefix, outcome in (("", "children"), ("elitist-", "survivors")):
             moves = [
-                _mapped(getattr(sample, outcome), lambda cell: (cell[0] - d1, cell[1] - d2))
+                _mapped(getattr(sample, outcome), lambda cell: tuple(map(sub, cell, wrong)))
                 for sample in (pilot, batch)
             ]
             steps = [_mapped(counts, lambda cell: (sum(cell),)) for counts in moves]
@@ -150,15 +150,32 @@ class Experiments:
             step, transition, drift = (prefix + name for name in ("step", "transition", "drift"))
             yield from _law(step, setting, "k", lambda k, name=step: value(name, k=k), *steps)
             yield from _law(
-                transition, setting, "k1, k2", lambda a, b, name=transition: value(name, k1=a, k2=b), *moves
+                transition, setting, changes, lambda *cell, name=transition: value(name, **_numbered("k", cell)), *moves
             )
             gains = _values(_mapped(steps[1], lambda cell: (-cell[0],)))
-            span = min(reach, d1 + d2) if prefix else min(2 * reach, space.n)
-            yield Prediction(drift, setting, "", value(drift), BoundedMean(gains, span))
+            span = min(reach, sum(wrong)) if prefix else min(2 * reach, space.n)
+            yield Prediction(drift, setting, "", value(drift), BoundedMean.of(gains, span))
+
+    def budget(self, landscape: Landscape, algorithm: Algorithm, generations: int) -> Iterator[Prediction]:
+        within, computed = computed_budget(landscape, algorithm, generations, None, QUICK_SECONDS)
+        runs = min(self.samples, self.samples * _OFFSPRING_PER_SAMPLE // evaluations_in(algorithm, generations))
+        if runs < _LEAST_RUNS:
+            raise LimitError("its runs are too long for this many samples")
+        batch = self._batch(simulate, landscape, algorithm, runs=runs, max_generations=generations, budget=generations)
+        assert batch.budget is not None
+        setting, at, seen = str(algorithm), f"t = {generations}", batch.budget.curve[-1]
+        exact = float(within) if within._rational is None else within._rational
+        yield Prediction("within-budget", setting, at, exact, Frequency(runs - batch.unfinished, runs))
+        fitness = fitness_by_cost(without_target(landscape))
+        if span := float(abs(fitness[0] - fitness[-1])):
+            evidence = BoundedMean(seen.best_fitness, seen.error**2 * runs, runs, span)
+            yield Prediction("best-fitness", setting, at, computed.curve[-1].best_fitness, evidence)
 
     def hitting_time(self, landscape: Landscape, algorithm: Algorithm) -> Iterator[Prediction]:
         if isinstance(time := quick_time(landscape, algorithm), str):
             raise LimitError(time)
+        if time.given_hit is None:
+            raise LimitError("no run can hit")
         slowest = slowest_time(landscape, algorithm, QUICK_SECONDS)
         # From any state, P(T > e·M | hit) ≤ 1/e.
         stretch = math.ceil(math.e * min(slowest, MAX_GENERATIONS))
@@ -189,11 +206,21 @@ class Experiments:
                 total += classes.genotypes(kind) * self._value(time, d1=d1, d2=d2)
             yield Prediction("time", setting, "averaged over the start", total / self.space.size, evidence)
 
-    def _parent(self, d1: int, d2: int) -> list[int]:
-        space, genotype = self.space, [1] * self.space.n
-        for position in self._random.sample(range(space.n1), d1) + self._random.sample(range(space.n1, space.n), d2):
-            genotype[position] = self._random.choice([0, *range(2, space.radices[position])])
+    def _parent(self, wrong: Class) -> list[int]:
+        radices, genotype, chosen, first = self.space.radices, [1] * self.space.n, [], 0
+        for group, count in zip(self.space.groups, wrong, strict=True):
+            chosen += self._random.sample(range(first, first + group.positions), count)
+            first += group.positions
+        for position in chosen:
+            genotype[position] = self._random.choice([0, *range(2, radices[position])])
         return genotype
+
+    def _formula(
+        self, name: str, mutation: Mutation | str = "one-bit", ties: str = "offspring", init: str = "iid"
+    ) -> Formula:
+        """In n1, n2 and L wherever there is such a formula."""
+        is_general = not is_mixed(self.space) and (isinstance(mutation, str) or not mutation.counts)
+        return formula(name, mutation, None if is_general else self.space, ties=ties, init=init)
 
     def _value(self, general: Formula, **values: int) -> fmpq:
         """Evaluate the general formula itself, which is the one that gets printed."""
@@ -226,6 +253,10 @@ def _mapped(counts: Mapping[_Cell, int], coarser: Callable[[_Cell], Cell]) -> Co
     for cell, count in counts.items():
         merged[coarser(cell)] += count
     return merged
+
+
+def _numbered(letter: str, values: Cell) -> dict[str, int]:
+    return {f"{letter}{place}": value for place, value in enumerate(values, 1)}
 
 
 def _values(counts: Counter[Cell]) -> dict[int, int]:

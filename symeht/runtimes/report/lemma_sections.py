@@ -13,6 +13,7 @@ from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.model.space import Space
+from symeht.runtimes.report import selection_section
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.figures import draw_laws
 from symeht.runtimes.report.inline_math import mathematical, number
@@ -150,8 +151,7 @@ def times_section(
             document.statement(name, "proposition", closed)
     rows, notes = [], []
     for algorithm, time in times.items():
-        parents = f"mu = {algorithm.population}, " if algorithm.offspring else ""
-        label = mathematical(f"{algorithm.mutation}, {parents}lambda = {algorithm.children}")
+        label = selection_section.label(algorithm)
         if isinstance(time, str):
             notes.append(f"No exact time for {label}: {escape(time)}.")
             continue

@@ -12,6 +12,7 @@ from symeht.runtimes.report.bound_sections import Sweep
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.inline_math import mathematical
 from symeht.runtimes.report.lemma_sections import by_operator
+from symeht.runtimes.report.selection_section import is_standard
 from symeht.runtimes.report.statistics import POWER
 from symeht.typesetting.blocks import environment
 from symeht.typesetting.text import escape
@@ -93,7 +94,8 @@ def failed_assumptions(
     if not isinstance(landscape, Space):
         found.append("Fitness is not minus the distance, so no upper bound is proved.")
     singles = [*times.values(), *(each.points[1].exact for each in sweeps)]
-    trapped = (str(time.algorithm.mutation) for time in singles if isinstance(time, HittingTime) and time.trap)
+    computed = [time for time in singles if isinstance(time, HittingTime) and is_standard(time.algorithm)]
+    trapped = (str(time.algorithm.mutation) for time in computed if time.trap)
     if names := "; ".join(sorted(set(trapped))):
         found.append(f"The expected time is infinite for {names}: runs can be trapped, so finite bounds say nothing.")
     for each in sweeps:

@@ -20,6 +20,7 @@ from symeht.runtimes.report.figures import draw_operators
 from symeht.runtimes.report.inline_math import mathematical
 from symeht.runtimes.report.lemma_sections import by_operator
 from symeht.runtimes.report.model_section import fitness_words
+from symeht.runtimes.report.selection_section import is_standard
 from symeht.runtimes.report.verification import Verification
 from symeht.typesetting.blocks import environment, figure, floating_table, table
 
@@ -101,7 +102,7 @@ def _unswept(landscape: Landscape, times: Mapping[Algorithm, HittingTime | str])
     """The closed forms and the exact times alone, which are in reach in any space."""
     points: dict[Mutation, dict[int, Bounds]] = {}
     for algorithm, time in times.items():
-        if algorithm.offspring:
+        if not is_standard(algorithm):
             continue
         bounds = []
         for method in SIDES:

@@ -51,17 +51,21 @@ class Frequency:
 class BoundedMean:
     """The empirical Bernstein bound (Maurer and Pontil) for values within a range of length `span`."""
 
-    counts: Mapping[int, int]
-    span: int
+    mean: float
+    variance: float  # of the sample
+    samples: int
+    span: float
 
-    @property
-    def samples(self) -> int:
-        return sum(self.counts.values())
+    @classmethod
+    def of(cls, counts: Mapping[int, int], span: int) -> "BoundedMean":
+        samples = sum(counts.values())
+        mean = sum(value * count for value, count in counts.items()) / samples
+        return cls(
+            mean, sum((value - mean) ** 2 * count for value, count in counts.items()) / (samples - 1), samples, span
+        )
 
     def judge(self, exact: float, level: float) -> Outcome:
-        samples = self.samples
-        mean = sum(value * count for value, count in self.counts.items()) / samples
-        variance = sum((value - mean) ** 2 * count for value, count in self.counts.items()) / (samples - 1)
+        mean, variance, samples = self.mean, self.variance, self.samples
 
         def deviation(chance: float) -> float:
             logarithm = math.log(2 / chance)

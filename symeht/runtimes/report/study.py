@@ -10,10 +10,12 @@ from typing import Any
 from symeht.errors import InputError
 from symeht.files import staged
 from symeht.runtimes.lemmas.hitting_time import HittingTime, quick_time
-from symeht.runtimes.model.algorithm import Algorithm, resized
+from symeht.runtimes.model.algorithm import Algorithm, one_plus_one
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
+from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, meets
+from symeht.runtimes.model.space import is_mixed
 from symeht.runtimes.model.table import Table
-from symeht.runtimes.report import bound_sections, lemma_sections, model_section, results_section
+from symeht.runtimes.report import bound_sections, lemma_sections, model_section, results_section, selection_section
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.folder import earlier_report, require_room
 from symeht.runtimes.report.verification import Verification, listed_algorithms, verify
@@ -62,14 +64,20 @@ def report(
     threads: int | None = None,
     progress: Progress | None = None,
     width: float = TEXT_WIDTH,
+    budget: int | None = None,
 ) -> Report:
     """Write `report.tex`, `results.json`, `snippets/` and `figures/`, by default for all four operators.
 
-    Displays are broken to `width` em; at 24 or less the report has two columns.
+    Displays are broken to `width` em; at 24 or less the report has two columns. With a `budget` of generations,
+    it has each algorithm's chance of a hit and best fitness until then.
     Nothing is written unless all of it is. An earlier report's files go, and all others stay.
     """
     require_width(width)
     space, folder = space_of(landscape), Path(folder)
+    if is_mixed(space):
+        raise InputError(
+            f"the report is written in n1, n2 and L: with the {space}, use formula, bounds, eht and verify"
+        )
     algorithms = listed_algorithms(landscape, algorithms)
     if len({(algorithm.ties, algorithm.init) for algorithm in algorithms}) != 1:
         raise InputError("a report needs algorithms that share one tie rule and one initialisation")
@@ -80,6 +88,7 @@ def report(
             landscape,
             algorithms,
             samples=samples,
+            budget=budget,
             seed=seed,
             device=device,
             threads=threads,
@@ -87,20 +96,27 @@ def report(
         )
         formulas, times = lemma_sections.general_formulas(space, algorithms), _exact_times(landscape, algorithms)
         singles = bound_sections.swept_algorithms(landscape, algorithms) if space.n <= _SWEEP_POSITIONS else []
-        sizes = [algorithm.population for algorithm in algorithms if not algorithm.offspring]
+        sizes = [algorithm.population for algorithm in algorithms if meets(algorithm, *LAMBDA_PLUS_LAMBDA)]
         sweeps = []
         for single in singles:
             sweeps.append(bound_sections.sweep(landscape, single, sizes, samples, seed, device, threads))
             advance(0.3 + 0.65 * len(sweeps) / len(singles))
+        outcomes = [
+            selection_section.outcome(landscape, algorithm, times[algorithm], samples, budget, seed, device, threads)
+            for algorithm in algorithms
+            if budget is not None or not selection_section.is_standard(algorithm)
+        ]
+        for_any_selection = selection_section.theorems_for_any_selection(landscape, outcomes)
         document, checks = Document(stage, width, algorithms[0].ties), verification.checks
         theorems = results_section.closed_theorems(landscape, algorithms)
         failures = model_section.failed_assumptions(landscape, times, sweeps)
         results_section.abstract(document, landscape, verification)
         results_section.results_section(document, landscape, algorithms, theorems, times, sweeps)
         model_section.assumptions_section(document, failures)
+        selection_section.selection_section(document, outcomes, for_any_selection)
         model_section.model_section(document, landscape, algorithms)
         lemma_sections.average_drift_lemma(document, formulas)
-        results_section.proofs_section(document, theorems)
+        results_section.proofs_section(document, theorems | for_any_selection)
         lemma_sections.counting_section(document, space, formulas, checks)
         lemma_sections.mutation_section(document, space, algorithms, formulas, checks)
         lemma_sections.times_section(document, formulas, times, checks)
@@ -118,9 +134,12 @@ def report(
             "symeht": __version__,
             "models": [describe(landscape, algorithm) for algorithm in algorithms],
             "failed_assumptions": failures,
-            "formulas": {name: formula.to_json() for name, formula in (formulas | theorems).items()},
+            "formulas": {
+                name: formula.to_json() for name, formula in (formulas | theorems | for_any_selection).items()
+            },
             "times": [time.to_json() for time in times.values() if not isinstance(time, str)],
             "sweeps": [each.to_json() for each in sweeps],
+            "chosen": [each.to_json(landscape) for each in outcomes],
             "verification": verification.to_json(),
         }
         (stage / "results.json").write_text(json.dumps(results, indent=1, allow_nan=False), encoding="utf-8")
@@ -130,7 +149,7 @@ def report(
 
 def _exact_times(landscape: Landscape, algorithms: Sequence[Algorithm]) -> dict[Algorithm, HittingTime | str]:
     """Each algorithm's time and its (1+1) version's, or why it is out of reach."""
-    singles = [resized(each) for each in algorithms]
+    singles = [one_plus_one(each) for each in algorithms]
     return {algorithm: _exact_time(landscape, algorithm) for algorithm in dict.fromkeys([*singles, *algorithms])}
 
 

@@ -1,14 +1,15 @@
 """Every exact quantity against Monte Carlo, at a stated family-wise false-alarm rate."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from symeht.errors import InputError, LimitError, require_integer
 from symeht.expressions.numbers import digit_count
 from symeht.grades import Grade
-from symeht.runtimes.model.algorithm import Algorithm, resized
+from symeht.runtimes.model.algorithm import Algorithm, one_plus_one
+from symeht.runtimes.model.budget import checked_budget
 from symeht.runtimes.model.landscape import Landscape, require_model, space_of
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.report.experiments import Experiments, Prediction
@@ -37,6 +38,8 @@ _QUANTITIES = {  # as a paper would call them
     "mean-time": "time from a uniform start",
     "time": "time from a given start",
     "hit-probability": "probability of hitting",
+    "within-budget": "probability of hitting within the budget",
+    "best-fitness": "best fitness within the budget",
 }
 
 
@@ -139,13 +142,15 @@ def verify(
     samples: int = 1_000_000,
     seed: int = 0,
     false_alarm_rate: float = 0.001,
+    budget: int | None = None,
     device: str = "auto",
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Verification:
     """Test the counts, lemmas, drifts and hitting times, by default for the (1+1) with all four operators.
 
-    A one-step batch has `samples` children; a batch of whole runs has about 100 times as many.
+    A one-step batch has `samples` children; a batch of whole runs has about 100 times as many. With a `budget` of
+    generations, the chance of a hit and the best fitness until then are tested too.
     """
     space = space_of(landscape)
     algorithms = listed_algorithms(landscape, algorithms)
@@ -153,9 +158,11 @@ def verify(
     if not 1e-9 <= false_alarm_rate <= 0.5:
         raise InputError(f"the false-alarm rate must lie between 1e-9 and 0.5, not {false_alarm_rate}")
     for algorithm in algorithms:
-        make_plan(space, algorithm, runs=samples, seed=seed)  # refuses bad parameters before any work
+        make_plan(
+            space, replace(algorithm, start=None), runs=samples, seed=seed
+        )  # refuses bad parameters before any work
     experiments = Experiments(space, samples, seed, checked_device(device), threads)
-    tasks = dict(_tasks(experiments, landscape, algorithms))
+    tasks = dict(_tasks(experiments, landscape, algorithms, None if budget is None else checked_budget(budget)))
     predictions, skipped = [], []
     for done, (name, task) in enumerate(tasks.items(), 1):
         try:
@@ -177,18 +184,20 @@ def verify(
 
 
 def _tasks(
-    experiments: Experiments, landscape: Landscape, algorithms: list[Algorithm]
+    experiments: Experiments, landscape: Landscape, algorithms: list[Algorithm], budget: int | None
 ) -> Iterator[tuple[str, Callable[[], Iterator[Prediction]]]]:
     yield "count", experiments.counting
     for algorithm in algorithms:
         size = algorithm.population if algorithm.population > 1 else 3  # one member would leave γ untested
         yield f"the first population of {size}", partial(experiments.initial_population, size)
     for algorithm in algorithms:
-        for d1, d2 in experiments.parents():
-            name = f"{algorithm.mutation}, ties: {algorithm.ties}, from ({d1}, {d2})"
-            yield name, partial(experiments.one_step, resized(algorithm), d1, d2)
-        for timed in resized(algorithm), algorithm:
+        for wrong in experiments.parents():
+            name = f"{algorithm.mutation}, ties: {algorithm.ties}, from {wrong}"
+            yield name, partial(experiments.one_step, one_plus_one(algorithm), wrong)
+        for timed in one_plus_one(algorithm), algorithm:
             yield f"the time of {timed}", partial(experiments.hitting_time, landscape, timed)
+        if budget is not None:
+            yield f"the budget of {algorithm}", partial(experiments.budget, landscape, algorithm, budget)
 
 
 def _judged(prediction: Prediction, level: float) -> Check:

@@ -14,7 +14,7 @@ from symeht.runtimes.simulation.plan import FIRST_TRIES, STEPS_A_STREAM, Plan, S
 
 TALLY_CAPACITY = 2**21
 _BLOCK = 64
-_STATE = 7  # numbers a thread
+_STATE = 8  # numbers a thread
 _POOL_BYTES = 2**30  # also keeps the kernel's cell indices within 32 bits
 _WIDE_SETTINGS = "seed", "runs", "max_generations", "horizon"
 _SETTINGS = np.dtype([(name, "i8" if name in _WIDE_SETTINGS else "i4") for name in Settings._fields], align=True)
@@ -57,7 +57,7 @@ def _cost_type(plan: Plan) -> np.dtype[np.generic]:
 
 def _members(plan: Plan) -> int:
     settings = plan.settings
-    chosen_parents = settings.children if settings.choose_parents else 0  # each child has a copy of its own
+    chosen_parents = settings.children if settings.tournament else 0  # each child has a copy of its own
     return settings.population + settings.children + chosen_parents
 
 
@@ -113,7 +113,7 @@ class CudaWorkers:
         tables = plan.masks, plan.thresholds, plan.copy_thresholds, plan.offsets, plan.ranks, plan.distances
         self._arguments = (
             settings,
-            *map(cupy.asarray, tables),
+            *map(cupy.asarray, (*tables, plan.places, plan.classes)),
             self.states,
             cupy.zeros(threads * members * plan.words, np.uint32),
             cupy.zeros(threads * members, _cost_type(plan)),

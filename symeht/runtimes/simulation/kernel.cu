@@ -15,14 +15,16 @@ typedef unsigned int Word;
 #define STEP_COPIES 256  // one-step counts have few keys: spreading them spares the atomics a queue
 
 enum { OFFSPRING, PARENTS, UNIFORM };
+enum { PLUS, COMMA, AGING };
 enum { HAMMING, BY_DISTANCE, LEADING_ONES, TABLE };
 enum { OPTIMUM, TOP_BITS, LOW_BITS, EDGES, PARENT, MASKS };
-enum { FINISHED, RUNS_DONE, STEPS_DONE, STREAM, STATE = STREAM + 4 };
+enum { OTHERS_AT = 0, VALUE_AT = 8, SHIFT_AT = 16, WORD_AT = 21 };
+enum { FINISHED, RUNS_DONE, STEPS_DONE, RECORD, STREAM, STATE = STREAM + 4 };
 
 struct Plan {
     const Settings &settings;
     const Word *masks;
-    const int *thresholds, *copy_thresholds, *offsets, *ranks, *distances;
+    const int *thresholds, *copy_thresholds, *offsets, *ranks, *distances, *places, *classes;
 };
 
 // The parents, the children, and the parents chosen for them. A thread's cells lie `stride` apart, so that a warp
@@ -83,6 +85,17 @@ INLINE int hamming(const Plan &plan, const Pool &pool, int member) {
     return distance;
 }
 
+// Of a member whose cost is its distance.
+INLINE int class_number(const Plan &plan, const Pool &pool, int member) {
+    int number = (int)pool.cost(member);
+    for (int group = 0; group < plan.settings.groups - 1; group++) {
+        const int *row = plan.classes + group * (WORDS + 1);
+        for (int word = 0; word < WORDS; word++)
+            number += __popc(wrong_fields(plan, pool, member, word) & (Word)row[1 + word]) * row[0];
+    }
+    return number;
+}
+
 INLINE int row(const Plan &plan, Word genes) {
     int low = plan.settings.low_bits;
     if (!low) return (int)genes;
@@ -125,7 +138,7 @@ INLINE int occupied_cell(const Plan &plan, const Pool &pool) {
 
 // Variation
 
-INLINE void draw_parent(const Plan &plan, const Pool &pool, int member, Stream &stream) {
+INLINE void draw_genotype(const Plan &plan, const Pool &pool, int member, Stream &stream) {
     const Settings &settings = plan.settings;
     for (int word = 0; word < WORDS; word++) {
         Word edges = plan.masks[MASKS * word + EDGES];
@@ -139,6 +152,23 @@ INLINE void draw_parent(const Plan &plan, const Pool &pool, int member, Stream &
         pool.word(member, word) |= __umulhi(random, radix) << shift;
         random *= radix, shift += settings.field_bits;
     }
+}
+
+INLINE void draw_mixed_genotype(const Plan &plan, const Pool &pool, int member, Stream &stream) {
+    for (int word = 0; word < WORDS; word++) pool.word(member, word) = 0;
+    for (int position = 0; position < plan.settings.n; position++) {
+        int place = plan.places[position];
+        Word value = stream.below((place >> OTHERS_AT & 255) + 1);
+        pool.word(member, place >> WORD_AT) |= value << (place >> SHIFT_AT & 31);
+    }
+}
+
+INLINE void draw_parent(const Plan &plan, const Pool &pool, int member, Stream &stream) {
+    const Settings &settings = plan.settings;
+    if (settings.given_start)
+        for (int word = 0; word < WORDS; word++) pool.word(member, word) = plan.masks[MASKS * word + PARENT];
+    else if (settings.mixed) draw_mixed_genotype(plan, pool, member, stream);
+    else draw_genotype(plan, pool, member, stream);
     if (settings.multiset && member) {
         bool copies = (int)(stream.draw() >> 1) < plan.copy_thresholds[member];
         int original = stream.below(member);
@@ -147,8 +177,13 @@ INLINE void draw_parent(const Plan &plan, const Pool &pool, int member, Stream &
     pool.cost(member) = (Cost)cost_of(plan, pool, member);
 }
 
-// Changes one position of the child, unless it differs from the parent's. Says whether it did.
-INLINE bool mutate(const Plan &plan, const Pool &pool, int parent, int child, Word random) {
+// A position's word, shift and mask; a new value below its highest; and the highest, which stands in for the old one.
+struct Choice {
+    int word, shift;
+    Word field, value, highest;
+};
+
+INLINE Choice computed_choice(const Plan &plan, Word random) {
     const Settings &settings = plan.settings;
     int choice = (int)__umulhi(random, settings.choices), operation = choice - settings.n1;
     Word value = __umulhi(random * settings.choices, settings.others);
@@ -161,10 +196,25 @@ INLINE bool mutate(const Plan &plan, const Pool &pool, int parent, int child, Wo
     Word slot = (Word)operation + settings.first_slot, further = WORDS > 1 ? __umulhi(slot, settings.slots_reciprocal) : 0;
     int word = WORDS == 1 ? 0 : is_edge ? choice >> 5 : (settings.n1 >> 5) + further;
     int shift = is_edge ? choice & 31 : (slot - further * settings.slots) * settings.field_bits + settings.padding;
-    Word field = is_edge ? 1 : (1u << settings.field_bits) - 1, inherited = pool.word(parent, word);
-    Word old = inherited >> shift & field, own = pool.word(child, word);
-    if ((own ^ inherited) >> shift & field) return false;
-    pool.word(child, word) = own ^ (is_edge ? 1 : old ^ (value == old ? settings.others : value)) << shift;
+    if (is_edge) return {word, shift, 1, 0, 1};
+    return {word, shift, (1u << settings.field_bits) - 1, value, (Word)settings.others};
+}
+
+INLINE Choice listed_choice(const Plan &plan, Word random) {
+    const Settings &settings = plan.settings;
+    int place = plan.places[__umulhi(random, settings.choices) + settings.n];
+    Word others = place >> OTHERS_AT & 255, value = place >> VALUE_AT & 255, field = others;
+    if (settings.choices == settings.n) value = __umulhi(random * settings.choices, others);
+    field |= field >> 1, field |= field >> 2, field |= field >> 4;
+    return {WORDS == 1 ? 0 : place >> WORD_AT, place >> SHIFT_AT & 31, field, value, others};
+}
+
+// Changes one position of the child, unless it differs from the parent's. Says whether it did.
+INLINE bool mutate(const Plan &plan, const Pool &pool, int parent, int child, Word random) {
+    const Choice at = plan.settings.mixed ? listed_choice(plan, random) : computed_choice(plan, random);
+    Word inherited = pool.word(parent, at.word), old = inherited >> at.shift & at.field, own = pool.word(child, at.word);
+    if ((own ^ inherited) >> at.shift & at.field) return false;
+    pool.word(child, at.word) = own ^ (old ^ (at.value == old ? at.highest : at.value)) << at.shift;
     return true;
 }
 
@@ -178,13 +228,24 @@ INLINE int draw_count(const Plan &plan, const Pool &pool, int parent, Stream &st
     return settings.rarity && stream.draw() >> (32 - settings.rarity) ? 0 : count;
 }
 
+// Of equally good contestants the first wins, who is uniform among them.
+INLINE int tournament(const Plan &plan, const Pool &pool, Stream &stream) {
+    int winner = stream.below(plan.settings.population);
+    for (int round = 1; round < plan.settings.tournament; round++) {
+        int rival = stream.below(plan.settings.population);
+        if (pool.cost(rival) < pool.cost(winner)) winner = rival;
+    }
+    return winner;
+}
+
 // Until a child is done, it has in place of its cost the mutations still to come.
 INLINE void breed(const Plan &plan, const Pool &pool, Stream &stream) {
     const int size = plan.settings.population, children = plan.settings.children;
-    const int parents = plan.settings.choose_parents ? size + children : 0;
+    const int parents = plan.settings.tournament ? size + children : 0;
     const int tries = plan.settings.fixed_count == 1 ? 1 : FIRST_TRIES;
     if (parents)
-        for (int member = 0; member < children; member++) pool.copy_genes(parents + member, stream.below(size));
+        for (int member = 0; member < children; member++)
+            pool.copy_genes(parents + member, tournament(plan, pool, stream));
     int unfinished = 0;
     for (int member = 0; member < children; member++) {
         pool.copy_genes(size + member, parents + member);
@@ -269,9 +330,18 @@ INLINE void truncate_at(const Plan &plan, const Pool &pool, Stream &stream, int 
     for (int place = 0; place < newcomers; place++) pool.copy(size - 1 - place, size + place);
 }
 
-// Takes and gives the range of the parents' costs.
+// Takes and gives the range of the parents' costs. Aging needs only that of the youngest, to see a hit.
 INLINE void survive(const Plan &plan, const Pool &pool, Stream &stream, int &best, int &worst) {
     const int size = plan.settings.population, children = plan.settings.children;
+    if (plan.settings.survival == AGING) {
+        for (int member = 0; member < size; member++) pool.copy(member, member + children);
+        cost_range(pool, size - children, children, best, worst);
+        return;
+    }
+    if (plan.settings.survival == COMMA) {  // the parents tie with the worst child, and the children win ties
+        cost_range(pool, size, children, best, worst);
+        for (int member = 0; member < size; member++) pool.cost(member) = (Cost)worst;
+    }
     if (size == 1 && children == 1) {
         if (child_wins(plan, pool, stream)) pool.copy(0, 1);
         best = worst = (int)pool.cost(0);
@@ -297,6 +367,11 @@ INLINE bool tally(u64 *table, int capacity, u64 key) {
     }
 }
 
+INLINE bool is_watched(const Settings &settings, i64 generation) {
+    i64 last = settings.horizon - 1;
+    return generation == last || (generation < last && (!settings.record_stride || !(generation % settings.record_stride)));
+}
+
 extern __shared__ Word block_cells[];
 
 // Where a thread works on its pool. Between launches the parents rest in `stored`.
@@ -316,19 +391,20 @@ INLINE void move_parents(const Pool &to, const Pool &from, int size) {
 #define KERNEL(name)                                                                                                \
     extern "C" __global__ void name(const Settings settings, const Word *masks, const int *thresholds,              \
                                     const int *copy_thresholds, const int *offsets, const int *ranks,               \
-                                    const int *distances, i64 *states, Word *words, Cost *costs, u64 *table,        \
-                                    int capacity, int members, int threads, int budget)
+                                    const int *distances, const int *places, const int *classes, i64 *states,       \
+                                    Word *words, Cost *costs, u64 *table, int capacity, int members, int threads,   \
+                                    int budget)
 
 KERNEL(advance_runs) {
     const int thread = blockIdx.x * blockDim.x + threadIdx.x, size = settings.population;
     if (thread >= threads) return;
-    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances};
+    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances, places, classes};
     const Pool stored = {words + thread, costs + thread, threads}, pool = working_pool(stored, members);
     i64 *state = states + STATE * thread, run = thread + threads * state[RUNS_DONE], generation = state[STEPS_DONE];
     Stream stream;
     stream.load(state + STREAM);
     move_parents(pool, stored, size);
-    int best, worst, finished = 0;
+    int best, worst, finished = 0, record = (int)state[RECORD];
     cost_range(pool, 0, size, best, worst);
 
     for (bool full = false; budget && run < settings.runs && !full; budget--, generation++) {
@@ -340,12 +416,15 @@ KERNEL(advance_runs) {
             for (int member = 0; member < size; member++) draw_parent(plan, pool, member, stream);
             cost_range(pool, 0, size, best, worst);
         }
-        if (!best || generation < settings.horizon)
-            full = tally(table, capacity, (u64)generation << 26 | (best ? occupied_cell(plan, pool) : 0));
+        record = generation ? min(record, best) : best;
+        if (!best || is_watched(settings, generation)) {
+            int seen = !best || settings.record_stride ? record : occupied_cell(plan, pool);
+            full = tally(table, capacity, (u64)generation << 26 | seen);
+        }
         if (!best || generation == settings.max_generations) run += threads, finished++, generation = -1;
     }
 
-    state[FINISHED] = state[RUNS_DONE] += finished, state[STEPS_DONE] = generation;
+    state[FINISHED] = state[RUNS_DONE] += finished, state[STEPS_DONE] = generation, state[RECORD] = record;
     stream.save(state + STREAM);
     move_parents(stored, pool, size);
 }
@@ -354,7 +433,7 @@ KERNEL(advance_runs) {
 KERNEL(advance_steps) {
     const int thread = blockIdx.x * blockDim.x + threadIdx.x;
     if (thread >= threads) return;
-    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances};
+    const Plan plan = {settings, masks, thresholds, copy_thresholds, offsets, ranks, distances, places, classes};
     const Pool pool = working_pool({words + thread, costs + thread, threads}, members);
     i64 *state = states + STATE * thread, run = thread + threads * state[RUNS_DONE];
     int step = (int)state[STEPS_DONE], finished = 0;
@@ -366,11 +445,8 @@ KERNEL(advance_steps) {
     for (bool full = false; finished < budget && run * STEPS_A_STREAM + step < settings.runs && !full; finished++) {
         if (!step) stream.start(settings.seed, run);
         breed(plan, pool, stream);
-        int edges = 0;
-        for (int word = 0; word < WORDS; word++)
-            edges += __popc(wrong_fields(plan, pool, 1, word) & masks[MASKS * word + EDGES]);
         u64 wins = child_wins(plan, pool, stream), copy = thread % STEP_COPIES;
-        full = tally(table, capacity, copy << 27 | wins << 26 | edges << 13 | ((int)pool.cost(1) - edges));
+        full = tally(table, capacity, copy << 27 | wins << 26 | class_number(plan, pool, 1));
         if (++step == STEPS_A_STREAM) run += threads, step = 0;
     }
 

@@ -3,16 +3,20 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from symeht.errors import InputError, choose, require_integer
-from symeht.runtimes.model.algorithm import Algorithm, resized
-from symeht.runtimes.model.landscape import Landscape, require_model
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.budget import checked_budget, stride_for
+from symeht.runtimes.model.landscape import Landscape, require_model, without_target
+from symeht.runtimes.model.needs import ONE_PLUS_ONE, UNIFORM_START, meets
+from symeht.runtimes.model.space import Class, Space, class_of
 from symeht.runtimes.simulation import cuda
 from symeht.runtimes.simulation.batch import Kernel, Progress, Workers, available_cores, merged, run_batch
+from symeht.runtimes.simulation.budgets import simulated_budget
 from symeht.runtimes.simulation.plan import Plan, make_plan
 from symeht.runtimes.simulation.results import Simulation, StepSample
 
@@ -20,6 +24,7 @@ MAX_THREADS = 1024
 _DEVICES = ("auto", "cpu", "cuda")
 _GPU_THREADS_A_CORE = 128  # an estimate of how many it takes to keep up with one
 _FIELD = 2**13 - 1  # a tally key is three numbers, the last two of 13 bits
+_LOW_BITS = 2**26 - 1  # or two numbers
 
 
 def simulate(
@@ -30,6 +35,7 @@ def simulate(
     seed: int = 0,
     max_generations: int = 1_000_000,
     occupancy: int = 0,
+    budget: int | None = None,
     device: str = "auto",
     threads: int | None = None,
     progress: Progress | None = None,
@@ -37,7 +43,8 @@ def simulate(
     """Run the algorithm `runs` times, each until it hits or has had `max_generations` generations.
 
     The counts depend on the seed alone, not on `device` (`auto`, `cpu`, `cuda`) or `threads`. The counts
-    for π_t(χ_d^γ) are kept for t < `occupancy`. `progress` is called with the fraction done.
+    for π_t(χ_d^γ) are kept for t < `occupancy`. With a `budget` of generations, the result has P(T ≤ budget),
+    quantiles of T, and the mean best fitness until then. `progress` is called with the fraction done.
 
     >>> simulate(Space.bits(4), Algorithm("q-bit"), runs=10)
     Traceback (most recent call last):
@@ -45,11 +52,14 @@ def simulate(
     """
     require_model(landscape, algorithm)
     plan = make_plan(landscape, algorithm, runs=runs, seed=seed, max_generations=max_generations, horizon=occupancy)
-    workers = _workers(plan, "advance_runs", device, threads)
-    keys, counts, seconds = run_batch(workers, plan.settings.runs, progress)
+    if budget is not None and (budget := checked_budget(budget)) > plan.settings.max_generations:
+        raise InputError(f"runs end after max-generations = {max_generations:,}, before the budget is spent")
+    workers, share = _workers(plan, "advance_runs", device, threads), 1.0 if budget is None else 0.5
+    advance = progress or (lambda _: None)
+    keys, counts, seconds = run_batch(workers, plan.settings.runs, lambda done: advance(share * done))
     rows = np.column_stack([keys >> 26, keys >> 13 & _FIELD, keys & _FIELD, counts])
     hits = rows[:, 1] == 0
-    return Simulation(
+    result = Simulation(
         landscape=landscape,
         algorithm=algorithm,
         runs=plan.settings.runs,
@@ -60,6 +70,25 @@ def simulate(
         seconds=seconds,
         device=workers.device,
     )
+    if budget is None:
+        return result
+    # The same runs again. The best fitness goes on rising after a target that is not the best has been hit.
+    whole, runs = without_target(landscape), result.runs
+    plan = make_plan(
+        whole,
+        algorithm,
+        runs=runs,
+        seed=seed,
+        max_generations=budget,
+        horizon=budget + 1,
+        record_stride=stride_for(budget),
+    )
+    keys, counts, _ = run_batch(
+        _workers(plan, "advance_runs", device, threads), runs, lambda done: advance((1 + done) / 2)
+    )
+    records = np.column_stack([keys >> 26, keys & _LOW_BITS, counts])
+    within, achieved = simulated_budget(whole, algorithm, budget, runs, result.histogram, records[records[:, 1] > 0])
+    return replace(result, within_budget=within, budget=achieved)
 
 
 def simulate_step(
@@ -81,19 +110,20 @@ def simulate_step(
     if not isinstance(space, Space):
         raise InputError("one-step batches are on Hamming fitness: give a Space")
     require_model(space, algorithm)
-    if algorithm != resized(algorithm):
-        raise InputError("a one-step batch has one parent and one child: give a (1+1) algorithm, or use simulate")
+    if not meets(algorithm, *ONE_PLUS_ONE, UNIFORM_START):
+        raise InputError(
+            "a one-step batch has the given parent and one child: give a (1+1) algorithm with no start, or use simulate"
+        )
     genotype = space.genotype(parent)
     plan = make_plan(space, algorithm, runs=samples, seed=seed, parent=genotype)
     workers = _workers(plan, "advance_steps", device, threads)
     keys, counts, seconds = run_batch(workers, plan.settings.runs, progress)
     keys, counts = merged(keys & 2**27 - 1, counts)  # the GPU spreads each key over copies
-    wrong = [value != 1 for value in genotype]
-    parent_class = sum(wrong[: space.n1]), sum(wrong[space.n1 :])
-    children: Counter[tuple[int, int]] = Counter()
-    survivors: Counter[tuple[int, int]] = Counter()
+    parent_class, shape = class_of(space, genotype), [group.positions + 1 for group in space.groups]
+    children: Counter[Class] = Counter()
+    survivors: Counter[Class] = Counter()
     for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
-        child_class = key >> 13 & _FIELD, key & _FIELD
+        child_class = tuple(map(int, np.unravel_index(key & _LOW_BITS, shape)))
         children[child_class] += count
         survivors[child_class if key >> 26 else parent_class] += count
     return StepSample(

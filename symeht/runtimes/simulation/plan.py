@@ -9,18 +9,30 @@ from numpy.typing import ArrayLike
 
 from symeht.errors import LimitError, require_integer
 from symeht.runtimes.model.algorithm import TIES, Algorithm
-from symeht.runtimes.model.landscape import Landscape, costs_by_distance, space_of
+from symeht.runtimes.model.landscape import Landscape, costs_by_distance, space_of, start_of
 from symeht.runtimes.model.mutation import CountLaw, strength
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.selection import SURVIVALS
+from symeht.runtimes.model.space import Space, classes_in, is_mixed, most_others, neighbours_in
 from symeht.runtimes.model.table import Table
 from symeht.runtimes.simulation.counts import coin_weights, given_weights, rarity_of, thresholds_of
-from symeht.runtimes.simulation.packing import MASKS, Field, Integers, fields_of, layout_of, masks_of, unpacked
+from symeht.runtimes.simulation.packing import (
+    MASKS,
+    Field,
+    Integers,
+    class_masks,
+    fields_of,
+    layout_of,
+    masks_of,
+    places_of,
+    unpacked,
+)
 
 MAX_POSITIONS = 4096
 MAX_L = 255
 MAX_POPULATION = 4096
 MAX_GENERATIONS = 10**10
 MAX_RUNS = 10**14
+MAX_CLASSES = 2**26  # of a one-step batch
 
 STEPS_A_STREAM = 64  # samples of a one-step batch
 FIRST_TRIES = 3  # at a mutation, which a child gets before the next child is begun
@@ -30,6 +42,7 @@ _DIRECT_BITS = 18  # a table of genotypes this short is looked up in one step
 
 HAMMING, BY_DISTANCE, LEADING_ONES, TABLE = range(4)
 OFFSPRING, PARENTS, UNIFORM = map(TIES.index, ("offspring", "parents", "uniform"))
+PLUS, COMMA, AGING = map(SURVIVALS.index, ("plus", "comma", "aging"))
 
 
 class Settings(NamedTuple):
@@ -39,11 +52,16 @@ class Settings(NamedTuple):
     runs: int
     max_generations: int
     horizon: int  # (d, γ) is tallied in the generations before this one
+    record_stride: int  # unless 0, the least cost so far is tallied instead, at its multiples and in the last of those
     population: int
     children: int
-    choose_parents: int  # 0 if each parent has one child
+    tournament: int  # 0 if each parent has one child
+    survival: int  # PLUS, COMMA or AGING
     ties: int  # OFFSPRING, PARENTS or UNIFORM
     multiset: int
+    given_start: int  # whether every first member is the masks' parent
+    groups: int
+    mixed: int  # whether `places` say where the positions are; then n1, `others` and the layout are not used
     n1: int
     n: int
     others: int  # L, or 1 if there are no operations
@@ -75,6 +93,8 @@ class Plan(NamedTuple):
     offsets: Integers  # see `_lookup`
     ranks: Integers  # by row, or by distance
     distances: Integers
+    places: Integers  # see `places_of`
+    classes: Integers  # see `class_masks`
     streams: int  # one for each run, or for each `STEPS_A_STREAM` samples
 
     @property
@@ -94,46 +114,55 @@ def make_plan(
     seed: int,
     max_generations: int = 1,
     horizon: int = 0,
+    record_stride: int = 0,
     parent: Sequence[int] | None = None,
 ) -> Plan:
     space = space_of(landscape)
     sizes = (
         ("n", space.n, MAX_POSITIONS),
-        ("L", space.L, MAX_L),
+        ("L", most_others(space), MAX_L),
         ("lambda", algorithm.children, MAX_POPULATION),
         ("mu", algorithm.population, MAX_POPULATION),
     )
     for name, size, most in sizes:
         if size > most:
             raise LimitError(f"{name} = {size:,} is past the simulator's limit of {most:,}")
-    fields = fields_of(space)
-    masks = masks_of(space, fields, parent or (0,) * space.n)
+    if parent and classes_in(space) > MAX_CLASSES:
+        raise LimitError(f"a one-step batch is limited to spaces of {MAX_CLASSES:,} classes")
+    fields, start, selection = fields_of(space), start_of(landscape, algorithm), algorithm.selection
+    masks = masks_of(space, fields, parent or start or (0,) * space.n)
     count = strength(algorithm.mutation, space)
     rows = [coin_weights(space.n, count)] if isinstance(count, Fraction) else list(map(given_weights, count.rows))
     fixed = isinstance(count, CountLaw) and not count.by_distance and len(count.rows[0]) == 1
     row_length = max(USUAL_COUNTS + 1, *map(len, rows))
     if len(rows) * row_length > _MAX_THRESHOLDS:
         raise LimitError(f"counts that depend on the distance are limited to {_MAX_THRESHOLDS:,} entries")
-    lookup, layout = _lookup(landscape, fields, needs_distances=bool(horizon) or len(rows) > 1), layout_of(space)
-    others = space.L if space.n2 else 1
+    lookup = _lookup(landscape, fields, needs_distances=bool(horizon and not record_stride) or len(rows) > 1)
+    regular = Space.layers(space.n, most_others(space)) if is_mixed(space) else space
+    layout, others, is_fair = layout_of(regular), most_others(space), algorithm.mutation.name == "offspring-fair"
     settings = Settings(
         seed=(require_integer("the seed", seed, 0, 2**64 - 1) + 2**63) % 2**64 - 2**63,
         runs=require_integer("the number of runs or samples", runs, 1, MAX_RUNS),
         max_generations=require_integer("max-generations", max_generations, 0, MAX_GENERATIONS),
-        horizon=require_integer("occupancy", horizon, 0, MAX_GENERATIONS),
+        horizon=require_integer("occupancy", horizon, 0, MAX_GENERATIONS + bool(record_stride)),
+        record_stride=record_stride,
         population=algorithm.population,
         children=algorithm.children,
-        choose_parents=int(bool(algorithm.offspring)),
-        ties=TIES.index(algorithm.ties),
+        tournament=0 if selection.paired else selection.tournament,
+        survival=SURVIVALS.index(selection.survival),
+        ties=TIES.index(algorithm.ties) if selection.is_elitist else OFFSPRING,
         multiset=int(algorithm.init == "multiset"),
-        n1=space.n1,
+        given_start=int(start is not None),
+        groups=len(space.groups),
+        mixed=int(is_mixed(space)),
+        n1=regular.n1,
         n=space.n,
         others=others,
         others_reciprocal=_reciprocal(others),
         operations_a_draw=max(count for count in range(1, 9) if (others + 1) ** count <= 256),
         **layout._asdict(),
         slots_reciprocal=_reciprocal(layout.slots),
-        choices=space.n1 + space.n2 * (others if algorithm.mutation.name == "offspring-fair" else 1),
+        choices=neighbours_in(space) if is_fair else space.n,
         fixed_count=len(rows[0]) - 1 if fixed else 0,
         by_distance=int(len(rows) > 1),
         row_length=row_length,
@@ -150,7 +179,10 @@ def make_plan(
     copying, offsets, ranks, distances = (np.array(array, np.int32) for array in arrays)
     thresholds = np.concatenate([thresholds_of(weights, settings.rarity, row_length) for weights in rows])
     streams = settings.runs if parent is None else -(-settings.runs // STEPS_A_STREAM)
-    return Plan(settings, masks, thresholds, copying, offsets, ranks, distances, streams)
+    unused = np.zeros(1, np.int32)
+    places = places_of(fields, is_fair) if is_mixed(space) else unused
+    classes = class_masks(space, fields) if parent else unused
+    return Plan(settings, masks, thresholds, copying, offsets, ranks, distances, places, classes, streams)
 
 
 def _reciprocal(divisor: int) -> int:

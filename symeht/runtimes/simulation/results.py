@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from symeht.grades import Grade
 from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.budget import Budget, with_error
 from symeht.runtimes.model.landscape import Landscape, describe
-from symeht.runtimes.model.space import Genotype
+from symeht.runtimes.model.space import Class, Genotype
+from symeht.runtimes.simulation.budgets import Share
 
 _NORMAL_95 = 1.959963984540054
 
@@ -31,6 +33,9 @@ class Simulation:
     """Sorted rows (t, d, γ, count): how many runs had not hit by generation t, and were then in χ_d^γ."""
     seconds: float
     device: str
+    within_budget: Share | None = None
+    """The estimate of P(T ≤ budget), if one was given. Unfinished runs do not affect it."""
+    budget: Budget | None = None
     grade: Grade = field(default=Grade.EMPIRICAL, init=False)
 
     @cached_property
@@ -50,6 +55,11 @@ class Simulation:
         return None if self.unfinished else self._total_time / self.runs
 
     @property
+    def evaluations(self) -> float | None:
+        """μ + λ times the mean."""
+        return None if self.mean is None else self.algorithm.population + self.algorithm.children * self.mean
+
+    @property
     def stderr(self) -> float | None:
         if self.unfinished or self.runs == 1:
             return None
@@ -65,15 +75,23 @@ class Simulation:
         return max(0.0, mean - _NORMAL_95 * stderr), mean + _NORMAL_95 * stderr
 
     def to_json(self) -> dict[str, object]:
-        names = "mean stderr interval runs unfinished offspring seconds device seed max_generations grade"
+        names = "mean stderr interval evaluations runs unfinished offspring seconds device seed max_generations grade"
         return {
             **{name: getattr(self, name) for name in names.split()},
             "model": describe(self.landscape, self.algorithm),
             "histogram": [list(pair) for pair in self.histogram.items()],
             "occupancy": self.occupancy.tolist(),
+            "within_budget": self.within_budget and self.within_budget.to_json(),
+            "budget": self.budget and self.budget.to_json(),
         }
 
     def latex(self) -> str:
+        if not (self.budget and self.within_budget):
+            return self._mean_latex()
+        within = rf"\Pr[T \le {self.budget.curve[-1].generation}] {self.within_budget._relation_latex()}"
+        return rf"{self._mean_latex()}, \quad {within}"
+
+    def _mean_latex(self) -> str:
         if self.mean is None:
             return (
                 rf"\text{{{self.unfinished} of {self.runs} runs unfinished "
@@ -85,6 +103,12 @@ class Simulation:
         return rf"${self.latex()} \quad \text{{({self.grade}: {self.runs} runs, seed {self.seed})}}$"
 
     def __repr__(self) -> str:
+        if self.budget is None:
+            return self._mean_text()
+        within = f"P(T <= {self.budget.curve[-1].generation}) ≈ {self.within_budget!r}"
+        return f"{self._mean_text()}\n{within}\n{self.budget!r}"
+
+    def _mean_text(self) -> str:
         source = f"[{self.grade}: {self.runs:,} runs, seed {self.seed}]"
         if self.mean is None:
             return (
@@ -97,22 +121,14 @@ class Simulation:
 
 @dataclass(frozen=True, kw_only=True)
 class StepSample:
-    """Many children of one parent, counted by class (d1, d2) against the optimum, which is all ones."""
+    """Many children of one parent, counted by class, such as (d1, d2), against the optimum, which is all ones."""
 
     parent: Genotype
     samples: int
     seed: int
-    children: Mapping[tuple[int, int], int]
-    survivors: Mapping[tuple[int, int], int]
+    children: Mapping[Class, int]
+    survivors: Mapping[Class, int]
     """The class of whoever wins (1+1) selection, child or parent."""
     seconds: float
     device: str
     grade: Grade = field(default=Grade.EMPIRICAL, init=False)
-
-
-def with_error(mean: float, error: float | None) -> str:
-    """Both to the error's second significant digit."""
-    if not error:
-        return f"{mean:g}"
-    decimals = max(0, 1 - math.floor(math.log10(error)))
-    return f"{mean:.{decimals}f} ± {error:.{decimals}f}"

@@ -24,6 +24,8 @@ MUTATIONS += [
 _chance = random.Random(1)
 RUGGED = Table(Space(4, 3, 2), [_chance.choice([None, *range(200)]) for _ in range(432)])
 LANDSCAPES = [Space(21, 5, 2), Space(0, 8, 15), Space(40, 6, 4), Space(64, 0, 1), Space(70, 50, 255), RUGGED]
+MIXED = [Space.genes("3x5,9x2,2x3"), Space.genes("30x2,9x200,7x3,3x17")]
+MIXED_TABLE = Table(Space.genes("1x5,4x2,2x3"), [_chance.choice([None, *range(400)]) for _ in range(720)])
 PROBLEMS = [
     Problem("leadingones", Space(3, 70, 1)),
     Problem("leadingones", Space(5, 3, 2)),
@@ -92,9 +94,26 @@ def test_runs_are_identical(landscape, size):
 
 
 @pytest.mark.usefixtures("gpu")
-@pytest.mark.parametrize("space", LANDSCAPES[:-1], ids=str)
+@pytest.mark.parametrize("landscape", [LANDSCAPES[0], *MIXED, MIXED_TABLE, PROBLEMS[1]], ids=str)
+@pytest.mark.parametrize(
+    ("survival", "parents", "children"),
+    [("plus", 7, 3), ("comma", 1, 1), ("comma", 1, 6), ("comma", 5, 9), ("aging", 1, 1), ("aging", 7, 3)],
+)
+def test_other_selection_a_start_and_a_budget_are_identical(landscape, survival, parents, children):
+    n = landscape.n if isinstance(landscape, Space) else landscape.space.n
+    starts = itertools.cycle([{}, {"start": [0] * n}, {"init": "multiset"}])
+    for mutation, tournament, start in zip(MUTATIONS, itertools.cycle([1, 4]), starts, strict=False):
+        algorithm = Algorithm(mutation, parents, offspring=children, survival=survival, tournament=tournament, **start)
+        options = {"runs": 100, "max_generations": 230, "occupancy": 5, "budget": 205}
+        on_cpu, on_gpu = (simulate(landscape, algorithm, device=device, **options) for device in ("cpu", "cuda"))
+        assert (on_gpu.histogram, on_gpu.budget) == (on_cpu.histogram, on_cpu.budget), algorithm
+        assert on_gpu.occupancy.tolist() == on_cpu.occupancy.tolist(), algorithm
+
+
+@pytest.mark.usefixtures("gpu")
+@pytest.mark.parametrize("space", LANDSCAPES[:-1] + MIXED, ids=str)
 def test_steps_are_identical(space):
-    parent = naive.genotype_of(space, space.n1 // 2, space.n2 // 2)
+    parent = naive.genotype_of(space, *(count // 2 for count, _ in space.groups))
     for mutation, ties in zip(MUTATIONS, itertools.cycle(["uniform", "offspring", "parents"]), strict=False):
         algorithm = Algorithm(mutation, ties=ties)
         on_cpu, on_gpu = (

@@ -1,6 +1,7 @@
 """Readers for the files that benchmarks come in."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 
 from symeht.errors import InputError
@@ -12,7 +13,7 @@ from symeht.runtimes.model.formats.tfrecord import read_tfrecord
 _PICKLES = (".pkl", ".pickle", ".pth", ".pt", ".pbz2", ".joblib", ".npy")
 
 
-def read_file(path: Path, column: str | None) -> Contents:
+def read_file(path: Path, column: str | None, layers: Sequence[str] | None = None) -> Contents:
     """The file's ending says what it is; anything but JSON and tfrecord is read as CSV."""
     suffix = path.suffix.lower()
     try:
@@ -23,8 +24,10 @@ def read_file(path: Path, column: str | None) -> Contents:
                     "and write `genotype,accuracy` rows to a CSV file"
                 )
             if suffix in (".tfrecord", ".tfrecords"):
+                if layers is not None:
+                    raise InputError("a tfrecord has cells, and no columns of layers")
                 return read_tfrecord(file, column)
-            return (read_json if suffix == ".json" else read_delimited)(file, column)
+            return (read_json if suffix == ".json" else read_delimited)(file, column, layers)
     except OSError as error:
         raise InputError(f"{path}: {str(error.strerror).lower()}") from None
     except UnicodeDecodeError:

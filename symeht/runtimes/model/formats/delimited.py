@@ -4,8 +4,9 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from operator import itemgetter
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from symeht.errors import InputError
 from symeht.runtimes.model.formats.rows import (
@@ -14,8 +15,10 @@ from symeht.runtimes.model.formats.rows import (
     Contents,
     by_cell,
     by_genotype,
+    by_layers,
     choose_column,
     digits,
+    layers_and_fitness,
     plain,
     read_text,
 )
@@ -23,25 +26,40 @@ from symeht.runtimes.model.formats.rows import (
 _CELL_NAMES = ("vertices", "edges", "ops")
 _HEADER_LINES = 100
 _SEPARATORS = ",;\t|"
+_UNQUOTED_LIST = re.compile(r"""(?:^|(?<=[,;\t|])) *(\[[^\]["\n]*\]|\([^()"\n]*\))(?=[,;\t|]|\r?$)""")
+_QUOTED = re.compile(r'"[^"]+"')
 
 
-def read_delimited(file: BinaryIO, column: str | None) -> Contents:
+class _Record(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+def read_delimited(file: BinaryIO, column: str | None, layers: Sequence[str] | None) -> Contents:
     text = read_text(file)
-    lines = text.splitlines()
-    start, separator, key_names = _find_header(lines)
-    records = _records(lines, start, separator)
-    header = next(records)[1]
-    key_columns = [header.index(choose_column(header, name)) for name in key_names]
-    column = choose_column([title for title in header if title and plain(title) not in (*key_names, "hash")], column)
+    lines = _lines(text)
+    start, separator, key_names = _find_header(lines) if layers is None else _header_of_layers(lines)
+    header, *records = _records(lines, start, separator)
+    titles = header.cells
+    if key_names:
+        keys_titles = [choose_column(titles, name) for name in key_names]
+        others = [title for title in titles if title and plain(title) not in (*key_names, "hash")]
+        column = choose_column(others, column)
+    else:
+        whole = [cells for _, cells in _rows(records, titles, 0)]
+        columns = {title: [row[place] for row in whole] for place, title in enumerate(titles) if title}
+        keys_titles, column = layers_and_fitness(columns, column, layers)
+    *key_columns, wanted = (titles.index(choose_column(titles, title)) for title in (*keys_titles, column))
     places, rows = [], []
-    for place, cells in _rows(records, header, max(*key_columns, header.index(column))):
+    for place, cells in _rows(records, titles, max(*key_columns, wanted), len(key_columns) if not key_names else 1):
         places.append(place)
         rows.append(cells)
     if not rows:
         raise InputError("there are no rows below the header")
-    wanted = header.index(column)
     values = _read_numbers([row[wanted] for row in rows], places, separator)
-    if len(key_columns) == 1:
+    if not key_names:
+        contents = by_layers(places, {title: columns[title] for title in keys_titles}, values, column)
+    elif len(key_columns) == 1:
         contents = by_genotype(places, [row[key_columns[0]] for row in rows], values, column)
     else:
         key_cells = itemgetter(*key_columns)
@@ -54,8 +72,10 @@ def read_delimited(file: BinaryIO, column: str | None) -> Contents:
 
 
 def delimited_key_count(file: BinaryIO) -> int:
-    lines = read_text(file).splitlines()
+    lines = _lines(read_text(file))
     start, separator, key_names = _find_header(lines)
+    if not key_names:
+        return 0
     rows = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     header = [title.strip() for title in next(rows)]
     columns = [header.index(choose_column(header, name)) for name in key_names]
@@ -63,30 +83,61 @@ def delimited_key_count(file: BinaryIO) -> int:
     return len({key(row) for row in rows if len(row) > last})
 
 
+def _lines(text: str) -> list[str]:
+    """A list in brackets is one cell, with quotes or without."""
+    lines = text.splitlines()
+    if not any(bracket in text for bracket in "[("):
+        return lines
+    return [line if '"' in line else _UNQUOTED_LIST.sub(r'"\1"', line) for line in lines]
+
+
 def _find_header(lines: list[str]) -> tuple[int, str, Sequence[str]]:
+    """Its line, its separator, and the columns that hold the genotype; none if each layer has one."""
     for number, line in enumerate(lines[:_HEADER_LINES]):
         for separator in _SEPARATORS:
             names = {plain(cell.strip().strip('"')) for cell in line.split(separator)} - {""}
             for key_names in (*((name,) for name in KEY_NAMES), _CELL_NAMES):
                 if set(key_names) < names:
                     return number, separator, key_names
-    raise InputError(
-        "no header found: beside the fitnesses it needs a column `genotype` or `arch`, or `vertices`, `edges` and `ops`"
-    )
+    return _header_of_layers(lines)
 
 
-def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[str, list[str]]]:
+def _header_of_layers(lines: list[str]) -> tuple[int, str, Sequence[str]]:
+    """The first line with a title for each cell of the next ones, except perhaps for a row number."""
+    found = []
+    for separator in _SEPARATORS:
+        filled = [
+            (number, sum(bool(cell.strip()) for cell in _QUOTED.sub("x", line).split(separator)))
+            for number, line in enumerate(lines[:_HEADER_LINES])
+            if line.strip(_SEPARATORS + " ") and not line.startswith("# ")
+        ]
+        for (number, titles), (_, cells) in pairwise(filled):
+            has_row_numbers = lines[number].lstrip('" ').startswith(separator)
+            if titles >= 2 and cells >= 2 and titles + has_row_numbers >= cells:
+                found.append((-titles, number, separator))
+                break
+    if not found:
+        raise InputError(
+            "no header found: beside the fitnesses it needs a column `genotype` or `arch`, or `vertices`, `edges` "
+            "and `ops`, or one for each layer"
+        )
+    _, number, separator = min(found, key=itemgetter(1, 0))
+    return number, separator, ()
+
+
+def _records(lines: list[str], start: int, separator: str) -> Iterator[_Record]:
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
             if any(cells):
-                yield f"line {start + reader.line_num}", cells
+                yield _Record(f"line {start + reader.line_num}", cells)
     except csv.Error as error:
         raise InputError(f"line {start + reader.line_num}: {error}") from None
 
 
-def _rows(records: Iterator[tuple[str, list[str]]], header: list[str], last: int) -> Iterator[tuple[str, list[str]]]:
+def _rows(records: Sequence[_Record], header: list[str], last: int, key_width: int = 1) -> Iterator[_Record]:
+    """A row must reach the column `last`, unless it has only the genotype, which takes `key_width` cells."""
     width = max(place for place, title in enumerate(header) if title) + 1
     for place, cells in records:
         if cells == header or cells[0].startswith("# "):
@@ -94,9 +145,9 @@ def _rows(records: Iterator[tuple[str, list[str]]], header: list[str], last: int
         if any(cells[width:]):
             raise InputError(f"{place} has more cells than the header: is a decimal comma unquoted?")
         # Some programs drop the empty cells of an invalid genotype; a row cut short elsewhere has lost a value.
-        if 1 < len(cells) <= last and cells[-1]:
+        if key_width < len(cells) <= last and cells[-1]:
             raise InputError(f"{place} ends before the column {header[last]!r}")
-        yield place, cells + [""] * (width - len(cells))
+        yield _Record(place, cells + [""] * (width - len(cells)))
 
 
 def _cell_key(cells: Sequence[str], place: str) -> CellKey:

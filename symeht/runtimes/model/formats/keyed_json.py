@@ -1,13 +1,23 @@
-"""Reading JSON: an object keyed by genotype, or a list of objects that each name theirs."""
+"""Reading JSON: an object keyed by genotype, or a list of objects that each name theirs or its layers."""
 
 import json
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import BinaryIO
 
 from symeht.errors import InputError
-from symeht.runtimes.model.formats.rows import KEY_NAMES, Contents, by_genotype, choose_column, plain, read_text
+from symeht.runtimes.model.formats.rows import (
+    KEY_NAMES,
+    Contents,
+    by_genotype,
+    by_layers,
+    choose_column,
+    layers_and_fitness,
+    plain,
+    read_text,
+)
 
 _MAX_EXPONENT = 400
 _QUOTED_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?")
@@ -17,7 +27,7 @@ class _Object(tuple[tuple[str, object], ...]):
     """Key and value pairs, so that a repeated key is seen."""
 
 
-def read_json(file: BinaryIO, column: str | None) -> Contents:
+def read_json(file: BinaryIO, column: str | None, layers: Sequence[str] | None) -> Contents:
     text = read_text(file)
     try:
         stored = json.loads(text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_Object)
@@ -25,6 +35,11 @@ def read_json(file: BinaryIO, column: str | None) -> Contents:
         raise InputError(f"line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg})") from None
     except (RecursionError, ArithmeticError):
         raise InputError("this JSON is nested too deeply, or has too large a number") from None
+    if isinstance(stored, list) and stored and all(isinstance(record, _Object) for record in stored):
+        if layers is not None or not any(plain(name) in KEY_NAMES for name, _ in stored[0]):
+            return _from_layers(stored, column, layers)
+    elif layers is not None:
+        raise InputError("layers are keys of a list of objects, which this is not")
     if isinstance(stored, list):
         stored = _Object((_key(record, place), record) for place, record in enumerate(stored, 1))
     if not isinstance(stored, _Object) or not stored:
@@ -39,6 +54,22 @@ def read_json(file: BinaryIO, column: str | None) -> Contents:
     return by_genotype(places, [key for key, _ in stored], values, column)
 
 
+def _from_layers(records: list[_Object], column: str | None, layers: Sequence[str] | None) -> Contents:
+    entries = [dict(_flattened(record)) for record in records]
+    names = dict.fromkeys(name for entry in entries for name in entry)
+    columns = {name: [_text(entry.get(name)) for entry in entries] for name in names}
+    titles, column = layers_and_fitness(columns, column, layers)
+    places = [f"entry {place + 1}" for place in range(len(entries))]
+    values = [_fitness(entry, column, place) for entry, place in zip(entries, places, strict=True)]
+    return by_layers(places, {title: columns[title] for title in titles}, values, column)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(str, value))}]"
+    return "" if value is None else str(value)
+
+
 def json_key_count(file: BinaryIO) -> int:
     """Of an object keyed by digits, or a list of objects with such keys."""
     names = "|".join(KEY_NAMES)
@@ -50,7 +81,7 @@ def _key(record: object, place: int) -> str:
     keys = [value for name, value in record if plain(name) in KEY_NAMES] if isinstance(record, _Object) else []
     if not keys:
         raise InputError(f"entry {place} has none of the keys {', '.join(KEY_NAMES)}")
-    return str(keys[0])
+    return _text(keys[0])
 
 
 def _flattened(value: object, name: str = "", depth: int = 0) -> list[tuple[str, object]]:

@@ -2,7 +2,7 @@
 
 from symeht.runtimes.simulation.kernel.compiling import inlined
 from symeht.runtimes.simulation.kernel.vectors import Rows, Vector, filled, gather, least, numbers, popcount, select
-from symeht.runtimes.simulation.packing import EDGES, LOW_BITS, MASKS, OPTIMUM, TOP_BITS
+from symeht.runtimes.simulation.packing import LOW_BITS, MASKS, OPTIMUM, TOP_BITS
 from symeht.runtimes.simulation.plan import BY_DISTANCE, HAMMING, TABLE, Plan
 
 WORST_COST = 2**31 - 1
@@ -30,11 +30,15 @@ def hamming(plan: Plan, pool: Rows, words: int, start: int) -> Vector:
 
 
 @inlined
-def wrong_edges(plan: Plan, pool: Rows, words: int, start: int) -> Vector:
-    count = filled(0)
-    for word in range(words):
-        count += popcount(_wrong_fields(plan, pool, start, word) & numbers(plan.masks)[MASKS * word + EDGES])
-    return count
+def class_number(plan: Plan, pool: Rows, words: int, start: int) -> Vector:
+    """Of a member whose cost is its distance."""
+    number, classes = pool[start + words], numbers(plan.classes)
+    for row in range(0, (plan.settings.groups - 1) * (words + 1), words + 1):
+        wrong = filled(0)
+        for word in range(words):
+            wrong += popcount(_wrong_fields(plan, pool, start, word) & classes[row + 1 + word])
+        number += wrong * classes[row]
+    return number
 
 
 @inlined

@@ -9,7 +9,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from symeht.runtimes.simulation.kernel.compiling import LANES, entry_point, inlined
-from symeht.runtimes.simulation.kernel.fitness import evaluate, occupied_cell, wrong_edges
+from symeht.runtimes.simulation.kernel.fitness import class_number, evaluate, occupied_cell
 from symeht.runtimes.simulation.kernel.selection import child_wins, cost_range, survive
 from symeht.runtimes.simulation.kernel.streams import GOLDEN, STATE, copy_stream, start_stream
 from symeht.runtimes.simulation.kernel.variation import breed, draw_parents
@@ -20,6 +20,7 @@ from symeht.runtimes.simulation.kernel.vectors import (
     filled,
     lane_bits,
     lane_numbers,
+    least,
     numbers,
     registers,
     rows,
@@ -31,8 +32,8 @@ from symeht.runtimes.simulation.plan import STEPS_A_STREAM, Plan
 
 # A thread's state. `LIVE` has a bit for each lane with a run, and `BIRTHS` starts the clock's values at their births.
 FINISHED, STARTED, CLOCK, LIVE, IDLED, DEADLINE, WATCHED_UNTIL, BIRTHS = range(8)
-# Its memory, in rows: the streams, one row to hand values to scalar code, and the pool.
-_KEYS, POOL = len(STATE), len(STATE) + 1
+# Its memory, in rows: the streams, one row to hand values to scalar code, the least cost so far, and the pool.
+_KEYS, _RECORD, POOL = range(len(STATE), len(STATE) + 3)
 _ALL_LANES = (1 << LANES) - 1
 
 
@@ -77,12 +78,18 @@ def _start_runs(plan: Plan, state: Numbers, cells: Numbers, idle: int, thread: i
 
 
 @inlined
+def _is_watched(plan: Plan, generation: int) -> bool:
+    last, stride = plan.settings.horizon - 1, plan.settings.record_stride
+    return generation == last or (generation < last and (not stride or not generation % stride))
+
+
+@inlined
 def _record(plan: Plan, state: Numbers, cells: Numbers, tally: Words, lanes: int, hits: int) -> None:
     """Tally these lanes' generations, and end the runs that have hit or run out of time."""
     while lanes:
         lane, lanes = trailing_zeros(lanes), lanes & lanes - 1
         generation, has_hit = state[CLOCK] - state[BIRTHS + lane], hits >> lane & 1
-        if has_hit or generation < plan.settings.horizon:
+        if has_hit or _is_watched(plan, generation):
             _tally(tally, generation << 26 | (0 if has_hit else cells[_KEYS * LANES + lane]))
         if has_hit or generation == plan.settings.max_generations:
             state[LIVE] ^= 1 << lane
@@ -124,7 +131,8 @@ def advance_runs(
     threads: int,
     budget: int,
 ) -> None:
-    """Go on for `budget` generations. Tallies t << 26 at a hit, and t << 26 | d << 13 | γ before it.
+    """Go on for `budget` generations. Tallies t << 26 at a hit, and before it t << 26 | d << 13 | γ,
+    or t << 26 | the least cost so far.
 
     `shape` has one item for each word of a genotype. As a tuple it compiles the loops over words away.
     """
@@ -147,6 +155,7 @@ def advance_runs(
                 stream[row] = select(_as_mask(idle), stream[row], kept[row])
             evaluate(plan, pool, words, 0, size)
             best, worst = cost_range(pool, words, 0, size)
+            kept[_RECORD] = select(_as_mask(idle), best, kept[_RECORD])
             state[LIVE], state[IDLED] = state[LIVE] | moved, 0
         elif idle != _ALL_LANES:
             breed(plan, pool, spare, pending, shape, stream)
@@ -160,7 +169,8 @@ def advance_runs(
         hits = lane_bits(best == 0) & moved
         is_watched, is_late = state[CLOCK] < state[WATCHED_UNTIL], state[CLOCK] >= state[DEADLINE]
         if is_watched:
-            kept[_KEYS] = occupied_cell(plan, pool, words)
+            kept[_RECORD] = least(kept[_RECORD], best)
+            kept[_KEYS] = kept[_RECORD] if settings.record_stride else occupied_cell(plan, pool, words)
         _record(plan, state, numbers(memory), tally, moved if is_watched or is_late else hits, hits)
         if is_late:
             state[DEADLINE] = _next_deadline(plan, state)
@@ -178,7 +188,7 @@ def advance_steps(
     threads: int,
     budget: int,
 ) -> None:
-    """Make `budget` more children of the given parent in each lane. Tallies wins << 26 | d1 << 13 | d2.
+    """Make `budget` more children of the given parent in each lane. Tallies wins << 26 | the class's number.
 
     Here a run is `STEPS_A_STREAM` samples, which share a stream.
     """
@@ -196,8 +206,8 @@ def advance_steps(
         copy_stream(kept, stream)
         breed(plan, pool, spare, pending, shape, stream)
         evaluate(plan, pool, words, child, 1)
-        wins, edges = child_wins(plan, pool[child + words], pool[words], stream), wrong_edges(plan, pool, words, child)
-        kept[_KEYS] = wins & 1 << 26 | edges << 13 | pool[child + words] - edges
+        wins = child_wins(plan, pool[child + words], pool[words], stream)
+        kept[_KEYS] = wins & 1 << 26 | class_number(plan, pool, words, child)
         copy_stream(stream, kept)
         for lane in range(LANES):
             if (thread + threads * (state[STARTED] + lane)) * STEPS_A_STREAM + step < settings.runs:

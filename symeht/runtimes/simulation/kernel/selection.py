@@ -1,4 +1,4 @@
-"""Truncation without sorting: find the worst cost that survives by counting, break its ties, and close the gaps."""
+"""Survival. Truncation counts to find the worst cost that survives, breaks its ties, and closes the gaps."""
 
 from symeht.runtimes.simulation.kernel.compiling import inlined
 from symeht.runtimes.simulation.kernel.fitness import WORST_COST, evaluate
@@ -15,7 +15,7 @@ from symeht.runtimes.simulation.kernel.vectors import (
     overwrite,
     select,
 )
-from symeht.runtimes.simulation.plan import OFFSPRING, PARENTS, TABLE, UNIFORM, Plan
+from symeht.runtimes.simulation.plan import AGING, COMMA, OFFSPRING, PARENTS, TABLE, UNIFORM, Plan
 
 
 @inlined
@@ -127,6 +127,21 @@ def _close_gaps(pool: Rows, words: int, first: int, count: int) -> None:
 
 @inlined
 def survive(plan: Plan, pool: Rows, words: int, stream: Rows, best: Vector, worst: Vector) -> tuple[Vector, Vector]:
+    """Takes and gives the range of the parents' costs. Aging needs only that of the youngest, to see a hit."""
+    size, children = plan.settings.population, plan.settings.children
+    if plan.settings.survival == AGING:
+        for row in range(size * (words + 1)):
+            pool[row] = pool[row + children * (words + 1)]
+        return cost_range(pool, words, size - children, children)
+    if plan.settings.survival == COMMA:  # the parents tie with the worst child, and the children win ties
+        best = worst = cost_range(pool, words, size, children)[1]
+        for member in range(size):
+            pool[member * (words + 1) + words] = worst
+    return _truncate(plan, pool, words, stream, best, worst)
+
+
+@inlined
+def _truncate(plan: Plan, pool: Rows, words: int, stream: Rows, best: Vector, worst: Vector) -> tuple[Vector, Vector]:
     """The next parents are the surviving parents, then the surviving children backwards. Returns their cost range."""
     settings, stride = plan.settings, words + 1
     size, children = settings.population, settings.children

@@ -15,6 +15,7 @@ from symeht.runtimes.simulation.kernel.vectors import (
     high_product,
     lane_bits,
     lane_numbers,
+    least,
     numbers,
     overwrite,
     registers,
@@ -23,15 +24,18 @@ from symeht.runtimes.simulation.kernel.vectors import (
     second_choice,
     select,
 )
-from symeht.runtimes.simulation.packing import EDGES, MASKS
+from symeht.runtimes.simulation.packing import EDGES, MASKS, OTHERS_AT, PARENT, SHIFT_AT, VALUE_AT, WORD_AT
 from symeht.runtimes.simulation.plan import FIRST_TRIES, USUAL_COUNTS, Plan
 
 _SHORT = 12  # words: up to here, going through all of them is faster than fetching one for each lane
 
+# A position's word, shift and mask; a new value below its highest; and the highest, which stands in for the old one.
+_Choice = tuple[Vector, Vector, Vector, Vector, Vector]
+
 
 @inlined
 def _word_of(pool: Rows, words: int, members: Vector, word: int) -> Vector:
-    """For each lane, a word of a parent of its own choice."""
+    """For each lane, a word of a parent of its own choice. The one after the last is its cost."""
     return gather(pool, (members * (words + 1) + word) * LANES + lane_numbers())
 
 
@@ -52,11 +56,27 @@ def _draw_genotype(plan: Plan, genes: Rows, words: int, stream: Rows) -> None:
 
 
 @inlined
+def _draw_mixed_genotype(plan: Plan, genes: Rows, words: int, stream: Rows) -> None:
+    for word in range(words):
+        genes[word] = filled(0)
+    for position in range(plan.settings.n):
+        place = numbers(plan.places)[position]
+        value = high_product(draw(stream), (place >> OTHERS_AT & 255) + 1)
+        genes[place >> WORD_AT if words > 1 else 0] |= value << (place >> SHIFT_AT & 31)
+
+
+@inlined
 def draw_parents(plan: Plan, pool: Rows, spare: Rows, shape: Sized, stream: Rows, fresh: Vector) -> None:
     """In the `fresh` lanes; all lanes' streams move on. The costs are left to be found."""
     words, genes = len(shape), registers(shape, spare)
     for member in range(plan.settings.population):
-        _draw_genotype(plan, genes, words, stream)
+        if plan.settings.given_start:
+            for word in range(words):
+                genes[word] = filled(numbers(plan.masks)[MASKS * word + PARENT])
+        elif plan.settings.mixed:
+            _draw_mixed_genotype(plan, genes, words, stream)
+        else:
+            _draw_genotype(plan, genes, words, stream)
         if plan.settings.multiset and member:
             copies = draw(stream) >> 1 < numbers(plan.copy_thresholds)[member]
             originals = high_product(draw(stream), member)
@@ -79,8 +99,7 @@ def _word_at(rows: Rows, start: int, words: int, which: Vector) -> Vector:
 
 
 @inlined
-def _mutate(plan: Plan, pool: Rows, start: int, genes: Rows, words: int, random: Vector, wanted: Vector) -> Vector:
-    """Change a position in the `wanted` lanes, unless it differs from the parent's. Returns where one changed."""
+def _computed_choice(plan: Plan, words: int, random: Vector) -> _Choice:
     settings = plan.settings
     choice = high_product(random, settings.choices)
     is_edge, operation = choice < settings.n1, choice - settings.n1
@@ -98,9 +117,34 @@ def _mutate(plan: Plan, pool: Rows, start: int, genes: Rows, words: int, random:
         which = select(is_edge, choice >> 5, further + (settings.n1 >> 5))
         shift = select(is_edge, choice & 31, (slot - further * settings.slots) * settings.field_bits + settings.padding)
     field = select(is_edge, 1, (1 << settings.field_bits) - 1)
+    return which, shift, field, select(is_edge, 0, value), select(is_edge, 1, settings.others)
+
+
+@inlined
+def _listed_choice(plan: Plan, random: Vector) -> _Choice:
+    settings = plan.settings
+    place = gather(numbers(plan.places), high_product(random, settings.choices) + settings.n)
+    others, value = place >> OTHERS_AT & 255, place >> VALUE_AT & 255
+    if settings.choices == settings.n:
+        value = high_product(random * settings.choices, others)
+    field = others
+    for distance in 1, 2, 4:  # sets all bits below the highest
+        field |= field >> distance
+    return place >> WORD_AT, place >> SHIFT_AT & 31, field, value, others
+
+
+@inlined
+def _mutate(plan: Plan, pool: Rows, start: int, genes: Rows, words: int, random: Vector, wanted: Vector) -> Vector:
+    """Change a position in the `wanted` lanes, unless it differs from the parent's. Returns where one changed."""
+    if plan.settings.mixed:
+        which, shift, field, value, highest = _listed_choice(plan, random)
+    else:
+        which, shift, field, value, highest = _computed_choice(plan, words, random)
+    if words == 1:
+        which = filled(0)
     inherited = _word_at(pool, start, words, which)
     old = inherited >> shift & field
-    change = select(is_edge, 1, old ^ select(value == old, settings.others, value)) << shift
+    change = (old ^ select(value == old, highest, value)) << shift
     own = _word_at(genes, 0, words, which)
     changed = wanted & ((own ^ inherited) & field << shift == 0)
     own = select(changed, own ^ change, own)
@@ -137,14 +181,27 @@ def _draw_count(plan: Plan, pool: Rows, start: int, words: int, stream: Rows) ->
 
 
 @inlined
+def _tournament(plan: Plan, pool: Rows, words: int, stream: Rows) -> Vector:
+    """Of equally good contestants the first wins, who is uniform among them."""
+    winner = high_product(draw(stream), plan.settings.population)
+    if plan.settings.tournament > 1:
+        best = _word_of(pool, words, winner, words)
+        for _ in range(1, plan.settings.tournament):
+            rival = high_product(draw(stream), plan.settings.population)
+            cost = _word_of(pool, words, rival, words)
+            winner, best = select(cost < best, rival, winner), least(cost, best)
+    return winner
+
+
+@inlined
 def _choose_parents(plan: Plan, pool: Rows, words: int, stream: Rows) -> int:
     """The member from which on the children's parents stand in a row. Chosen ones are copied behind the children."""
     settings = plan.settings
-    if not settings.choose_parents:
+    if not settings.tournament:
         return 0
     first = settings.population + settings.children
     for member in range(first, first + settings.children):
-        chosen = high_product(draw(stream), settings.population)
+        chosen = _tournament(plan, pool, words, stream)
         for word in range(words):
             genes = _word_of(pool, words, chosen, word) if settings.population > 1 else pool[word]
             pool[member * (words + 1) + word] = genes
