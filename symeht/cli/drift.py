@@ -29,6 +29,9 @@ def drift(
     n1: Annotated[int | None, whole(help="Or the numbers of edges,")] = None,
     n2: Annotated[int | None, whole(help="and of operations,")] = None,
     highest: Annotated[int | None, whole("--L", help="and the highest operation.")] = None,
+    genes: Annotated[
+        str | None, typer.Option(metavar="GROUPS", help="Or groups, such as 21x2,5x3,4x5, with states d1, d2, d3.")
+    ] = None,
     conclude: Annotated[str | None, typer.Option(metavar="FORMULA", help="A simpler bound that is to follow.")] = None,
     timeout: Timeout = 10.0,
     width: Width = TEXT_WIDTH,
@@ -38,7 +41,7 @@ def drift(
     from symeht.drift.api import drift_theorem
 
     operator = Model(mutation=mutation, rate=rate).operator() if mutation or rate else None
-    model = Model().with_options(space=space, nodes=nodes, n1=n1, n2=n2, L=highest)
+    model = Model().with_options(space=space, nodes=nodes, n1=n1, n2=n2, L=highest, genes=genes)
     result = drift_theorem(
         theorem,
         drift,

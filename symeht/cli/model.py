@@ -200,7 +200,8 @@ class Model:
             )
         if given.get("n2") and "L" not in given:
             raise InputError("give --L, the highest operation")
-        space = self.mixed_space() or Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
+        preset = None if self.space is None else Space.preset(self.space)  # which has its operations' names
+        space = preset or self.mixed_space() or Space(given.get("n1", 0), given.get("n2", 0), given.get("L", 1))
         return space if self._is_hamming() else self._problem(space)
 
     def _is_hamming(self) -> bool:

@@ -9,7 +9,7 @@ from symeht.expressions.conditions import IN_REALS, integer, relation
 from symeht.expressions.functions import FLOOR
 from symeht.expressions.tree import Expr, node, ordered, simplified, symbols_in
 from symeht.grades import Grade
-from symeht.papers.parsing.inputs import assumptions_of, expression_of
+from symeht.papers.parsing.inputs import assumptions_of, expression_of, refuse_chance
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
 from symeht.runtimes.lemmas.closed_times import MEAN_TIME
 from symeht.runtimes.lemmas.statement import Formula, Reason
@@ -53,6 +53,7 @@ def drift_theorem(
     by_levels, is_lower = theorem == "fitness-levels", theorem == "additive-lower"
     given = [each for each in (drift, potential, start, bound, conclude) if each is not None]
     assumptions = tuple(dict.fromkeys([integer(n), n >= 1, *assumptions_of(assume, *given)]))
+    refuse_chance(assumptions, "a drift theorem")
     potential, drift, start = map(expression_of, (potential, drift, start))
     classes = Classes(space) if space is not None or symbols_in(potential, drift) & {d1, d2} else None
     process = Process(potential, drift, start, assumptions, require_timeout(timeout), classes)
@@ -83,7 +84,7 @@ def drift_theorem(
     method = "fitness-level method" if by_levels else f"{name} drift theorem"
     argument.reasons.append(Reason(prose(f"The {method} gives"), MEAN_TIME, tidied(time), SIGN_LATEX[sign]))
     if conclude is not None:
-        if strangers := ordered(expression_of(conclude).symbols & ({d, d1, d2} if classes else {d})):
+        if strangers := ordered(expression_of(conclude).symbols & ({d, *process.groups.wrong} if classes else {d})):
             raise InputError(f"the conclusion cannot depend on the state {strangers[0].name}")
         argument.require([Requirement(relation(time, sign, expression_of(conclude)))])
         time = expression_of(conclude)
@@ -105,7 +106,7 @@ def _require_roles(theorem: str, process: Process, rate: Expr) -> None:
     """The state d and the potential x are the theorem's own variables: no assumption may narrow them."""
     if symbols_in(process.start, *process.assumptions) & {d, x}:
         raise InputError("d is the state and x the argument of h: neither can be in the start or the assumptions")
-    if process.classes is not None and symbols_in(rate, process.start, *process.assumptions) & {d1, d2}:
+    if process.classes is not None and symbols_in(rate, process.start, *process.assumptions) & {*process.groups.wrong}:
         raise InputError(
             "d1 and d2 are the state: they can be in the drift and the potential, but give a bound without"
         )
@@ -123,7 +124,11 @@ def _of_start(start: Expr) -> list[Requirement]:
 def _states_sentence(process: Process, by_levels: bool) -> Prose:
     states = prose("The state $@d$ runs from $@start$ down to $0$", start=shown(process.start))
     if process.classes is not None:
-        states = prose("A class has $@d1$ wrong edges and $@d2$ wrong operations, and $@d = @d1 + @d2$. ") + states
+        classes = process.groups.words(
+            "A class has $@d1$ wrong edges and $@d2$ wrong operations, and $@d = @d1 + @d2$. ",
+            "A class has $@d_@g$ wrong positions in each group $@g$, and $@d$ is their sum. ",
+        )
+        states = prose(classes) + states
     return states + ("." if by_levels else prose(", and its potential is $@g$.", g=shown(process.potential)))
 
 

@@ -16,7 +16,8 @@ from symeht.expressions.functions import MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, ZERO, Expr, Operand, as_expr, fresh_symbol, node, substituted, symbols_in
 from symeht.runtimes.lemmas.catalogue import rate_expression
-from symeht.runtimes.lemmas.symbols import L, d, d1, d2, n, n1, n2, x
+from symeht.runtimes.lemmas.groups import EDGES_AND_OPERATIONS, Groups
+from symeht.runtimes.lemmas.symbols import Q, d, n, x
 from symeht.runtimes.model.mutation import Mutation
 
 _RISING = "h does not decrease"
@@ -48,25 +49,30 @@ class Process:
     start: Expr
     assumptions: tuple[Expr, ...]
     seconds: float
-    classes: Classes | None = None  # if a state is a class (d1, d2), of which d is the distance
+    classes: Classes | None = None  # if a state is a class, such as (d1, d2), of which d is the distance
+
+    @property
+    def groups(self) -> Groups:
+        return self.classes.groups if self.classes else EDGES_AND_OPERATIONS
 
     @property
     def is_by_distance(self) -> bool:
-        return self.potential.symbols.isdisjoint((d1, d2))
+        return self.potential.symbols.isdisjoint(self.groups.wrong)
 
     def g(self, state: Operand) -> Expr:
-        """A potential of the class is only asked for at the distances 0, n and 1, where it is the lesser of two."""
+        """A potential of the class is only asked for at the distances 0, n and 1, where its least value is taken."""
         state = as_expr(state)
         if self.is_by_distance:
             return substituted(self.potential, {d: state})
         if state is ONE:
-            return node(MIN, self.in_class(ONE, ZERO), self.in_class(ZERO, ONE))
+            wrong = self.groups.wrong
+            return node(MIN, *(self.in_class(*(ONE if other is own else ZERO for other in wrong)) for own in wrong))
         if state not in (ZERO, n):
             raise InputError("with a potential in d1 and d2, the start is n: all positions are wrong")
-        return self.in_class(n1, n2) if state is n else self.in_class(ZERO, ZERO)
+        return self.in_class(*(alphabet.size if state is n else ZERO for alphabet in self.groups.alphabets))
 
-    def in_class(self, edges: Expr, operations: Expr) -> Expr:
-        return substituted(self.potential, {d1: edges, d2: operations, d: edges + operations})
+    def in_class(self, *wrong: Expr) -> Expr:
+        return substituted(self.potential, {**dict(zip(self.groups.wrong, wrong, strict=True)), d: ADD(*wrong)})
 
     def of_potential(self) -> list[Requirement]:
         return [
@@ -128,9 +134,9 @@ def of_operator(process: Process, mutation: Mutation, by_levels: bool) -> Iterat
     if mutation.rate:
         rate = arranged(rate_expression(mutation.rate))
         yield from (Requirement(rate > 0), Requirement(rate <= 1))
-    edges, operations = _repair_chances(mutation, process.classes is not None)
+    chances = _repair_chances(mutation, process)
     if process.is_by_distance:
-        chance = arranged(d * edges if process.classes is None else d1 * edges + d2 * operations)
+        chance = arranged(ADD(*(wrong * chance for wrong, chance in chances.items())))
         gain = difference(process.potential, process.g(difference(d, ONE)))
         yield in_every_state(gain >= 0)
         yield in_every_state((chance if by_levels else node(MUL, chance, gain)) >= process.drift)
@@ -138,24 +144,27 @@ def of_operator(process: Process, mutation: Mutation, by_levels: bool) -> Iterat
     if mutation.rate:
         raise InputError("bitwise mutation can trade a wrong edge for a wrong operation: write the potential in d")
     terms = []
-    for wrong, chance, after in (d1, edges, (d1 - 1, d2)), (d2, operations, (d1, d2 - 1)):
+    for wrong, chance in chances.items():
+        after = (other - 1 if other is wrong else other for other in chances)
         gain = difference(process.potential, process.in_class(*after))
         terms.append(node(IF, wrong >= 1, node(MUL, arranged(wrong * chance), gain), ZERO))
     # These operators make no other move, so this is the drift itself.
     yield in_every_state(node(ADD, *terms) >= process.drift)
 
 
-def _repair_chances(mutation: Mutation, has_operations: bool) -> tuple[Expr, Expr]:
-    """That a given wrong edge, or a given wrong operation, is repaired and nothing else changes."""
+def _repair_chances(mutation: Mutation, process: Process) -> dict[Expr, Expr]:
+    """By each group's number of wrong positions: that a given one of them is repaired and nothing else changes."""
+    alphabets = process.groups.alphabets
     if mutation.rate:
         rate = rate_expression(mutation.rate)
         alone = rate * (1 - rate) ** (n - 1)
-        return alone, alone / L
-    if mutation.number > 2:
+    elif mutation.number > 2:
         raise InputError("the drift can be checked against one-bit, offspring-fair and bitwise mutation")
-    if mutation.name == "offspring-fair" and has_operations:
-        return 1 / (n1 + L * n2), 1 / (n1 + L * n2)
-    return 1 / n, 1 / (L * n)
+    elif mutation.name == "offspring-fair" and process.classes is not None:
+        return {alphabet.wrong: 1 / dict(process.groups.space_names)[Q] for alphabet in alphabets}
+    else:
+        alone = 1 / n
+    return {d: alone} if process.classes is None else {each.wrong: alone / each.others for each in alphabets}
 
 
 THEOREMS: dict[str, Callable[[Process, Expr], Application]] = {

@@ -17,6 +17,7 @@ from symeht.runtimes.model.landscape import describe
 SPACE = "--n1 3 --n2 0 --L 1"
 WITH_OPERATIONS = "--n1 2 --n2 1 --L 2"
 TABLE = "--rate 1/3 --table t.csv --column a"
+LAYERS = "--rate 1/3 --table layers.csv"
 FITNESS = {"a": "5.04 1 2 5.01 3 0 4 9", "b": "1 2 3 4 8 7 6 5"}
 # For each option, a model without it and one with it. Rounding and ties matter on the table.
 MODELS = {
@@ -25,9 +26,11 @@ MODELS = {
     "n1": (SPACE, "--n1 4 --n2 0 --L 1"),
     "n2": (WITH_OPERATIONS, "--n1 2 --n2 2 --L 2"),
     "L": (WITH_OPERATIONS, "--n1 2 --n2 1 --L 3"),
+    "genes": ("--genes 1x3,1x2", "--genes 1x4,1x2"),
     "fitness": (SPACE, f"{SPACE} --fitness leadingones"),
     "table": (f"{SPACE} --rate 1/3", TABLE),
     "column": (TABLE, "--rate 1/3 --table t.csv --column b"),
+    "layers": (f"{LAYERS} --layers x,y --start 01", f"{LAYERS} --layers y,x --start 01"),
     "minimize": (TABLE, f"{TABLE} --minimize"),
     "within": (TABLE, f"{TABLE} --within 4"),
     "top": (TABLE, f"{TABLE} --top 2"),
@@ -38,6 +41,9 @@ MODELS = {
     "counts": (f"{SPACE} --counts 1:1,2:1", f"{SPACE} --counts 1:5,2:1"),
     "mu": (f"{SPACE} --lambda 2", f"{SPACE} --lambda 2 --mu 1"),
     "population": (SPACE, f"{SPACE} --lambda 2"),
+    "survival": (f"{SPACE} --mu 2", f"{SPACE} --mu 2 --survival aging"),
+    "tournament": (f"{SPACE} --mu 2", f"{SPACE} --mu 2 --tournament 3"),
+    "start": (f"{SPACE} --start 011", f"{SPACE} --start 000"),
     "ties": (f"{SPACE} --fitness needle --rate 1/4", f"{SPACE} --fitness needle --rate 1/4 --ties parents"),
     "init": (f"{SPACE} --lambda 2", f"{SPACE} --lambda 2 --init multiset"),
 }
@@ -47,6 +53,7 @@ COMMANDS = {
     "simulate": "simulate --runs 200 --max-generations 300",
     "sample": "sample -o pi.json --lambdas 1 --runs 100 --generations 5 --degree 0",
     "verify": "verify --samples 100",
+    "race": "race --evaluations 9 ties=offspring init=iid",
     "report": "report -o out --samples 100",
     "expand": "expand @time",
     "expand a formula": "expand n+1",
@@ -67,6 +74,7 @@ def run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = zip(*(column.split() for column in FITNESS.values()), strict=True)
     (tmp_path / "t.csv").write_text("genotype,a,b\n" + "".join(f"{at:03b},{a},{b}\n" for at, (a, b) in enumerate(rows)))
+    (tmp_path / "layers.csv").write_text("x,y,a\n0,0,1\n0,1,4\n1,0,2\n1,1,3\n")
 
     def model_alone(landscape, _folder, algorithms, **_):
         """A whole report takes seconds."""
@@ -96,7 +104,7 @@ def test_every_command_and_option_is_covered():
     assert with_a_model == {name.split()[0] for name in COMMANDS}
 
 
-@pytest.mark.parametrize("option", ["space", "nodes", "n1", "n2", "L"])
+@pytest.mark.parametrize("option", ["space", "nodes", "n1", "n2", "L", "genes"])
 def test_drift_takes_the_space_alone(run, option):
     without, given = (run("drift fitness-levels --drift d/Q", model) for model in MODELS[option])
     assert given is not None and given["value"] != without["value"]

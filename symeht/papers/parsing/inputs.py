@@ -10,6 +10,7 @@ from numbers import Rational, Real
 from typing import Protocol, runtime_checkable
 
 from symeht.errors import InputError, LimitError
+from symeht.expressions.laws import is_about_chance
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, substituted, symbol, symbols_in
 from symeht.expressions.uninterpreted import opaque_in
@@ -78,6 +79,11 @@ def assumptions_of(assume: object, *formulas: object) -> list[Expr]:
     used = symbols_in(*conditions)
     renaming = {symbol(old): new for old, new in spellings.items() if new not in used}
     return list(dict.fromkeys(substituted(condition, renaming) for condition in conditions))
+
+
+def refuse_chance(assumptions: Iterable[Expr], user: str) -> None:
+    if any(map(is_about_chance, assumptions)):
+        raise InputError(f"{user} takes no assumptions about random variables: those are for `check`")
 
 
 def growing_of(names: object) -> tuple[Expr, ...]:

@@ -22,6 +22,7 @@ from symeht.runtimes.model.landscape import Landscape, costs_by_distance, fitnes
 from symeht.runtimes.model.table import Table
 
 _DIGITS = 10
+_BUILDING_SECONDS = 30.0  # a larger chain takes gigabytes
 _RATIONAL_BITS = 100_000
 
 
@@ -30,10 +31,11 @@ def computed_budget(
 ) -> tuple[Quantity, Budget]:
     """P(T ≤ budget) is a rational where that is quick, and else enclosed."""
     times, is_elitist = checkpoints(budget), algorithm.selection.is_elitist
-    chain, whole = chain_to_follow(landscape, algorithm, seconds), without_target(landscape)
+    building = min(seconds, _BUILDING_SECONDS)
+    chain, whole = chain_to_follow(landscape, algorithm, building), without_target(landscape)
     walk = Walk(chain, is_elitist)
     # The best fitness goes on rising after a target that is not the best has been hit.
-    whole_walk = walk if whole is landscape else Walk(chain_to_follow(whole, algorithm, seconds), is_elitist)
+    whole_walk = walk if whole is landscape else Walk(chain_to_follow(whole, algorithm, building), is_elitist)
     best = whole_walk.best_fitness(times, np.array(fitness_by_cost(whole), float), seconds)
     curve = []
     for stage, mean in zip(walk.stages_at(times, seconds), best, strict=True):

@@ -190,11 +190,12 @@ class Formula:
         """
         return f"{self._claim(kind, width, names)}\n{environment('proof', self._own_proof(width, names))}"
 
-    def _claim(self, kind: str, width: float, names: Mapping[str, str] | None = None) -> str:
+    def _claim(self, kind: str, width: float, names: Mapping[str, str] | None = None, is_alone: bool = True) -> str:
+        """One that is not alone is part of a text that has described the space and the algorithm."""
         label, rename, words = self._label(kind), Renaming(self._own_names(names)), heading(self.title, self._groups)
         lines = [f"% Grade: {self.grade}"]
-        # Without the space's conditions, it is part of a text that has described the space and the algorithm.
-        if words.setting and (self._groups.space or integer(n1) in self._conditions or n1 in dict(self._given)):
+        has_space = self._groups.space or integer(n1) in self._conditions or n1 in dict(self._given)
+        if words.setting and has_space and is_alone:
             lines.append((space_sentences(self._groups) + words.setting).latex(rename))
         elif words.setting and not self._hypotheses:
             lines.append(words.setting.latex(rename))

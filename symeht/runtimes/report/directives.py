@@ -31,7 +31,9 @@ _RANGES = "k in Z, k1 in Z, k2 in Z, x > 0, y > 0, z > 0"
 
 
 def meanings(formula: Formula, ties: str) -> str:
-    """For a statement and its proof. The directives cannot name a custom operator."""
+    """For a statement and its proof. The directives cannot name a custom operator, or mixed alphabets."""
+    if formula._groups.space:
+        return RESET
     operator = heading(formula.title).operator
     known = _COUNTS if operator in (None, "custom") else _COUNTS | _OF_AN_OPERATOR
     trees = [formula._lhs, formula._body, *(reason.lhs for reason in formula._reasons if reason.lhs is not None)]

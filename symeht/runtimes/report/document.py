@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from symeht.expressions.tree import CALL, Expr
-from symeht.runtimes.lemmas.building import CLASS_NAMES
 from symeht.runtimes.lemmas.domain import conditions_on
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.headings import heading
 from symeht.runtimes.lemmas.statement import Formula, Reason
 from symeht.runtimes.lemmas.symbols import p
@@ -31,9 +31,12 @@ class Document:
     folder: Path
     width: float
     ties: str
+    groups: Groups
     _parts: list[str] = field(default_factory=list)
-    _meanings: dict[str, Expr] = field(default_factory=lambda: {to_latex(name): value for name, value in CLASS_NAMES})
     _proved: dict[str, Formula] = field(default_factory=dict)  # by the words that refer to it
+
+    def __post_init__(self) -> None:
+        self._meanings: dict[str, Expr] = {to_latex(name): value for name, value in self.groups.class_names}
 
     @property
     def line_width(self) -> float:
@@ -76,7 +79,9 @@ class Document:
         )
         self._meanings |= {to_latex(rename(name)): value for name, value in ((formula._lhs, formula._body), *fresh)}
         conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
-        return replace(formula, _definitions=fresh, _conditions=conditions)._claim(kind, self.line_width)
+        return replace(formula, _definitions=fresh, _conditions=conditions)._claim(
+            kind, self.line_width, is_alone=False
+        )
 
     def _proof(self, kind: str, formula: Formula) -> str:
         """A proof that is mostly an earlier one's refers to that, and gives the steps that differ."""

@@ -8,12 +8,14 @@ from symeht.typesetting.numerals import decimal_latex
 _MATHEMATICS = re.compile(
     r"\((?:\w+, )+\w+\)(?: = \([\d, ]+\))?|\bq(?=-bit)|[\\\w]+ = -?\d+|(?<=rate )[\d/n]+(?:\(\d+\*n\))?"
 )
+_GENES = re.compile(r"(?<=genes )\d+x\d+(?:,\d+x\d+)*")
 
 
 def mathematical(text: str) -> str:
     """Set the symbols of one of symeht's own descriptions as mathematics."""
-    text = re.sub(r"\b(lambda|gamma|mu)\b", r"\\\1", re.sub(r"\b([dnk])([12])\b", r"\1_\2", text))
-    return _MATHEMATICS.sub(r"$\g<0>$", text).replace("*", "")
+    text = re.sub(r"\b(lambda|gamma|mu)\b", r"\\\1", re.sub(r"\b([dnk])([1-8])\b", r"\1_\2", text))
+    text = _MATHEMATICS.sub(r"$\g<0>$", text).replace("*", "")
+    return _GENES.sub(lambda genes: "$" + genes[0].replace("x", r" \times ").replace(",", "$, $") + "$", text)
 
 
 def number(value: float, digits: int = 6) -> str:

@@ -7,10 +7,11 @@ from symeht.expressions.tree import symbol
 from symeht.runtimes.lemmas.catalogue import formula
 from symeht.runtimes.lemmas.closed_times import HAVE_CLOSED_TIMES, MEAN_TIME
 from symeht.runtimes.lemmas.counting import INITIAL_DISTANCE
+from symeht.runtimes.lemmas.groups import groups_of
 from symeht.runtimes.lemmas.headings import own_names
 from symeht.runtimes.lemmas.hitting_time import HittingTime, trap_text
 from symeht.runtimes.lemmas.statement import Formula
-from symeht.runtimes.model.algorithm import Algorithm
+from symeht.runtimes.model.algorithm import INITS, Algorithm
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.model.space import Space
 from symeht.runtimes.report import selection_section
@@ -31,12 +32,13 @@ _DRIFTS = {"drift": r"$@Delta^{\mathrm{m}}$", "elitist-drift": r"$@Delta^{\mathr
 
 def general_formulas(space: Space, algorithms: Sequence[Algorithm]) -> dict[str, Formula]:
     """What the report states, by snippet name, with q and p symbolic."""
-    found = {name: formula(name) for name in ("lemma-1-lower", "lemma-1-upper", "count", "subspace", "subspace-total")}
-    found |= {f"initial-distance-{init}": formula("initial-distance", init=init) for init in ("iid", "multiset")}
+    mixed, found = groups_of(space).space, {name: formula(name) for name in ("lemma-1-lower", "lemma-1-upper")}
+    found |= {name: formula(name, space=mixed) for name in ("count", "subspace", "subspace-total")}
+    found |= {f"initial-distance-{init}": formula("initial-distance", space=mixed, init=init) for init in INITS}
     for algorithm in algorithms:
         name = algorithm.mutation.name
         mutation = algorithm.mutation if name == "custom" else Mutation(name, rate="p" if name == "bitwise" else None)
-        where = space if callable(mutation.counts) else None
+        where = space if callable(mutation.counts) else mixed
         kinds = ["step", "transition", "drift", "elitist-step", "elitist-transition", "elitist-drift"]
         kinds += ["drift-bound", "theorem"]
         if name in HAVE_CLOSED_TIMES:
@@ -103,7 +105,8 @@ def mutation_section(
     document.add(
         r"A child's distance is $d + k$ with probability $P(k)$. The drift is $\Delta^{\mathrm{m}}$ under "
         r"mutation alone and $\Delta^{\mathrm{e}}$ under $(1+1)$ selection. Each has the operator as a subscript. "
-        r"Appendix~\ref{sec:joint} has the joint laws of the changes in $d_1$ and $d_2$."
+        r"Appendix~\ref{sec:joint} has the joint laws of the changes in "
+        + document.groups.words("$d_1$ and $d_2$.", "all $d_g$.")
     )
     laws = {}
     for name, mutations in by_operator(algorithms).items():

@@ -6,7 +6,7 @@ from symeht.runtimes.lemmas.headings import SUBSCRIPTS
 from symeht.runtimes.lemmas.hitting_time import HittingTime
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, Problem, fitness_name, space_of
-from symeht.runtimes.model.space import Space
+from symeht.runtimes.model.space import Space, is_mixed, neighbours_in
 from symeht.runtimes.model.table import Table
 from symeht.runtimes.report.bound_sections import Sweep
 from symeht.runtimes.report.document import Document
@@ -15,6 +15,7 @@ from symeht.runtimes.report.lemma_sections import by_operator
 from symeht.runtimes.report.selection_section import is_standard
 from symeht.runtimes.report.statistics import POWER
 from symeht.typesetting.blocks import environment
+from symeht.typesetting.prose import listed
 from symeht.typesetting.text import escape
 
 _OPERATORS = {
@@ -37,6 +38,25 @@ def fitness_words(landscape: Landscape) -> str:
     return fitness_name(landscape) if isinstance(landscape, Problem) else f"that of {escape(landscape.name)}"
 
 
+def groups_words(space: Space) -> str:
+    groups = listed([f"${positions}$ with ${values}$ values" for positions, values in space.groups])
+    sizes = f"$n = {space.n}$ positions and $Q = {neighbours_in(space)}$ neighbours"
+    return f"these groups of positions: {groups}. Each has {sizes}"
+
+
+def _space_sentences(space: Space) -> str:
+    if is_mixed(space):
+        return (
+            f"Genotypes have {groups_words(space)}. Against the optimum, a genotype has $d_g$ wrong positions in "
+            "group $g$, and its distance $d$ is their sum."
+        )
+    return rf"""A genotype has $n_1$ binary positions (edges) and $n_2$ positions over $\{{0, \dots, L\}}$ (operations).
+The formulas hold for all integers $n_1, n_2 \ge 0$ and $L \ge 1$ with $n = n_1 + n_2 \ge 1$; the numbers are for
+$n_1 = {space.n1}$, $n_2 = {space.n2}$ and $L = {space.L}$. A genotype has $Q = n_1 + L n_2$ neighbours.
+Against the optimum, a genotype has $d_1$ wrong
+edges and $d_2$ wrong operations, and its distance is $d = d_1 + d_2$."""
+
+
 def model_section(document: Document, landscape: Landscape, algorithms: Sequence[Algorithm]) -> None:
     space, algorithm = space_of(landscape), algorithms[0]
     fitness = "Fitness is $-d$."
@@ -54,11 +74,7 @@ def model_section(document: Document, landscape: Landscape, algorithms: Sequence
     document.section("Model", "model")
     document.snippet(
         "model",
-        rf"""A genotype has $n_1$ binary positions (edges) and $n_2$ positions over $\{{0, \dots, L\}}$ (operations).
-The formulas hold for all integers $n_1, n_2 \ge 0$ and $L \ge 1$ with $n = n_1 + n_2 \ge 1$; the numbers are for
-$n_1 = {space.n1}$, $n_2 = {space.n2}$ and $L = {space.L}$. A genotype has $Q = n_1 + L n_2$ neighbours.
-Against the optimum, a genotype has $d_1$ wrong
-edges and $d_2$ wrong operations, and its distance is $d = d_1 + d_2$. {fitness}
+        rf"""{_space_sentences(space)} {fitness}
 A mutated position takes one of its other values uniformly. {operators}
 In each generation of the $(\lambda+\lambda)$
 algorithm, every parent has one mutated child, and the best $\lambda$ of the $2\lambda$ survive. At equal fitness

@@ -9,6 +9,7 @@ from symeht.runtimes.bounds.closed import SIDES, closed_form
 from symeht.runtimes.bounds.reach import PRECISION, Inapplicable
 from symeht.runtimes.bounds.result import Bounds, best_finite_lower
 from symeht.runtimes.lemmas.catalogue import formula, require_applicable
+from symeht.runtimes.lemmas.groups import groups_of
 from symeht.runtimes.lemmas.hitting_time import HittingTime
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm
@@ -19,7 +20,7 @@ from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.figures import draw_operators
 from symeht.runtimes.report.inline_math import mathematical
 from symeht.runtimes.report.lemma_sections import by_operator
-from symeht.runtimes.report.model_section import fitness_words
+from symeht.runtimes.report.model_section import fitness_words, groups_words
 from symeht.runtimes.report.selection_section import is_standard
 from symeht.runtimes.report.verification import Verification
 from symeht.typesetting.blocks import environment, figure, floating_table, table
@@ -41,7 +42,7 @@ def closed_theorems(landscape: Landscape, algorithms: Sequence[Algorithm]) -> di
         for kind, mutation in ("lower-bound", lower), ("upper-bound", upper):
             with suppress(InputError):
                 require_applicable(kind, landscape)
-                found[f"{kind}-{name}"] = formula(kind, mutation)
+                found[f"{kind}-{name}"] = formula(kind, mutation, groups_of(space_of(landscape)).space)
     return found
 
 
@@ -70,9 +71,13 @@ def results_section(
     setting = f"{mathematical(str(space_of(landscape)))}, where fitness is {fitness_words(landscape)}"
     exhibits = r"and Figure~\ref{fig:operators} set" if sweeps else "sets"
     document.section("Results", "results")
+    genotypes = document.groups.words(
+        "$n_1$ binary positions and $n_2$ positions with $L + 1$ values. "
+        "Each has $n = n_1 + n_2$ positions and $Q = n_1 + L n_2$ neighbours",
+        groups_words(space_of(landscape)),
+    )
     document.add(
-        r"The space $S$ consists of genotypes with $n_1$ binary positions and $n_2$ positions with $L + 1$ values. "
-        r"Each has $n = n_1 + n_2$ positions and $Q = n_1 + L n_2$ neighbours. The $(\lambda+\lambda)$ algorithm "
+        rf"The space $S$ consists of genotypes with {genotypes}. The $(\lambda+\lambda)$ algorithm "
         r"starts from $\lambda$ uniform genotypes. In each generation every parent has one mutated child, and the best "
         r"$\lambda$ survive. It finds the optimum in generation $T$, whose subscript names the mutation. Hamming "
         r"fitness is minus the number of positions that differ from the optimum, and $H_n$ is the harmonic number. "

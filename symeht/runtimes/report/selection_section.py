@@ -10,11 +10,12 @@ from symeht.errors import InputError
 from symeht.runtimes.bounds.api import NEEDS, PROVED_METHODS, Methods
 from symeht.runtimes.bounds.result import Bounds, best_finite_lower
 from symeht.runtimes.lemmas.catalogue import formula, require_applicable
+from symeht.runtimes.lemmas.groups import groups_of
 from symeht.runtimes.lemmas.hitting_time import HittingTime
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.budget import Budget, draw_curves
-from symeht.runtimes.model.landscape import Landscape, describe
+from symeht.runtimes.model.landscape import Landscape, describe, space_of
 from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, UNIFORM_START, meets, unmet
 from symeht.runtimes.model.selection import Selection
@@ -87,7 +88,7 @@ def theorems_for_any_selection(landscape: Landscape, outcomes: Sequence[Outcome]
             with suppress(InputError):
                 require_applicable("repair-bound", landscape)
                 general = Mutation(name, rate="p") if name == "bitwise" else Mutation(name)
-                found[f"repair-bound-{name}"] = formula("repair-bound", general)
+                found[f"repair-bound-{name}"] = formula("repair-bound", general, groups_of(space_of(landscape)).space)
     return found
 
 

@@ -9,15 +9,16 @@ from typing import Any
 
 from symeht.errors import InputError
 from symeht.files import staged
+from symeht.runtimes.lemmas.groups import groups_of
 from symeht.runtimes.lemmas.hitting_time import HittingTime, quick_time
 from symeht.runtimes.model.algorithm import Algorithm, one_plus_one
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
 from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, meets
-from symeht.runtimes.model.space import is_mixed
 from symeht.runtimes.model.table import Table
 from symeht.runtimes.report import bound_sections, lemma_sections, model_section, results_section, selection_section
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.folder import earlier_report, require_room
+from symeht.runtimes.report.inline_math import mathematical
 from symeht.runtimes.report.verification import Verification, listed_algorithms, verify
 from symeht.runtimes.simulation.batch import Progress
 from symeht.typesetting.equations import TEXT_WIDTH, require_width
@@ -74,10 +75,6 @@ def report(
     """
     require_width(width)
     space, folder = space_of(landscape), Path(folder)
-    if is_mixed(space):
-        raise InputError(
-            f"the report is written in n1, n2 and L: with the {space}, use formula, bounds, eht and verify"
-        )
     algorithms = listed_algorithms(landscape, algorithms)
     if len({(algorithm.ties, algorithm.init) for algorithm in algorithms}) != 1:
         raise InputError("a report needs algorithms that share one tie rule and one initialisation")
@@ -107,7 +104,7 @@ def report(
             if budget is not None or not selection_section.is_standard(algorithm)
         ]
         for_any_selection = selection_section.theorems_for_any_selection(landscape, outcomes)
-        document, checks = Document(stage, width, algorithms[0].ties), verification.checks
+        document, checks = Document(stage, width, algorithms[0].ties, groups_of(space)), verification.checks
         theorems = results_section.closed_theorems(landscape, algorithms)
         failures = model_section.failed_assumptions(landscape, times, sweeps)
         results_section.abstract(document, landscape, verification)
@@ -127,7 +124,7 @@ def report(
             document.add(f"Bounds against $\\lambda$ are drawn only for spaces of up to {_SWEEP_POSITIONS} positions.")
         lemma_sections.verification_section(document, verification)
         lemma_sections.joint_laws_section(document, formulas)
-        document.finish(f"Hitting times in the space $(n_1, n_2, L) = ({space.n1}, {space.n2}, {space.L})$")
+        document.finish(f"Hitting times in the space {mathematical(str(space))}")
         results = {
             "format": FORMAT,
             "version": FORMAT_VERSION,

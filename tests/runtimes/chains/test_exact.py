@@ -85,6 +85,6 @@ def test_hopeless_chains_are_refused_before_they_are_built(space, algorithm, adv
 def test_the_enclosed_law_holds_the_exact_one_tightly(rate):
     space, mutation = Space(30, 6, 3), Mutation(4, rate=rate)
     for parent in (0, 0), (1, 6), (17, 2), (30, 6):
-        exact, enclosed = (ClassLaw(space, mutation, balls).classes(*parent) for balls in (False, True))
+        exact, enclosed = (ClassLaw(space, mutation, balls).classes(parent) for balls in (False, True))
         assert exact.keys() == enclosed.keys()
         assert all(ball.contains(exact[child]) and ball.rel_accuracy_bits() > 40 for child, ball in enclosed.items())

@@ -89,7 +89,7 @@ def test_a_start_is_written_as_in_the_table(tmp_path):
 
 def test_layers_can_be_named_and_ordered(tmp_path):
     content = text(["big", *FREE], [[str(row[3] in ("32", "128")), *row] for row in NAMED])
-    with pytest.raises(InputError, match="the layers are the columns big, first op.*--layers"):
+    with pytest.raises(InputError, match=r"the layers are the columns big, first op.*--layers"):
         read(tmp_path, content)
     assert read(tmp_path, content, layers=["Width", *FREE[:3]]).space == Space.genes("1x4,2x3,1x2")
 

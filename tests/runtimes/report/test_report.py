@@ -72,6 +72,17 @@ def test_the_results_are_versioned(folder):
     assert [time["value"] == "oo" for time in results["times"]] == [False, False, True, False]
 
 
+def test_aging_on_mixed_alphabets_with_a_budget(tmp_path, cli):
+    model = "--genes 2x2,1x3,1x4 --mutation 1 --mu 2 --survival aging --tournament 2 --budget 10"
+    assert cli(f"report --samples 2000 {model} -o", tmp_path).status == 0
+    assert compile_latex(tmp_path / "report.tex") == []
+    text, results = (tmp_path / "report.tex").read_text(), json.loads((tmp_path / "results.json").read_text())
+    (chosen,) = results["chosen"]
+    assert chosen["exact"]["approx"] == cli(f"eht {model} --format json").json["approx"]
+    assert {bound["method"] for bound in chosen["bounds"]} == {"repairs", "envelope"}
+    assert "thm:repair-bound-one-bit" in text and "budget.pdf" in text and "n_1" not in text
+
+
 def test_a_tables_name_is_escaped(tmp_path, cli):
     table = tmp_path / "50%_of #1 & {é}.csv"
     table.write_text("genotype,\\input{x}$\n00,1\n01,3\n10,2\n11,0\n")
