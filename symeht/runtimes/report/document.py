@@ -79,9 +79,8 @@ class Document:
         )
         self._meanings |= {to_latex(rename(name)): value for name, value in ((formula._lhs, formula._body), *fresh)}
         conditions = tuple(condition for condition in formula._conditions if condition not in conditions_on())
-        return replace(formula, _definitions=fresh, _conditions=conditions)._claim(
-            kind, self.line_width, is_alone=False
-        )
+        shorter = replace(formula, _definitions=fresh, _conditions=conditions)
+        return shorter._claim(kind, self.line_width, formula._own_names(), is_alone=False)
 
     def _proof(self, kind: str, formula: Formula) -> str:
         """A proof that is mostly an earlier one's refers to that, and gives the steps that differ."""

@@ -14,6 +14,7 @@ from symeht.runtimes.lemmas.hitting_time import HittingTime, quick_time
 from symeht.runtimes.model.algorithm import Algorithm, one_plus_one
 from symeht.runtimes.model.landscape import Landscape, describe, space_of
 from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, meets
+from symeht.runtimes.model.space import is_mixed
 from symeht.runtimes.model.table import Table
 from symeht.runtimes.report import bound_sections, lemma_sections, model_section, results_section, selection_section
 from symeht.runtimes.report.document import Document
@@ -124,7 +125,7 @@ def report(
             document.add(f"Bounds against $\\lambda$ are drawn only for spaces of up to {_SWEEP_POSITIONS} positions.")
         lemma_sections.verification_section(document, verification)
         lemma_sections.joint_laws_section(document, formulas)
-        document.finish(f"Hitting times in the space {mathematical(str(space))}")
+        document.finish(f"Hitting times in the space {'of ' if is_mixed(space) else ''}{mathematical(str(space))}")
         results = {
             "format": FORMAT,
             "version": FORMAT_VERSION,

@@ -39,6 +39,7 @@ FREE = ["first op", "second op", "activation", "width"]
         text(LAYERS, NUMBERED),
         text(LAYERS, NAMED),
         text(FREE, NAMED),
+        text(["Op 11", "Op 10", "Op 9", "Op 8"], [row[::-1] for row in NAMED]),
         text(FREE, NAMED, "\t"),
         text(FREE, NAMED, ";").replace(".", ","),
         "Results, run 3\n\n" + text(FREE, NAMED),
@@ -59,7 +60,7 @@ FREE = ["first op", "second op", "activation", "width"]
         keyed("|".join),
         keyed(" ".join),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_each_form_gives_the_same_table(tmp_path, content):
     table = read(tmp_path, content)
@@ -98,13 +99,14 @@ def test_layers_can_be_named_and_ordered(tmp_path):
     ("content", "cause"),
     [
         (text(FREE, NAMED).rsplit("\n", 2)[0] + "\n", r"1 of its 72 have no row, such as \[\w"),
-        (text(LAYERS, NAMED).replace("gelu", "glue", 1), "have no row"),
+        (text(LAYERS, NAMED).replace("gelu", "glue", 1), "no other row has 'glue' as its layer3"),
+        (text(FREE, NAMED) + "mean,,,,70\n", "line 74"),
         (text(LAYERS, NAMED).replace("gelu", "", 1), "layer3 is blank"),
         (text(["seed", *FREE[1:]], NAMED), "the same genotype different fitnesses"),
         (keyed("|".join).replace("|gelu", "", 1), "has 3 values|has 4 values"),
         ("model,acc\na,1\nb,2\n", "no genotypes found"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_faults_name_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -81,6 +81,7 @@ def test_aging_on_mixed_alphabets_with_a_budget(tmp_path, cli):
     assert chosen["exact"]["approx"] == cli(f"eht {model} --format json").json["approx"]
     assert {bound["method"] for bound in chosen["bounds"]} == {"repairs", "envelope"}
     assert "thm:repair-bound-one-bit" in text and "budget.pdf" in text and "n_1" not in text
+    assert text.count(r"\frac{1 - r_{\mathrm{one}}}{\lambda r_{\mathrm{one}}}") == 2
 
 
 def test_a_tables_name_is_escaped(tmp_path, cli):

@@ -1,6 +1,7 @@
 """Positions whose values have names, and telling a table's layers from its other columns."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -9,16 +10,17 @@ from symeht.errors import InputError, LimitError
 from symeht.runtimes.model.space import Space
 
 MAX_CHOICES = 256
+_FEW_ROWS = 8
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}([.,]\d{1,30})?", re.ASCII)
-_LAYER = re.compile(r"(l|x|op|operation|layer|edge|block|node|stage|gene|cell|pos|position|choice)[\s_.-]*\d+")
+_LAYER = re.compile(r"(l|x|op|operation|layer|edge|block|node|stage|gene|cell|pos|position|choice)[\s_.-]*(\d{1,9})")
 _NO_LAYER = re.compile("id|index|idx|hash|name|seed|run|trial|repeat|fold|epochs?|dataset|valid")
 _KNOWN_ORDERS = [Space.preset(name).operations for name in ("nasbench101", "nasbench201")]
 
 
 def spelled(item: str) -> str:
     """One spelling for those that differ in letter case, or in how they write a number."""
-    item = item.strip().casefold()
+    item = unicodedata.normalize("NFKC", item).strip().casefold()
     return f"{Decimal(item.replace(',', '.')).normalize():f}" if _NUMBER.fullmatch(item) else item
 
 
@@ -46,7 +48,10 @@ def number_of(value: int | str, choices: Sequence[str]) -> int:
 
 def layers_among(columns: Mapping[str, Sequence[str]]) -> list[str]:
     """Those with titles such as `layer 1`, if they tell the rows apart. Else also those that look like layers."""
-    titled = [title for title in columns if _LAYER.fullmatch(title.casefold())]
+    matches = {title: match for title in columns if (match := _LAYER.fullmatch(title.casefold()))}
+    titled = list(matches)
+    if len({match[1] for match in matches.values()}) == 1:
+        titled.sort(key=lambda title: int(matches[title][2]))
     rows = list(zip(*(columns[title] for title in titled), strict=True))
     if titled and len(set(rows)) == len(rows):
         return titled
@@ -54,12 +59,13 @@ def layers_among(columns: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def _looks_like_a_layer(title: str, cells: Sequence[str]) -> bool:
-    """A layer has each of a few values equally often. Half as often will do, so that missing rows are named."""
-    counts = Counter(map(spelled, cells))
-    if (
-        _NO_LAYER.fullmatch(title.casefold())
-        or "" in counts
-        or not 2 <= len(counts) <= min(MAX_CHOICES, len(cells) - 1)
-    ):
+    """A layer has each of a few values equally often.
+
+    Half as often will do, and so will one stray row, so that the fault is named and not the column dropped.
+    """
+    counts = sorted(Counter(map(spelled, cells)).values())
+    if len(cells) > _FEW_ROWS and counts[0] == 1:
+        del counts[0]
+    if _NO_LAYER.fullmatch(title.casefold()) or not 2 <= len(counts) <= MAX_CHOICES:
         return False
-    return 2 * min(counts.values()) >= max(counts.values()) and 3 * len(counts) <= 2 * len(cells)
+    return 2 * counts[0] >= counts[-1] and 3 * len(counts) <= 2 * len(cells)

@@ -1,6 +1,7 @@
 """From a file's rows, in any order, to one fitness for each genotype or cell."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -163,6 +164,10 @@ def _by_choices(
         if len(own) == 1:
             notes.append(f"{title} is always {own[0]}, so it is left out; if it has other values, rows are missing")
             continue
+        rarest, count = Counter(map(spellings.__getitem__, cells)).most_common()[-1]
+        if count == 1 and len(cells) > 3 * len(own):
+            row = next(row for row, cell in enumerate(cells) if spellings[cell] == rarest)
+            raise InputError(f"{places[row]}: no other row has {cells[row][:40]!r} as its {title}")
         numbers = {cell: own.index(spelling) for cell, spelling in spellings.items()}
         choices.append(own)
         numbered.append([numbers[cell] for cell in cells])
