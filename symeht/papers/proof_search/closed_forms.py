@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, EXP, MUL, E, base_and_exponent, factors_of, terms_of
@@ -14,7 +15,7 @@ from symeht.papers.proof_kernel.equality import is_zero, settled
 from symeht.papers.proof_kernel.limits import limit_at_infinity
 from symeht.papers.proof_kernel.normal_form import NormalForm
 from symeht.papers.proof_kernel.path_rules import Induction
-from symeht.papers.proof_kernel.range_rules import Exchange, PartialSums, SameRange, Summand, Termwise
+from symeht.papers.proof_kernel.range_rules import Exchange, PartialSums, SameRange, Split, Summand, Termwise
 from symeht.papers.proof_kernel.ratios import Ratio
 from symeht.papers.proof_kernel.replay import ProofTree
 from symeht.papers.proof_kernel.rules import Cases
@@ -80,7 +81,7 @@ def _closed(domain: Domain, over_range: Expr) -> Equation | None:
     else:
         first = _equation(over_range, plain, ("simplifying the terms",))
     if first is None:
-        first = _in_the_other_order(domain, over_range)
+        first = _in_the_other_order(domain, over_range) or _as_a_rectangle(domain, over_range)
     if first is None:
         return None if over_range.head is MAXIMUM else _finite_or_empty(domain, over_range)
     rest = closed_form(domain, first.value) if is_range(first.value) else None
@@ -89,10 +90,12 @@ def _closed(domain: Domain, over_range: Expr) -> Equation | None:
 
 def _with_inner_sums_closed(domain: Domain, over_range: Expr) -> Equation | None:
     index, inner = domain.running(*over_range.args[2:])
+    closed = with_sums_closed(inner, term_at(over_range, index))
+    return _with_other_term(over_range, index, closed) if closed.equations else None
+
+
+def _with_other_term(over_range: Expr, index: Expr, closed: Closed) -> Equation:
     term = term_at(over_range, index)
-    closed = with_sums_closed(inner, term)
-    if not closed.equations:
-        return None
     value = ranged(over_range.head, closed.value, index, *over_range.args[2:])
 
     def prove(within: Domain) -> ProofTree:
@@ -114,6 +117,38 @@ def _in_the_other_order(domain: Domain, total: Expr) -> Equation | None:
             )
             return _equation(total, closed.value, (), step, closed)
     return None
+
+
+def _as_a_rectangle(domain: Domain, total: Expr) -> Equation | None:
+    """The same for a double sum over a triangle, if its inner sum might as well end with a row of binomials."""
+    index, inner = domain.running(*total.args[2:])
+    term = term_at(total, index)
+    for row in (factor for factor in factors_of(term) if factor.head is SUM and index in factor.args[3].symbols):
+        place = inner.fresh_index(row)
+        for top, bottom in (binomial.args for binomial in parts_with(term_at(row, place), BINOMIAL)):
+            if bottom is place and top.symbols.isdisjoint((index, place)) and (moved := _ending_at(inner, row, top)):
+                first = _with_other_term(total, index, Closed(put(term, {row: moved.value}), (moved,)))
+                if rest := _in_the_other_order(domain, first.value):
+                    return _equation(total, rest.value, (), first, rest)
+    return None
+
+
+def _ending_at(domain: Domain, total: Expr, end: Expr) -> Equation | None:
+    """With another upper limit, if the terms past either limit are 0."""
+    _, _, lower, upper = range_of(total)
+    longer = with_limits(total, lower, upper + end)
+    lengths = upper, end, upper - lower + 1, end - lower + 1
+    if not (domain.is_integer(end) and all(map(domain.holds, lengths)) and is_defined(domain, longer)):
+        return None
+    steps: list[Step] = []
+    for sign, rule in (MINUS_ONE, Split(longer, upper)), (ONE, Split(longer, end)):
+        index, beyond = domain.running(*rule.pieces[1].args[2:])
+        tail = Termwise(index, (Summand(ONE, rule.pieces[1]),))
+        if not beyond.holds(tail.term, "="):
+            return None
+        steps += [(sign, partial(by, gap=rule.gap, sign="=", rule=rule)), (sign, term_by_term(tail))]
+    value = with_limits(total, lower, end)
+    return Equation(total, value, ("leaving out zero terms",), lambda within: by_combination(within, total - value, steps))
 
 
 def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:
@@ -171,16 +206,18 @@ def _series_in_pieces(domain: Domain, series: Expr) -> Equation | None:
 def _by_partial_sums(domain: Domain, series: Expr) -> Equation | None:
     lower = series.args[2]
     last, longer = domain.running(lower + 3, INFINITY)
-    partial = closed_form(longer, with_limits(series, lower, last))
-    if partial is None:
+    partial_sum = closed_form(longer, with_limits(series, lower, last))
+    if partial_sum is None:
         return None
-    value = limit_at_infinity(longer, partial.value, last)
+    value = limit_at_infinity(longer, partial_sum.value, last)
 
     def prove(within: Domain) -> ProofTree:
-        partial_sums = partial.prove(within.over(last, lower + 3, INFINITY))
-        return by(within, series - value, "=", PartialSums(series, last, partial.value, lower + 3), partial_sums, None)
+        partial_sums = partial_sum.prove(within.over(last, lower + 3, INFINITY))
+        return by(
+            within, series - value, "=", PartialSums(series, last, partial_sum.value, lower + 3), partial_sums, None
+        )
 
-    return Equation(series, value, (*partial.rules, "the limit of the partial sums"), prove)
+    return Equation(series, value, (*partial_sum.rules, "the limit of the partial sums"), prove)
 
 
 def _finite(domain: Domain, over_range: Expr) -> Equation | None:
@@ -286,21 +323,21 @@ def _product(domain: Domain, product: Expr) -> Equation | None:
     """By induction on the last factor, whose place is `last`."""
     _, _, lower, upper = range_of(product)
     index, inner = domain.running(lower, upper)
-    last, partial = inner.fresh_index(), ONE
+    last, so_far = inner.fresh_index(), ONE
     for factor in factors_of(factorised(inner, term_at(product, index))):
         base, exponent = base_and_exponent(factor)
         if index not in factor.symbols:
-            partial *= factor ** (last - lower + 1)
+            so_far *= factor ** (last - lower + 1)
         elif exponent.is_integer and (run := antidifferences.run_of(domain, base, index, lower, upper)):
             before, after = (FACTORIAL(put(run.count_before, {index: place})) for place in (lower, last + 1))
-            partial *= (run.scale ** (last - lower + 1) * (after / before) ** run.direction) ** exponent
+            so_far *= (run.scale ** (last - lower + 1) * (after / before) ** run.direction) ** exponent
         elif base is E:
-            partial *= EXP(ranged(SUM, exponent, index, lower, last))
+            so_far *= EXP(ranged(SUM, exponent, index, lower, last))
         else:
             return None
-    rule = Induction(last, with_limits(product, lower, last) - canonical(partial), upper, lower - 1, 1)
+    rule = Induction(last, with_limits(product, lower, last) - canonical(so_far), upper, lower - 1, 1)
 
     def prove(within: Domain) -> ProofTree:
         return induction_with_factor(within, rule, "=", term_at(product, last + 1), None, lambda _: (None, None))
 
-    return Equation(product, put(partial, {last: upper}), ("the definition of n!",), prove)
+    return Equation(product, put(so_far, {last: upper}), ("the definition of n!",), prove)
