@@ -38,6 +38,7 @@ ONLY = {
     "time": [1, 2],
     "mean-time": [1, 2],
     "lower-bound": [1, 2, 3, 4],
+    "repair-bound": [1, 2, 3, 4],
     "upper-bound": [1, 2, 4, Mutation(4, rate="c/n")],
 }
 
@@ -53,7 +54,7 @@ def catalogue():
 
 
 @pytest.mark.parametrize(
-    "names", [None, {"n1": r"N_{\mathrm{edge}}", "lambda": r"\mu", "d": r"\delta", "p": "p^*", "L": r"\ell"}]
+    "names", [None, {"n1": r"N_{\mathrm{edge}}", "lambda": r"\nu", "d": r"\delta", "p": "p^*", "L": r"\ell"}]
 )
 def test_the_catalogue_fits_two_columns(tmp_path, names):
     theorems = dict.fromkeys(each.theorem(width=22, names=names) for each in catalogue())

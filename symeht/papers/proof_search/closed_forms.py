@@ -148,7 +148,9 @@ def _ending_at(domain: Domain, total: Expr, end: Expr) -> Equation | None:
             return None
         steps += [(sign, partial(by, gap=rule.gap, sign="=", rule=rule)), (sign, term_by_term(tail))]
     value = with_limits(total, lower, end)
-    return Equation(total, value, ("leaving out zero terms",), lambda within: by_combination(within, total - value, steps))
+    return Equation(
+        total, value, ("leaving out zero terms",), lambda within: by_combination(within, total - value, steps)
+    )
 
 
 def _finite_or_empty(domain: Domain, over_range: Expr) -> Equation | None:

@@ -3,6 +3,7 @@
 Within that limit, `symeht.deadline` shares the time out.
 """
 
+import gc
 import os
 import pickle
 import select
@@ -78,6 +79,7 @@ def _serve(work: Callable[[], Iterator[object]], writer: int, seconds: float) ->
         pipe.flush()
 
     try:
+        gc.freeze()  # a collection would touch, and so copy, every page of the parent's objects
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(seconds) + 2)  # in case the parent is killed first
         with open(writer, "wb") as pipe:
