@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from symeht.cli.model import Model, require_used, with_model
+from symeht.cli.model import Model, with_model
 from symeht.cli.options import Assume, Format, Timeout, assignments, whole_numbers
 from symeht.cli.output import show
+from symeht.cli.own_options import require_used, varied
 from symeht.errors import InputError, choose
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ def _assumed_in_model(text: str, model: Model) -> "list[str | Expr]":
 
 def _with_own_options(text: str, model: Model) -> tuple[str, Model]:
     name, colon, options = text[1:].partition(":")
-    return name, model.varied(options) if colon else model
+    return name, varied(model, options) if colon else model
 
 
 def _named_formula(text: str, model: Model) -> "Formula":

@@ -2,8 +2,7 @@
 
 import functools
 import inspect
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from pathlib import Path
@@ -25,24 +24,6 @@ if TYPE_CHECKING:
     from symeht.runtimes.lemmas.statement import Formula
     from symeht.runtimes.model.landscape import Landscape
     from symeht.runtimes.model.table import Table
-
-
-# The options that one of several algorithms can have of its own, and the operators that some belong to.
-_OF_AN_ALGORITHM = (
-    "mutation",
-    "q",
-    "rate",
-    "counts",
-    "mu",
-    "lambda",
-    "survival",
-    "tournament",
-    "ties",
-    "init",
-    "start",
-)
-_OWNERS = {"q": "q-bit", "rate": "bitwise", "counts": "custom"}
-_WHOLE = ("q", "mu", "lambda", "tournament")
 
 
 def _model(*names: str, help: str, metavar: str = "N") -> object:
@@ -220,22 +201,11 @@ class Model:
     def with_options(self, **options: object) -> "Model":
         return replace(self, **options)  # type: ignore[arg-type]  # the names are known only at run time
 
-    def varied(self, text: str) -> "Model":
-        """With one algorithm's own options, such as `bitwise,mu=5,survival=aging`."""
-        options: dict[str, object] = {}
-        for part in re.split(r"[,\s]\s*(?=[A-Za-z]+\s*=)", text.strip()):
-            name, equals, value = (each.strip(", ") for each in part.partition("="))
-            name, value = (choose("option", name, _OF_AN_ALGORITHM), value) if equals else ("mutation", name)
-            if _field(name) in options:
-                raise InputError(f"{name} is given twice in {text[:60]!r}")
-            options[_field(name)] = whole_number(value) if name in _WHOLE else value
-        if "mutation" in options:
-            given = str(options["mutation"])
-            kind = options["mutation"] = Mutation(given, counts={1: 1} if given == "custom" else None).name
-            options = {option: None for option, owner in _OWNERS.items() if owner != kind} | options
-        varied = self.with_options(**options)
-        varied.__dict__["_table"] = self._table  # so that it is read once
-        return varied
+    def on_the_same_table(self, **options: object) -> "Model":
+        """With other options for the algorithm. The table is not read again."""
+        model = self.with_options(**options)
+        model.__dict__["_table"] = self._table
+        return model
 
     def values(self) -> dict[str, int | Fraction]:
         """What a user's formula can call the model's numbers."""
@@ -311,24 +281,12 @@ class Model:
         return self._table.notes if self._table else ()
 
 
-def _field(option: str) -> str:
-    return "population" if option == "lambda" else option
-
-
 def _sizes(space: Space) -> dict[str, int]:
     return {"n": space.n} if is_mixed(space) else {"n": space.n, "n1": space.n1, "n2": space.n2, "L": space.L}
 
 
 def _holds_for_any_selection(name: str) -> bool:
     return name.strip().lower() == "repair-bound"
-
-
-def require_used(model: Model, varied: Sequence[Model], what: str) -> None:
-    """An option that each of these overrides would be ignored."""
-    for option in _OF_AN_ALGORITHM:
-        value = getattr(model, _field(option))
-        if f"--{option}" in model.given() and all(getattr(own, _field(option)) != value for own in varied):
-            raise InputError(f"--{option} is used by no {what}: each has its own, or has no use for it")
 
 
 def with_model(command: Callable[..., int | None]) -> Callable[..., int | None]:

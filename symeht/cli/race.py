@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from symeht.cli.model import Model, require_used, with_model
+from symeht.cli.model import Model, with_model
 from symeht.cli.options import Device, Format, Plot, Seed, Threads, whole
 from symeht.cli.output import progress_bar, require_plot_name, show
+from symeht.cli.own_options import require_used, varied
 
 
 @with_model
@@ -31,7 +32,7 @@ def race(
     from symeht.comparing import race as racing
 
     require_plot_name(plot)
-    models = [None if text.strip().lower() == racing.RANDOM else model.varied(text) for text in algorithms]
+    models = [None if text.strip().lower() == racing.RANDOM else varied(model, text) for text in algorithms]
     require_used(model, [own for own in models if own], "algorithm")
     landscape = model.landscape()
     with progress_bar("race") as progress:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
 
     def _chance_text(self) -> str:
         chance = self.within_budget
-        return chance._text() if isinstance(chance, Share) else f"{float(chance):.{_DIGITS}g}"
+        return chance._text() if isinstance(chance, Share) else f"{Decimal(chance.approx):.{_DIGITS}g}"
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

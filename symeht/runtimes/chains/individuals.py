@@ -21,7 +21,7 @@ from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.landscape import Landscape, costs_by_distance, space_of
 from symeht.runtimes.model.mutation import Mutation, depends_on_distance, most_mutated
 from symeht.runtimes.model.needs import ELITISM, ONE_PARENT, UNIFORM_START, meets
-from symeht.runtimes.model.space import Genotype, class_of, classes_in
+from symeht.runtimes.model.space import Genotype, by_alphabet, class_of, classes_in
 from symeht.runtimes.model.table import Table
 
 Label = tuple[int, ...]
@@ -90,8 +90,13 @@ def individuals(
 
 
 class Classes(Individuals):
+    """If a mixed space has several groups of one alphabet, a class has one count for each alphabet, smallest first."""
+
     def __init__(self, landscape: Landscape, mutation: Mutation, balls: bool = False) -> None:
         super().__init__(landscape, mutation, balls)
+        self._is_sorted = len(by_alphabet(self.space).groups) < len(self.space.groups)
+        if self._is_sorted:
+            self.space = by_alphabet(self.space)
         space, reach = self.space, most_mutated(mutation, self.space)
         self.count = classes_in(space)
         groups = sum(bool(group.positions) for group in space.groups)
@@ -115,6 +120,8 @@ class Classes(Individuals):
         return class_size(self.space.groups, self.labels[kind])
 
     def kind_of(self, genotype: Genotype) -> int:
+        if self._is_sorted:
+            genotype = tuple(value for _, value in sorted(zip(space_of(self.landscape).radices, genotype, strict=True)))
         return self._kinds[class_of(self.space, genotype)]
 
     def children(self, kind: int) -> dict[int, Weight]:

@@ -18,7 +18,7 @@ from symeht.runtimes.lemmas.quantity import INFINITY, MAX_DIGITS, Quantity, quan
 from symeht.runtimes.lemmas.statement import Formula
 from symeht.runtimes.model.algorithm import Algorithm
 from symeht.runtimes.model.budget import Budget, checked_budget
-from symeht.runtimes.model.landscape import Landscape, Problem, costs_by_distance, describe, require_model, space_of
+from symeht.runtimes.model.landscape import Landscape, Problem, costs_by_distance, describe, require_model
 from symeht.runtimes.model.needs import ONE_PLUS_ONE, UNIFORM_START, meets
 from symeht.runtimes.model.space import Genotype, Space, is_mixed
 
@@ -149,7 +149,7 @@ def _more(count: int) -> str:
 
 
 def trap_text(time: HittingTime) -> str:
-    names = ", ".join(f"d{place + 1}" for place in range(len(space_of(time.landscape).groups)))
+    names = ", ".join(f"d{place + 1}" for place in range(len(time.trap[0][0])))
     kind = f"({names}) = " if costs_by_distance(time.landscape) else ""
     if isinstance(time.landscape, Problem) and not kind and len(time.trap[0][0]) < time.landscape.space.n:
         kind = "leading ones: "

@@ -92,6 +92,7 @@ def test_the_shared_cases(row, cli):
         (Space(30), Algorithm(4, 1, offspring=20, survival="comma")),
         (Space.genes("12x2,2x3,2x200,2x5"), Algorithm(2)),
         (Space.genes("2x9,9x2,3x3"), Algorithm(4, start=[0] * 14)),
+        (Space.genes([(1, 5), (1, 3)] * 11), Algorithm(1, start=[1, 0] * 11)),
         (Problem("leadingones", Space.genes("3x3,4x2,2x4")), Algorithm(4, 1, offspring=3)),
     ],
     ids=str,

@@ -9,16 +9,14 @@ from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
 from symeht.errors import InputError
+from symeht.runtimes.model.formats.genotypes import by_genotype, by_layers, layers_and_fitness
 from symeht.runtimes.model.formats.rows import (
     KEY_NAMES,
     CellKey,
     Contents,
     by_cell,
-    by_genotype,
-    by_layers,
     choose_column,
     digits,
-    layers_and_fitness,
     plain,
     read_text,
 )

@@ -8,13 +8,11 @@ from fractions import Fraction
 from typing import BinaryIO
 
 from symeht.errors import InputError
+from symeht.runtimes.model.formats.genotypes import by_genotype, by_layers, layers_and_fitness
 from symeht.runtimes.model.formats.rows import (
     KEY_NAMES,
     Contents,
-    by_genotype,
-    by_layers,
     choose_column,
-    layers_and_fitness,
     plain,
     read_text,
 )
