@@ -17,13 +17,16 @@ RELEASE = "039759e"
 
 def time_claims():
     """In a process of its own, with whichever symeht is first on the path."""
-    from symeht import check
+    from symeht import InputError, check
 
     check("x <= x")
     found = []
     for claim, assume in json.load(sys.stdin):
         started = time.perf_counter()
-        verdict = check(claim, assume).verdict.value
+        try:
+            verdict = check(claim, assume).verdict.value
+        except InputError:  # the release does not read every function
+            verdict = "unknown"
         found.append((verdict, time.perf_counter() - started))
     print(json.dumps(found))
 
