@@ -115,15 +115,14 @@ class _Growth:
         return _least(lambda constant: self._is_within(left, frame, constant, margin), smallest)
 
     def _is_within(self, left: Value, frame: Frame, constant: arb, slowly: arb) -> bool:
-        values = list(self._right_values(frame, constant, slowly))
+        values = list(self._right_values(frame, constant, slowly, _beyond(left)))
         if not values:
             return bool(constant > 1)  # it is so large that the right side can be anything
         is_above, is_below = all(left > value for value in values), all(left < value for value in values)
         return not ((is_above and ">" not in self._sign) or (is_below and "<" not in self._sign))
 
-    def _right_values(self, frame: Frame, constant: arb, slowly: arb) -> Iterator[Value]:
+    def _right_values(self, frame: Frame, constant: arb, slowly: arb, huge: arb) -> Iterator[Value]:
         """With each order term at the ends of its range, and at its most ordinary."""
-        huge = arb(2) ** 30_000
         ends = {
             "O": (-constant, constant),
             "o": (-constant / slowly, constant / slowly),
@@ -135,8 +134,10 @@ class _Growth:
             corner = frame
             for (stand_in, term), factor in zip(self._terms[1].items(), factors, strict=True):
                 usual = 1 / huge if term.head.name in "Oo" else 1 / constant
-                value = abs(arb(self._computer.number(term.args[0], corner))) * (usual if factor is None else factor)
-                corner = corner.binding(stand_in, value)
+                size = abs(arb(self._computer.number(term.args[0], corner)))
+                if factor is huge:  # however small its argument is, such a term has no upper limit
+                    size = size.max(1)
+                corner = corner.binding(stand_in, size * (usual if factor is None else factor))
             with suppress(UndecidedError, UndefinedError):
                 yield self._computer.number(self._sides[1], corner)
 
@@ -149,6 +150,12 @@ def _closed_form(total: Expr, wholes: tuple[Expr, ...], growing: Expr) -> Expr:
         if not opaque.has_opaque(total):
             return with_sums_closed(domain_for(total.symbols, conditions), canonical(total)).value
     return total
+
+
+def _beyond(value: Value) -> arb:
+    """Far larger than the value and its reciprocal, even where that is exponential in the growing symbol."""
+    size = abs(arb(value))
+    return arb(2) ** 30_000 * (size.max(1 / size) if size > 0 else 1)
 
 
 def _least(is_enough: Callable[[arb], bool], smallest: int) -> int | None:
