@@ -11,7 +11,7 @@ import tfrecords
 from host_cuda import HostCupy
 from support import SHARED, needs_shared
 
-from symeht import Algorithm, InputError, LimitError, Space, Table, bounds, eht, simulate
+from symeht import Algorithm, InputError, LimitError, Space, Table, bounds, eht, race, simulate
 from symeht.runtimes.model.cells import cells_of
 from symeht.runtimes.simulation import cuda
 
@@ -135,6 +135,13 @@ def test_the_cells_expand_to_the_published_genotypes():
     for column in "valid_acc", "test_acc":
         cells, genotypes = (Table.read(SHARED / f"data/ecnas_5v_{kind}.csv", column) for kind in ("cells", "genotypes"))
         assert cells.space == genotypes.space and (cells._ranks == genotypes._ranks).all()
+
+
+def test_random_search_on_cells_counts_every_genotype(tmp_path):
+    cells = read(tmp_path, "t.csv", CELLS)
+    listed = Table(cells.space, [[5, 4, 3, 2, 1, None][rank] for rank in cells._ranks])
+    first, second = (race(table, ["random"], 7).entries[0] for table in (cells, listed))
+    assert (first.within_budget.value, first.budget) == (second.within_budget.value, second.budget)
 
 
 def test_a_damaged_tfrecord_is_refused(tmp_path):
