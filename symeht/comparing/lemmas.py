@@ -11,7 +11,6 @@ from symeht.expressions.arranging import arranged
 from symeht.expressions.conditions import integer, relation
 from symeht.expressions.tree import CALL, Expr, ordered, symbols_in
 from symeht.papers.proof_search.given_bounds import GivenBound
-from symeht.runtimes.lemmas.building import CLASS_NAMES
 from symeht.runtimes.lemmas.definitions import put_in, unfolded
 from symeht.runtimes.lemmas.domain import forced
 from symeht.runtimes.lemmas.statement import Formula
@@ -45,7 +44,8 @@ def equations_for(names: Set[Expr], lemmas: Sequence[Formula], growing: Expr | N
 def _meanings(lemma: Formula) -> dict[Expr, Expr]:
     own = tuple((name, meaning) for name, meaning in lemma._definitions if name in (p, n1, n2))
     values = dict(lemma._given) | forced(lemma._conditions)
-    found = {name: put_in(unfolded(name, (*own, *CLASS_NAMES, *own)), values) for name, _ in (*own, *CLASS_NAMES)}
+    names = (*own, *lemma._groups.class_names)
+    found = {name: put_in(unfolded(name, (*names, *own)), values) for name, _ in names}
     return {name: meaning for name, meaning in found.items() if meaning.symbols <= {*lemma._symbols.values()}}
 
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from flint import arb
 
-from symeht import InputError, Mutation, check, compare, formula
+from symeht import InputError, Mutation, Space, check, compare, formula
 from symeht.expressions.evaluation import evaluate, holds_at
 from symeht.expressions.tree import symbol
 
@@ -35,6 +35,13 @@ def test_each_bound_holds_on_the_smallest_spaces(name, mutation):
 
 def test_compare_reads_n_and_d_as_the_models():
     assert compare(formula("elitist-drift", L=1), "d/n").relation == "="
+
+
+def test_on_a_mixed_space_they_are_those_of_all_its_groups():
+    space = Space.genes("2x2,2x3,2x5")
+    assert compare(formula("elitist-drift", 2, space), "d/Q").relation == "="
+    assert compare(formula("elitist-drift", 1, space), "d/n").relation == "<="
+    assert compare(formula("elitist-drift", 1, space), "d/(L*n)").relation == ">="
 
 
 def test_compare_names_the_bound_that_it_rests_on():

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from symeht.expressions.tree import Expr
 from symeht.runtimes.lemmas.definitions import Definition, used_definitions
 from symeht.runtimes.lemmas.estimate import Estimate
-from symeht.runtimes.lemmas.groups import EDGES_AND_OPERATIONS, Groups
+from symeht.runtimes.lemmas.groups import Groups
 from symeht.runtimes.lemmas.statement import Formula, Reason
-
-CLASS_NAMES = EDGES_AND_OPERATIONS.class_names
 
 
 def derived(

@@ -28,6 +28,7 @@ MAX_ROWS = 2**24
 MAX_CELL_OPTIMA = 4096  # of a space too large to list, where distances are found by trying each optimum
 _CHUNK = 2**16
 _MAX_DECIMALS = 100
+_MAX_MEAN_FITNESS = 1e100  # means and their squares are floats
 _FLOAT32_NOISE = 2.0**-22  # relative: a few units in the last place
 
 
@@ -150,7 +151,10 @@ class Table:
         return self.space.genotype(list(map(number_of, written, self.choices)))
 
     def _fitness_by_rank(self) -> list[Fraction]:
-        return list(map(_exact, [*self._levels, self._levels[-1]]))
+        fitness = list(map(_exact, [*self._levels, self._levels[-1]]))
+        if max(abs(fitness[0]), abs(fitness[-1])) > _MAX_MEAN_FITNESS:
+            raise LimitError(f"the mean best fitness is limited to fitnesses of up to {_MAX_MEAN_FITNESS:g} in size")
+        return fitness
 
     @property
     def _listed(self) -> bool:

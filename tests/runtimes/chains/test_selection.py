@@ -231,6 +231,12 @@ def test_bad_combinations_name_the_cause(words, cause, cli):
     assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
 
 
+def test_a_fitness_too_large_to_average_is_refused():
+    for route in eht, simulate:
+        with pytest.raises(InputError, match="mean best fitness is limited"):
+            route(Table(Space(1), [1, 10**999]), Algorithm(), budget=2)
+
+
 def test_a_mixed_space_has_no_edges_and_operations():
     assert Space.genes("10x2, 11X2,5x3") == Space.preset("nasbench101") != Space.genes("5x3,21x2")
     with pytest.raises(InputError, match="genes 5x3,21x2"):
