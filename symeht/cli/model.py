@@ -225,9 +225,9 @@ class Model:
 
         values: dict[str, object] = {**self.dimensions()}
         if defaults:
-            wanted = (
-                ("n1", "n2", "L", "lambda", "mu") if _holds_for_any_selection(name) else ("n1", "n2", "L", "lambda")
-            )
+            wanted = ["n1", "n2", "L", "lambda"]
+            if _holds_for_any_selection(name):
+                wanted.append("mu")
             values = {key: value for key, value in self.values().items() if key in wanted}
         values |= self._selection_for(name)
         if self._table is not None or not self._is_hamming():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby, pairwise
 
@@ -13,7 +12,7 @@ from symeht.comparing.result import Comparison, Region
 from symeht.comparing.rows import End, Interval, Row, is_unbroken
 from symeht.errors import InputError
 from symeht.expressions.evaluation import evaluate, holds_at
-from symeht.expressions.numbers import ends
+from symeht.expressions.numbers import ends, from_decimal
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ordered, symbol
 from symeht.grades import Grade
@@ -29,7 +28,7 @@ NamedPoint = Mapping[str, int | Fraction]
 
 
 def _exact(text: str) -> End:
-    return math.inf if text == "oo" else fmpq(*Decimal(text).as_integer_ratio())
+    return math.inf if text == "oo" else from_decimal(text)
 
 
 def interval_of(operand: object, point: NamedPoint) -> Interval:

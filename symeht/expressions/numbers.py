@@ -1,6 +1,7 @@
 """Rationals and balls: converting them, and printing them at any length."""
 
 import math
+from decimal import Decimal
 from typing import Any, Literal, Protocol, SupportsInt
 
 from flint import arb, fmpq, fmpz
@@ -20,6 +21,11 @@ class _Rational(Protocol):
 
 def to_fmpq(number: _Rational) -> fmpq:
     return fmpq(int(number.numerator), int(number.denominator))
+
+
+def from_decimal(text: str) -> fmpq:
+    """Exactly, and at any length."""
+    return fmpq(*Decimal(text).as_integer_ratio())
 
 
 def to_sympy(number: int | fmpq) -> Any:

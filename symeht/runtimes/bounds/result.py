@@ -3,12 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from decimal import Decimal
 from typing import Any
 
 from flint import arb, fmpq
 
-from symeht.expressions.numbers import decimal, ends
+from symeht.expressions.numbers import decimal, ends, from_decimal
 from symeht.grades import Grade
 from symeht.runtimes.bounds.proofs import PROOFS
 from symeht.runtimes.bounds.reach import Inapplicable
@@ -50,8 +49,7 @@ class Bound:
     def _short(self, digits: int = 6) -> str:
         if self.approx == "oo":
             return self.approx
-        exact = fmpq(*Decimal(self.approx).as_integer_ratio())
-        return decimal(exact, digits, "down" if self.side == "lower" else "up")
+        return decimal(from_decimal(self.approx), digits, "down" if self.side == "lower" else "up")
 
     def latex(self) -> str:
         relation = r"\ge" if self.side == "lower" else r"\le"
@@ -166,7 +164,7 @@ def in_evaluations(found: Bounds, algorithm: Algorithm) -> Bounds:
     def scaled(bound: Bound) -> Bound:
         if bound.approx == "oo":
             return bound
-        value = algorithm.population + algorithm.children * fmpq(*Decimal(bound.approx).as_integer_ratio())
+        value = algorithm.population + algorithm.children * from_decimal(bound.approx)
         return replace(bound, approx=decimal(value, APPROX_DIGITS, "down" if bound.side == "lower" else "up"))
 
     return Bounds(bounds=tuple(map(scaled, found.bounds)), omitted=found.omitted, exact=None, simulated=None)

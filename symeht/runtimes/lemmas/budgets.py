@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from symeht.errors import LimitError
+from symeht.expressions.numbers import to_fmpq
 from symeht.expressions.precision import working_precision
 from symeht.grades import Grade
 from symeht.runtimes.chains.evolution import exact_hit_chance
@@ -78,7 +79,7 @@ def random_search(landscape: Landscape, budget: int) -> tuple[Quantity, Budget]:
 
 def _first_reaching(level: Fraction, miss: fmpq) -> int | None:
     """The least t with miss^(t + 1) ≤ 1 − level."""
-    allowed = 1 - fmpq(*level.as_integer_ratio())
+    allowed = 1 - to_fmpq(level)
     for time in range(8):  # equality is only possible for small powers, and balls cannot see it
         if miss ** (time + 1) <= allowed:
             return time

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from symeht.expressions import functions
 from symeht.expressions.export import SympyExpr, exported
-from symeht.expressions.numbers import decimal, digit_count, ends
+from symeht.expressions.numbers import decimal, digit_count, ends, from_decimal
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number
 from symeht.grades import Grade
@@ -58,7 +58,7 @@ class Quantity:
             return INFINITY
         if self._rational is not None:
             return quantity(self._rational * factor + offset)
-        low, high = (fmpq(*Decimal(end).as_integer_ratio()) * factor + offset for end in self.interval)
+        low, high = (from_decimal(end) * factor + offset for end in self.interval)
         return between(low, high, len(Decimal(self.approx).as_tuple().digits))
 
     def _text(self) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, combinations, groupby, islice, product
 from math import prod
 from typing import NamedTuple, NoReturn
@@ -99,7 +100,7 @@ class Space:
         """Pairs of a count and a number of values. With n1, n2 and L there are two, even if one is empty."""
         return Group(self.n1, 2), Group(self.n2, self.L + 1)
 
-    @property
+    @cached_property
     def n(self) -> int:
         return sum(group.positions for group in self.groups)
 

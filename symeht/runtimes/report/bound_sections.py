@@ -25,10 +25,10 @@ from symeht.typesetting.blocks import figure, floating_table, table
 from symeht.typesetting.numerals import decimal_latex
 from symeht.typesetting.text import sentence
 
-_RUNS = 1000
+RUNS = 1000
 _LEAST_GENERATIONS = 200
 _MOST_Q = 5
-_OFFSPRING_PER_SAMPLE = 200  # for one operator and λ, if no run finishes
+_OFFSPRING_PER_SAMPLE = 200  # for one algorithm, if no run finishes
 _SHOWN = ("worst-drift", "average-drift", "fitted-drift")
 _MOST_ROWS = 32  # of one table, which cannot span pages
 
@@ -62,6 +62,11 @@ def swept_algorithms(landscape: Landscape, algorithms: Sequence[Algorithm]) -> l
     return [Algorithm(mutation, ties=algorithms[0].ties, init=algorithms[0].init) for mutation in mutations]
 
 
+def affordable_generations(algorithm: Algorithm, samples: int) -> int:
+    """For each of `RUNS` runs."""
+    return max(_LEAST_GENERATIONS, samples * _OFFSPRING_PER_SAMPLE // (RUNS * algorithm.children))
+
+
 def sweep(
     landscape: Landscape,
     single: Algorithm,
@@ -72,12 +77,12 @@ def sweep(
     threads: int | None,
 ) -> Sweep:
     shared = Methods(landscape, single.mutation)
-    budget, sizes = samples * _OFFSPRING_PER_SAMPLE, sorted({*POPULATIONS, *extra_sizes})
+    sizes = sorted({*POPULATIONS, *extra_sizes})
     shared.samples = sample_occupancy(
         landscape,
         single,
         sizes,
-        runs=_RUNS,
+        runs=RUNS,
         generations=min(300, 10 + samples // 100),
         seed=seed,
         device=device,
@@ -90,13 +95,13 @@ def sweep(
         skipped = ("assumed-drift", "exact-drift") if size > 1 else ("assumed-drift",)
         found, omitted = shared.apply([method for method in METHODS if method not in skipped], algorithm)
         endless = any(bound.approx == "oo" for bound in found if bound.side == "lower")
-        generations = _LEAST_GENERATIONS if endless else max(_LEAST_GENERATIONS, budget // (_RUNS * size))
+        generations = _LEAST_GENERATIONS if endless else affordable_generations(algorithm, samples)
         points[size] = Bounds(
             bounds=found,
             omitted=omitted,
             exact=None if isinstance(time, str) else time,
             simulated=simulate(
-                landscape, algorithm, runs=_RUNS, max_generations=generations, seed=seed, device=device, threads=threads
+                landscape, algorithm, runs=RUNS, max_generations=generations, seed=seed, device=device, threads=threads
             ),
         )
     model = {key: value for key, value in describe(landscape, single).items() if key != "lambda"}
@@ -121,7 +126,7 @@ def sweeps_section(document: Document, sweeps: Sequence[Sweep]) -> None:
     document.add(
         r"Figure~\ref{fig:bounds} and the tables from Table~\ref{tab:bounds-1} on set the methods below beside the "
         "time itself. The tables have the best finite proved bound on each side. The bounds by average and by fitted "
-        f"drift are empirical, from {_RUNS:,} runs for each $\\lambda$; all others are proved. Where a run is "
+        f"drift are empirical, from {RUNS:,} runs for each $\\lambda$; all others are proved. Where a run is "
         "unfinished, no mean is given. A smaller lower bound does not make a faster algorithm: only exact times or "
         "disjoint brackets rank two operators. The methods are the same for all operators, so we drop the subscripts."
     )

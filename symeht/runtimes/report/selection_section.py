@@ -20,16 +20,13 @@ from symeht.runtimes.model.mutation import Mutation
 from symeht.runtimes.model.needs import LAMBDA_PLUS_LAMBDA, UNIFORM_START, meets, unmet
 from symeht.runtimes.model.selection import Selection
 from symeht.runtimes.model.written import as_text
-from symeht.runtimes.report.bound_sections import bound_cell, time_cell
+from symeht.runtimes.report.bound_sections import RUNS, affordable_generations, bound_cell, time_cell
 from symeht.runtimes.report.document import Document
 from symeht.runtimes.report.inline_math import mathematical, number
 from symeht.runtimes.simulation.monte_carlo import simulate
 from symeht.typesetting.blocks import figure, floating_table, table
 from symeht.typesetting.text import escape, sentence
 
-_RUNS = 1000
-_LEAST_GENERATIONS = 200
-_OFFSPRING_PER_SAMPLE = 200  # for one algorithm, if no run finishes
 _SURVIVORS = {
     "plus": r"The best $\mu$ of parents and children survive.",
     "comma": r"The best $\mu$ of the children survive, and no parent.",
@@ -64,11 +61,11 @@ def outcome(
     threads: int | None,
 ) -> Outcome:
     found, omitted = Methods(landscape, algorithm.mutation).apply(PROVED_METHODS, algorithm)
-    generations = max(_LEAST_GENERATIONS, budget or 0, samples * _OFFSPRING_PER_SAMPLE // (_RUNS * algorithm.children))
+    generations = max(budget or 0, affordable_generations(algorithm, samples))
     simulated = simulate(
         landscape,
         algorithm,
-        runs=_RUNS,
+        runs=RUNS,
         max_generations=generations,
         budget=budget,
         seed=seed,
@@ -106,7 +103,7 @@ def selection_section(document: Document, outcomes: Sequence[Outcome], theorems:
         document.result(name, theorem)
     if budgets := _budgets(outcomes):
         draw_curves(document.figure_path("budget"), budgets)
-        caption = f"The chance of a hit and the mean best fitness so far, from {_RUNS:,} runs each."
+        caption = f"The chance of a hit and the mean best fitness so far, from {RUNS:,} runs each."
         document.snippet("figure-budget", figure("budget", caption))
     reasons = {unmet(each.algorithm, NEEDS[method]) for each in outcomes for method in PROVED_METHODS}
     document.add(" ".join(f"A method is left out where {sentence(why)}." for why in sorted(filter(None, reasons))))
@@ -162,6 +159,6 @@ def _table(outcomes: Sequence[Outcome]) -> str:
             rows[-1].append("$" + batch.within_budget._relation_latex().removeprefix(r"\approx ") + "$")
     caption = (
         r"The expected numbers of generations and evaluations, between the best finite proved bounds. A value with "
-        rf"$\pm$ is from {_RUNS:,} runs, with its standard error."
+        rf"$\pm$ is from {RUNS:,} runs, with its standard error."
     )
     return floating_table("chosen", caption, table("l" + "r" * (len(head) - 1), head, rows))
