@@ -11,7 +11,7 @@ from symeht.expressions import uninterpreted
 from symeht.expressions.arithmetic import MUL, difference
 from symeht.expressions.tree import Expr, Head, node, substituted, symbol
 from symeht.expressions.uninterpreted import SUCH_THAT, UNSTATED, as_list
-from symeht.papers.parsing.brackets import nesting, split_at
+from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_events import EventGrammar
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
@@ -239,6 +239,7 @@ class BinderGrammar(EventGrammar):
 
     def _integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         self._lower_differential()
+        self._put_differential_last()
         first, differential = self.place, self._closing_differential()
         if differential is None:
             return self._with_term(start, None)
@@ -262,6 +263,19 @@ class BinderGrammar(EventGrammar):
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
+
+    def _put_differential_last(self) -> None:
+        r"""\int dx f(x) becomes \int f(x) dx."""
+        first, differential = self.place, self._closing_differential()
+        if not self.may_guess or differential is None or differential.start != first:
+            return
+        self.place = differential.stop
+        if self.starts_factor():
+            self.guess("the integral is taken to end with the term after its differential", self.tokens[first])
+            term = split_at(self.tokens[differential.stop :], ["+", "-", ",", *SIGNS])[0]
+            end = differential.stop + next((at for at, depth in enumerate(depths(term)) if depth < 0), len(term))
+            self.tokens[first:end] = [*self.tokens[differential.stop : end], *self.tokens[first : differential.stop]]
+        self.place = first
 
     def _lower_differential(self) -> None:
         r"""\frac{dx}{x^2} becomes \frac{1}{x^2} dx, and \frac{x \, dx}{2} becomes \frac{x}{2} dx."""

@@ -4,6 +4,7 @@ These are guesses from the whole text. Each but `special` only ever keeps a step
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -42,6 +43,7 @@ _NUMBERS = {"e", "n", "m", "N", "L", "lambda", "mu"}  # whose upper index is a p
 _STRUCTURED_SET = re.compile(
     r"\\(?:math\w+ ?\{?)?(?:[CFHK]\b|Z\}?_\{?[a-z2-9])|GL|SO|SL|\bM_|S_\{?[nmk]|mathfrak|\\times|\\cdot"
 )
+_LEAST_APPLICATIONS = 4
 _INDEX = re.compile(r"(?:[ijklmst]|\\ell ?)(?:[+-]\d)?")
 _TRANSPOSED = re.compile(r"\\top|\\intercal|\\dagger|\\math\w+ ?\{?T\}?")
 _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|\\log|\\Theta|O|\\int|\\psi")
@@ -53,6 +55,7 @@ class Notation:
     upper_indexed: set[str] = field(default_factory=set)  # x for x^t, and p_ for p_i^j
     non_scalar: set[str] = field(default_factory=set)
     factors: set[str] = field(default_factory=set)  # E, if it is a number more often than an operator
+    functions: set[str] = field(default_factory=set)  # names that a bracket nearly always follows
     special: set[str] = field(default_factory=set)  # letters such as Gamma and W that are their special functions
 
 
@@ -64,6 +67,7 @@ class _Use(NamedTuple):
     above: str  # its superscript
     start: int
     end: int
+    text: str  # the name of its symbol
 
     @property
     def family(self) -> str:
@@ -101,9 +105,26 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
         every = [use for each in uses.values() for use in each]
         if _is_mostly_a_number("E", formulas, uses):
             notation.factors.add("E")
+        notation.functions = _mostly_applied(formulas, uses)
         raised = {use.family for use in every if _INDEX.fullmatch(use.above)}
         notation.upper_indexed |= raised - {use.family for use in every if not use.above} - _NUMBERS
     return notation
+
+
+def _mostly_applied(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> set[str]:
+    """A function is also named by itself, and in a subscript. A number that is a factor stands elsewhere too."""
+    applied, bare, names = Counter[tuple[str, str]](), Counter[tuple[str, str]](), defaultdict(set)
+    for place, tokens in formulas.items():
+        for use in uses[place]:
+            following, kind = tokens[use.end : use.end + 1], (use.family, use.above)
+            is_subscript = "_" in (token.text for token in tokens[max(0, use.start - 2) : use.start])
+            if spelled(following) == "(" and not following[0].spaced:
+                applied[kind] += 1
+                names[kind].add(use.text)
+            elif not is_subscript and (use.start or spelled(following) not in ("", ":", r"\colon", ",", ".")):
+                bare[kind] += 1
+    usual = (kind for kind, count in applied.items() if count >= _LEAST_APPLICATIONS + 4 * bare[kind])
+    return {name for kind in usual for name in names[kind]} - {"e", "n", "pi"}
 
 
 def _is_mostly_a_number(letter: str, formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> bool:
@@ -156,7 +177,7 @@ def _uses(tokens: list[Token]) -> Iterator[_Use]:
                 cursor = Cursor(tokens[place : place + 30])
                 name = take_name(cursor)
                 above = spelled(argument(cursor)) if cursor.accept("^") else name.text.partition("^")[2]
-                yield _Use(name.base, bool(name.below), above, place, place + cursor.place)
+                yield _Use(name.base, bool(name.below), above, place, place + cursor.place, name.text)
 
 
 def _subjects(tokens: list[Token], uses: list[_Use], start: int = 0) -> list[_Use]:

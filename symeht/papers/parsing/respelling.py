@@ -22,6 +22,7 @@ _FAMILIAR = {
     r"\dd": r"\mathrm{d}",
     r"\half": r"\frac{1}{2}",
     r"\intercal": r"\top",
+    r"\transpose": r"^\top",
 }
 _WORDS = re.compile(r"Var|Cov|Prob|Bin|OPT|Jump|OM|LO|(?=(?:.*[aeiou]){2})[A-Za-z]{5,}")
 _TRANSPOSED = re.compile(r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\\math(?:sf|rm) ?(?:T|\{T\})|\{%text:T\}|%text:T)")
@@ -31,6 +32,7 @@ _OTHER_FONT = re.compile(
 )
 _OPTIMISER = re.compile(r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg\\?(min|max)\}|%text:arg ?(min|max)")
 _VARIANCE = re.compile(r"\\math(?:bb|bf|ds)(?: V|\{V\}|\{V\}ar)(?=[(\[])")
+_INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RUNS_OVER = re.compile(r"_\{(?:[a-z]|\\ell ?)(?:=|\\in\b)")
 _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
@@ -68,6 +70,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling(_typed(_FAMILIAR[first.text], first), 1)
         elif first.text == "^" and (match := _TRANSPOSED.match(spelled(ahead[:8]))):
             yield Respelling(_typed(r"^\top", first), _length(ahead, match[0]))
+        elif match := _INVERSE.match(spelled(ahead[:6])) if first.text in (r"\sin", r"\cos", r"\tan") else None:
+            yield Respelling(_typed(rf"\arc{match[1]}", first), 6)
         elif first.text == "#":
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):

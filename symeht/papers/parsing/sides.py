@@ -1,14 +1,19 @@
 r"""Where a side of a relation ends, if something that is no comparison goes on from it."""
 
-from symeht.papers.parsing.brackets import split_at
-from symeht.papers.tex_source.cleaning import GUESS
-from symeht.papers.tex_source.tokens import Token, commands
+import re
 
+from symeht.papers.parsing.brackets import split_at
+from symeht.papers.tex_source.cleaning import GUESS, TEXT
+from symeht.papers.tex_source.tokens import Token, commands, spelled
+
+_GIVES_REASON = re.compile(rf"{TEXT}(by|since|because|using|from|see|due to)\b", re.IGNORECASE)
 _SAYS_MORE = commands("in to rightarrow longrightarrow")
 
 
 def right_side(tokens: list[Token]) -> list[Token]:
-    r"""The b of a = b \to 0, and of a = b \in S."""
+    r"""The b of a = b \to 0, of a = b \in S, and of a = b (\text{by the lemma})."""
+    if spelled(tokens[-3::2]) == "()" and _GIVES_REASON.match(tokens[-2].text):
+        return tokens[:-3]
     side, *rest = split_at(tokens, _SAYS_MORE)
     if not side or not rest:
         return tokens

@@ -129,6 +129,7 @@ class Claim:
     premise: str = ""  # why it is assumed and only tested: it is about a name whose definition is a guess
     paper: PaperContext | None = None  # None if the conditions above are all that there are
     rounding: Rounding | None = None
+    in_the_limit: Relation | None = None  # what its ≈ or ≲ may mean, with an order term
     special: SpecialReading | None = None
     inline: bool = False  # it stands in the running text
     is_condition: bool = False  # the words or the layout say that it is sought or supposed, rather than asserted

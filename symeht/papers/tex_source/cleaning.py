@@ -47,6 +47,8 @@ _WRAPPERS = commands(
 _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")} | {r"\sc": r"\mathrm"}
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
 _UPRIGHT = commands("mathrm operatorname mathit")
+_RESIZED = commands("raisebox scalebox")
+_SIGNS_WITH_SUBSCRIPTS = ("=", "<", ">", r"\le", r"\ge")
 _TAKE_ARGUMENTS = commands("frac binom sqrt")
 _TEXTS = commands(
     "text textrm textnormal textup textit textsc textsf textbf texttt textsl mbox hbox intertext shortintertext emph"
@@ -82,7 +84,7 @@ _SAME = {
     r"\lbrace": r"\{",
     r"\rbrace": r"\}",
     r"\lbrack": "[",
-    r"\rbrack": "]",
+    **dict.fromkeys(commands("rbrack rrbracket"), "]"),
     r"\begin{dcases}": r"\begin{cases}",
     r"\end{dcases}": r"\end{cases}",
 }
@@ -167,7 +169,18 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
                 _skip_option(cursor)
             out.append(token._replace(text=word, spaced=spaced))
             spaced = False
-    return _with_lone_bars(_with_orders_equated(out))
+    return _with_lone_bars(_with_orders_equated(_with_identities_equated(out)))
+
+
+def _with_identities_equated(tokens: list[Token]) -> list[Token]:
+    r"""\equiv is an identity or a definition, unless the formula is about residues or about logic."""
+    if any(token.text in (*CONNECTIVES, r"\neg") or "mod" in token.text for token in tokens):
+        return tokens
+    out = []
+    for token in tokens:
+        words = ("=", rf"{GUESS}\equiv is taken for =") if token.text == r"\equiv" else (token.text,)
+        out += [token._replace(text=word) for word in words]
+    return out
 
 
 def _with_orders_equated(tokens: list[Token]) -> list[Token]:
@@ -252,6 +265,20 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in (r"\tag", r"\footnote"):
         cursor.accept("*")
         return typed(NOTE + with_spaces(argument(cursor)))
+    if word in _RESIZED:
+        argument(cursor)
+        _skip_option(cursor)
+        inside = argument(cursor)
+        return (
+            inside[1:-1] if spelled(inside[:1]) == spelled(inside[-1:]) == "$" else [*typed(r"\text"), *braced(inside)]
+        )
+    if word in _SIGNS_WITH_SUBSCRIPTS and not in_script and cursor.accept("_"):
+        mark = spelled(argument(cursor))
+        if word == "=" and _DEFINING.fullmatch(mark):
+            return typed(r"\coloneqq")
+        return typed(word, f"{GUESS}the subscript {mark[:30]} of {word} is not read")
+    if word == r"\llbracket":
+        return typed(rf"{GUESS}\llbracket is taken for [", "[")
     if word == r"\textcolor":
         argument(cursor)
         return argument(cursor)
@@ -344,6 +371,12 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
 
 def _plainer_group(cursor: Cursor, opener: Token, in_script: bool) -> list[Token] | None:
     r"""{\rm e}, and a sign in braces, which only change its spacing."""
+    if in_script and cursor.peek() == "{":  # a macro may bring braces of its own
+        start = cursor.place
+        inner = argument(cursor)
+        if cursor.accept("}"):
+            return [opener, *inner, opener._replace(text="}")]
+        cursor.place = start
     if cursor.peek() in _SWITCHES:
         cursor.place -= 1
         switch, *letters = argument(cursor)

@@ -115,6 +115,8 @@ def _agreement(first: Words, second: Words) -> int:
 
 
 def _looks_unmeant(near: _NearCopy, phrases: Phrases, most_neighbours: int) -> bool:
+    if _is_unheard_of(near, phrases):
+        return True
     neighbours = next((count for count in range(1, most_neighbours + 1) if _is_new_with(count, near, phrases)), None)
     is_new_name = neighbours == 1 and _has_script(near.copy, near.start)
     if neighbours is None or near.agreeing < 2 + neighbours * (2 if near.changes_a_letter and not is_new_name else 1):
@@ -128,6 +130,12 @@ def _looks_unmeant(near: _NearCopy, phrases: Phrases, most_neighbours: int) -> b
         _longest_exact_copy(near.source, near.source_start, len(near.original), near.copy),
     )
     return max(rivals) < near.agreeing
+
+
+def _is_unheard_of(near: _NearCopy, phrases: Phrases) -> bool:
+    """Whether the letter has a subscript nowhere else, and so is the name of no family."""
+    name = near.copy[near.start : near.start + 2]
+    return near.changes_a_letter and name[1:] == ("_",) and phrases.count(name) == 1 and name[0] in near.source
 
 
 def _is_new_with(neighbours: int, near: _NearCopy, phrases: Phrases) -> bool:

@@ -12,6 +12,7 @@ from symeht.expressions.uninterpreted import functions_in, has_indefinite, outer
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.steps.claim import Claim, Logic, Miscopy, PaperContext, Place, Relation, Rounding
+from symeht.papers.steps.reading.approximations import in_the_limit
 from symeht.papers.steps.reading.connectives import Obligation, is_in_implication
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
@@ -189,6 +190,7 @@ class PaperStatement:
             guessed=guessed,
             paper=context,
             rounding=self._rounding(link),
+            in_the_limit=in_the_limit(relation, link.token.text),
             miscopy=self._miscopy(link),
             objection=self._overview.directions.objection_to(link.token, self._written),
             bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),

@@ -76,7 +76,8 @@ def defined_name(tokens: Sequence[Token], own: Collection[str] = ()) -> DefinedN
             parameters = []
             while starts_name(cursor.peek()):
                 parameters.append(take_name(cursor).text)
-                cursor.accept(",")
+                if not cursor.accept(","):
+                    break
             cursor.expect(")")
         cursor.expect("")
     except ReadError:
@@ -157,7 +158,7 @@ class Scope:
             self.spellings | self.values,
             dict.fromkeys(functions) | self.functions,
             self.declared,
-            applied,
+            applied | self.notation.functions,
             own=self.notation.own,
             special=self.notation.special,
             upper_indexed=self.notation.upper_indexed,

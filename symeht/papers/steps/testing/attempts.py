@@ -26,7 +26,7 @@ class Attempts:
         self.step, self.trials, self.tallies = step, list[Trial](), list[TrialTally]()
         self.success: Trial | None = None
         for trial in self._all_trials():
-            patience = None if trial in step.main and not step.is_equation else 3
+            patience = None if step.is_main(trial) and not step.is_equation else 3
             tally = trial.tally(step.relation, step.world_count, patience)
             self.trials.append(trial)
             self.tallies.append(tally)
@@ -46,9 +46,11 @@ class Attempts:
             return True
         if step.has_orders or self.a_failure() is None:  # then nothing would show that a definition matters
             return False
-        for trial in (each for each in step.main[len(self.trials) :] if each.interpretation.definitions):
+        plain = step.plain.interpretation
+        for trial in step.main[len(self.trials) :]:
             tally = trial.tally(step.relation, step.world_count, patience=1)
-            if tally.holds and _is_robust(step, trial) and _holds_with(step, trial, _ANY_SIZE):
+            is_helped = trial.interpretation.definitions or trial.interpretation.conditions != plain.conditions
+            if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, _ANY_SIZE):
                 self.trials.append(trial)
                 self.tallies.append(tally)
                 self.success = trial
@@ -61,9 +63,9 @@ class Attempts:
         Nor are two probabilities equal because special values make both events impossible.
         """
         step = self.step
-        if not self.tallies[0].failures:
+        if not any(each.failures for each in self.tallies):
             return False
-        if step.is_equation and not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
+        if not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
             return True
         if trial in step.main and trial.interpretation.definitions:
             return False
@@ -72,7 +74,8 @@ class Attempts:
 
     def _all_trials(self) -> Iterator[Trial]:
         step = self.step
-        yield from step.main
+        yield step.plain
+        yield from step.main[1:]
         main = [trial.interpretation for trial in step.main]
         yield from map(step.trial, other_interpretations(step.claim, main, step.roles))
 
@@ -85,7 +88,8 @@ class Attempts:
     @property
     def has_failed(self) -> bool:
         """Under an ordinary interpretation, and not only under a far-fetched one."""
-        return any(tally.failures for tally in (*self.tallies[: len(self.step.main)], self.plainest[1]))
+        main = [tally for trial, tally in zip(self.trials, self.tallies, strict=True) if self.step.is_main(trial)]
+        return any(tally.failures for tally in (*main, self.plainest[1]))
 
     @property
     def is_only_for_numbers(self) -> bool:
@@ -112,6 +116,12 @@ def passing(step: Subject, variant: Relation) -> Attempts | None:
     return attempts if variant.lhs is not variant.rhs and attempts.can_tell_changes() else None
 
 
+def holds_at_any_size(step: Subject, variant: Relation) -> bool:
+    """With no guess and no help from the paper."""
+    others = (replace(step.plain.interpretation, magnitudes=each) for each in _ANY_SIZE)
+    return step.plain.tally(variant, step.world_count, patience=1).holds and step.never_fails(variant, others)
+
+
 def _holds_with(step: Subject, trial: Trial, sizes: Sequence[Magnitudes]) -> bool:
     return step.never_fails(step.relation, (replace(trial.interpretation, magnitudes=each) for each in sizes))
 
@@ -127,7 +137,7 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
     if is_for_any_law and not step.never_fails(step.relation, [replace(own, support=_SKEWED_SUPPORT)]):
         return False
     is_long = min(step.rest.lhs.size, step.rest.rhs.size) > 4
-    if step.left == step.right or (step.is_nested and is_long and trial in step.main):
+    if step.left == step.right or (step.is_nested and is_long and step.is_main(trial)):
         return True
     return _holds_with(step, trial, _ANY_SIZE)
 

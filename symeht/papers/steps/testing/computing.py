@@ -11,18 +11,20 @@ from symeht.deadline import check_time
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, LN, MUL
 from symeht.expressions.conditions import IF
-from symeht.expressions.tree import CALL, Expr, Head, ordered, symbol
+from symeht.expressions.ranges import SUM
+from symeht.expressions.tree import CALL, ZERO, Expr, Head, ordered, symbol
 from symeht.expressions.values import UndecidedError, UndefinedError, Value, raised, whole, whole_or_none
 from symeht.papers.steps.claim import Definition
-from symeht.papers.steps.testing.interpretations import SLACK, USUAL_SUPPORT
-from symeht.papers.steps.testing.roles import INDEXED, indices_of, letter_and_subscript, name_of
+from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT
+from symeht.papers.steps.testing.lemmas import SLACK
+from symeht.papers.steps.testing.naming import Formula, Naming
+from symeht.papers.steps.testing.roles import INDEXED, name_of
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, World
 
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
-_MAX_UNFOLDING = 12
+_MAX_UNFOLDING = 24
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
-_MARKS = frozenset(opaque.INDEX_MARKS.values())
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
 
 
@@ -32,7 +34,7 @@ class Frame(NamedTuple):
     bound: Mapping[Expr, Object] = {}
     outcome: Mapping[Key, int] | None = None  # which way each source of chance has gone so far
     unfolding: int = 0
-    subject: str = ""  # the name that is being unfolded, so that two variables with one law stay two
+    subject: tuple[Expr | Object, ...] = ()  # what is being unfolded, so that two variables with one law stay two
     variants: Mapping[str, tuple[str, int]] = {}  # which member of which class a function or a vector is
 
     def varying(self, name: str, member: tuple[str, int]) -> "Frame":
@@ -48,14 +50,12 @@ Notation = Callable[["Computer", Expr, Frame], Object]
 class Computer:
     """`notations` say how to compute what is not a function of numbers."""
 
-    def __init__(self, world: World, notations: Mapping[Head, Notation]) -> None:
-        self.world, self._notations = world, notations
+    def __init__(self, world: World, naming: Naming, notations: Mapping[Head, Notation]) -> None:
+        self.world, self._naming, self._notations = world, naming, notations
         self.work = 0
         self._known: dict[Expr, Object] = {}
         self.means: dict[Hashable, Value] = {}  # so that an expectation inside another is computed once
-        definitions = world.interpretation.definitions
-        self._by_use = {each.use: each for each in definitions if not each.parameters}
-        self._by_letter = {(name_of(each.use), len(each.parameters)): each for each in definitions if each.parameters}
+        self._recurred: dict[Hashable, Object] = {}
 
     def number(self, expr: Expr, frame: Frame) -> Value:
         found = self.value(expr, frame)
@@ -78,8 +78,8 @@ class Computer:
         self.work += 1
         if self.work > _MAX_WORK:
             raise TooMuchWorkError("testing it takes too long")
-        if expr in self._by_use and expr.name not in frame.variants:
-            return self._unfolded(self._by_use[expr], (), frame)
+        if expr in self._naming.by_use and expr.name not in frame.variants:
+            return self._unfolded(self._naming.by_use[expr], {}, frame)
         if expr.head in self._notations:
             return self._notations[expr.head](self, expr, frame)
         if expr.is_symbol or expr.head in (*INDEXED, CALL, opaque.SOURCE):
@@ -114,16 +114,54 @@ class Computer:
             product = product[0, 0] * tensor if len(entries_of(product)) == 1 else product * tensor
         return product[0, 0] if len(entries_of(product)) == 1 else product
 
-    def _unfolded(self, definition: Definition, arguments: Sequence[Object], frame: Frame) -> Object:
+    def _unfolded(self, definition: Definition, arguments: Mapping[Expr, Object], frame: Frame) -> Object:
         if frame.unfolding >= _MAX_UNFOLDING:
             raise MeaninglessError("a definition refers to itself")
         check_time()
-        bound = {**frame.bound, **dict(zip(definition.parameters, arguments, strict=True))}
-        subject = f"{definition.use!r} {arguments}"
+        bound, subject = {**frame.bound, **arguments}, (definition.use, *arguments.values())
         return self.value(definition.body, frame._replace(bound=bound, unfolding=frame.unfolding + 1, subject=subject))
 
     def has_formula_for(self, use: Expr) -> bool:
-        return (name_of(use), len(use.args)) in self._by_letter
+        return self._naming.formula_for(self._naming.member(use)) is not None
+
+    def _by_formula(self, formula: Formula, indices: Sequence[Object], frame: Frame) -> Object | None:
+        """None where it says nothing: at other fixed indices, and before a recurrence starts."""
+        arguments: dict[Expr, Object] = {}
+        for (parameter, shift), index in zip(formula.slots, indices, strict=True):
+            if parameter is None or parameter in arguments:
+                if index != (self.value(shift, frame) if parameter is None else arguments[parameter]):
+                    return None
+            else:
+                arguments[parameter] = index if shift is ZERO else index - self.number(shift, frame)
+        if not formula.is_recurrence:
+            return self._unfolded(formula.definition, arguments, frame)
+        if not all(isinstance(index, fmpq) and index > 0 for index in indices):
+            return None
+        try:
+            return self._recurrence(formula.definition, arguments, frame)
+        except (UndefinedError, ZeroDivisionError):
+            if any(value == 0 for value in arguments.values()):  # it may only start at 1
+                return None
+            raise
+
+    def _recurrence(self, definition: Definition, arguments: Mapping[Expr, Object], frame: Frame) -> Object:
+        if frame.outcome is not None or frame.variants:
+            return self._unfolded(definition, arguments, frame)
+        bound = {**frame.bound, **arguments}
+        key = definition.use, *(str(bound.get(each)) for each in ordered({*definition.body.symbols, *arguments}))
+        if key not in self._recurred:
+            self._recurred[key] = self._unfolded(definition, arguments, frame)
+        return self._recurred[key]
+
+    def _defined(self, expr: Expr, indices: Sequence[Object], frame: Frame) -> Object | None:
+        """A first value such as x_1 = 0 goes before the formula for x_t."""
+        member = self._naming.member(expr)
+        if len(indices) == 1 and self._naming.by_use and isinstance(indices[0], fmpq):
+            first = self._naming.by_use.get(symbol(f"{member.label}{indices[0]}"))
+            if first is not None:
+                return self._unfolded(first, {}, frame)
+        formula = self._naming.formula_for(member)
+        return None if formula is None else self._by_formula(formula, indices, frame)
 
     def unknown(self, expr: Expr, frame: Frame) -> Value:
         """A value for what cannot be computed. It depends on the indices that stand in it."""
@@ -141,16 +179,20 @@ class Computer:
             return raised(self.number(expr.args[0], frame), self.number(expr.args[1], frame))
         if expr.head is CALL and len(expr.args) == 1 and world.interpretation.calls_are_products:
             return self.number(symbol(expr.name), frame) * self.number(expr.args[0], frame)
+        if expr.head is opaque.APPLIED and expr.args[1].head in (ADD, SUM) and world.interpretation.calls_are_products:
+            return self.combined(MUL, [self.value(arg, frame) for arg in expr.args])
         label, indices = self.label_and_indices(expr, frame)
         if member := frame.variants.get(expr.name if expr.is_symbol else letter):
             label, indices = member[0], [fmpq(member[1]), *indices]
-        elif (letter, len(indices)) in self._by_letter and label == letter:
-            return self._unfolded(self._by_letter[letter, len(indices)], indices, frame)
+        elif world.interpretation.definitions and (value := self._defined(expr, indices, frame)) is not None:
+            return value
         numbers = [entry for index in indices for entry in entries_of(index)]
         wholes = [whole_or_none(index) if isinstance(index, fmpq) else None for index in numbers]
         is_function = expr.head is opaque.APPLIED or (expr.head is CALL and bool(expr.args))
         if letter in world.roles.summable and any(each and abs(each) > LAST_MEMBER for each in wholes):
             return fmpq(0)
+        if is_function and letter in world.roles.processes:
+            is_function = False
         is_weight = world.interpretation.weights_add_to_one and letter in world.roles.weights
         if None in wholes or (is_function and letter not in world.roles.wholes and not is_weight):
             return world.function(label, numbers) if expr.is_symbol else world.function_value(letter, label, numbers)
@@ -166,27 +208,8 @@ class Computer:
         return arb_mat([[self.number(entry, each)] for each in frames])
 
     def label_and_indices(self, expr: Expr, frame: Frame) -> tuple[str, list[Object]]:
-        """s1 and s_k are members of the family s, if the step has such a family."""
-        core = expr
-        while core.head in INDEXED or core.head is opaque.SOURCE:
-            core = core.args[0]
-        marks = "".join(index.head.text for index in indices_of(expr) if index in _MARKS)
-        indices = [self.value(index, frame) for index in indices_of(expr) if index not in _MARKS]
-        letter, subscript = letter_and_subscript(core.name)
-        is_family = letter in self.world.roles.families or any(letter == name for name, _ in self._by_letter)
-        if subscript and is_family and expr.head is not opaque.SOURCE and (own := self._subscript(subscript, frame)):
-            return letter, [*own, *indices]
-        return core.name + marks, indices
-
-    def _subscript(self, text: str, frame: Frame) -> list[Object]:
-        """Empty for a word."""
-        factor, letters = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"), text.lstrip("0123456789")
-        if not letters:
-            return [fmpq(int(text))]
-        names = [letters] if letters in self.world.roles.letters or letters == "ell" else list(letters)
-        if len(names) > 2:
-            return []
-        return [self.number(symbol(name), frame) * int(factor or 1) for name in names]
+        label, indices = self._naming.member(expr)
+        return label, [self.value(index, frame) for index in indices]
 
     def member(self, letter: str, key: Key, frame: Frame) -> Object:
         world = self.world
@@ -212,8 +235,7 @@ class Computer:
         if self.world.interpretation.dependence != "any":
             return support[self.way_of(key, frame)]
         is_spread = support == USUAL_SUPPORT and self.world.roles.has_thresholds
-        generator = self.world.generator(key, self.way_of(COMMON_SOURCE, frame))
-        return generator.choice(_SPREAD_SUPPORT if is_spread else support)
+        return self.world.choice(_SPREAD_SUPPORT if is_spread else support, key, self.way_of(COMMON_SOURCE, frame))
 
     def way_of(self, source: Key, frame: Frame) -> int:
         if frame.outcome is None:  # outside every expectation, one outcome is fixed

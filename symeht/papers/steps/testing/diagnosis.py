@@ -1,7 +1,7 @@
 """What testing makes of a step: tested, suspect, a use of a fact from elsewhere, or none of these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
@@ -10,7 +10,7 @@ from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.attempts import Attempts
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.repairs import repair_of_inequality
-from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_of_a_slip
+from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_of_a_slip, signs_without_a_value
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.witnesses import Witness, witness_of
 
@@ -35,14 +35,24 @@ TOO_SLOW = Diagnosis(Status.UNCHECKED, "testing it takes too long")
 
 
 def is_testable(claim: Claim) -> bool:
-    lhs, sign, rhs = claim.relation
+    lhs, sign, rhs = claim.in_the_limit or claim.relation
     return sign not in ("~", "!=") and not any(side.has(opaque.INDEFINITE_SOURCE) for side in (lhs, rhs))
 
 
 def diagnose(claim: Claim) -> Diagnosis:
     with at_most(SECONDS):
+        if claim.in_the_limit:
+            return _of_approximation(Subject(replace(claim, relation=claim.in_the_limit)))
         return _diagnosis(Subject(claim))
     return TOO_SLOW
+
+
+def _of_approximation(step: Subject) -> Diagnosis:
+    """It may be meant in another limit, or only roughly, so it is never suspect."""
+    attempts = Attempts(step)
+    if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
+        return replace(found, reason=found.reason.replace("at ordinary values", "in the limit"))
+    return Diagnosis(Status.PREMISE, "")
 
 
 def _diagnosis(step: Subject) -> Diagnosis:
@@ -51,7 +61,8 @@ def _diagnosis(step: Subject) -> Diagnosis:
         signs = [] if step.claim.is_condition else list(signs_despite_holding(attempts))
         return _suspect(attempts, signs) or _holding(attempts)
     if not attempts.has_failed:
-        return _premise(step) or Diagnosis(Status.UNCHECKED, attempts.tallies[0].obstacle)
+        signs = [] if step.claim.is_condition else list(signs_without_a_value(attempts))
+        return _suspect(attempts, signs) or _premise(step) or Diagnosis(Status.UNCHECKED, attempts.tallies[0].obstacle)
     signs = [] if step.claim.is_condition else list(signs_of_a_slip(attempts))
     return _suspect(attempts, signs) or _premise(step) or _DEPENDS_ON_VALUES
 

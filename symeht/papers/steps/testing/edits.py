@@ -14,6 +14,7 @@ from symeht.papers.steps.testing.roles import INDEXED, OF_CHANCE, letter_and_sub
 
 _TWINS = {FLOOR: CEIL, CEIL: FLOOR, MAX: MIN, MIN: MAX, SUM: PRODUCT, PRODUCT: SUM}
 _MAX_LETTERS = 10
+_NO_LIMITS = ("e", "p", "q", "epsilon", "varepsilon", "delta")
 
 
 class EditKind(IntEnum):
@@ -61,6 +62,8 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
             whole = expr.with_args([*expr.args[:place], edit.whole, *expr.args[place + 1 :]])
             if edit.old is expr.args[place] and _is_hard_to_find(edit.old):
                 edit = edit._replace(old=expr, new=whole)
+            if is_range(expr) and place > 1 and edit.kind is EditKind.LETTER and edit.added.name in _NO_LIMITS:
+                continue  # a range that is empty makes too many things true
             yield edit._replace(whole=whole, is_in_index=edit.is_in_index or is_indexed)
 
 

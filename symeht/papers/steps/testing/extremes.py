@@ -5,11 +5,11 @@ from collections.abc import Callable
 from flint import arb, fmpq
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, MUL
+from symeht.expressions.arithmetic import ADD, MUL, negated
 from symeht.expressions.conditions import AND, is_relation, operands
 from symeht.expressions.functions import ABS, BINOMIAL, FACTORIAL, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node
+from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, symbols_in
 from symeht.expressions.values import UndefinedError, Value
 from symeht.papers.steps.testing.analysis import blurred, combined_over, function_of, integral_of
 from symeht.papers.steps.testing.computing import Computer, Frame, Notation, entries_of
@@ -20,6 +20,7 @@ from symeht.papers.steps.testing.vectors import length_of
 from symeht.papers.steps.testing.worlds import Object
 
 _CLASS_SIZE = 3
+_REALS = "mathbb_R"
 _COMBINES = {
     opaque.SUM_OVER: ADD,
     opaque.INTEGRAL_OVER: ADD,  # against a counting measure, which keeps what holds for every measure
@@ -40,8 +41,15 @@ def _over_set(computer: Computer, expr: Expr, frame: Frame) -> Object:
         direction = 1 if joint is MAX else -1
         if _is_ball(collection):
             return _over_ball(computer, expr, frame, direction)
+        if collection.name == _REALS and variable not in symbols_in(*opaque.opaque_in(term)):
+            function = function_of(computer, expr, frame)
+            return _extreme(lambda share: function(share / (1 - share * share)), fmpq(-1), fmpq(1), direction)
         if (ends := _real_ends(computer, expr)) is not None:
             return _over_interval(computer, expr, ends, frame, direction)
+    elif collection.name == _REALS and expr.head is opaque.INTEGRAL_OVER:
+        if opaque.has_opaque(term):
+            return computer.value(node(opaque.INTEGRAL_OVER, term, variable, opaque.UNSTATED), frame)
+        return integral_of(computer, function_of(computer, expr, frame), negated(INFINITY), INFINITY, frame)
     elif collection.head is opaque.INTERVAL and expr.head is opaque.INTEGRAL_OVER:
         return integral_of(computer, function_of(computer, expr, frame), collection.args[0], collection.args[1], frame)
     return combined_over(computer, joint, term, _frames(computer, expr, frame))

@@ -7,8 +7,8 @@ from typing import Literal
 from flint import fmpq
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import POW, E
-from symeht.expressions.conditions import AND, IF, integer, is_relation, operands
+from symeht.expressions.arithmetic import ADD, POW, E
+from symeht.expressions.conditions import AND, IF, integer, is_relation, operands, relation
 from symeht.expressions.functions import ABS, CEIL, FLOOR, HARMONIC, INFINITY, MAX, MIN, PI
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
@@ -17,7 +17,6 @@ from symeht.expressions.tree import (
     MINUS_ONE,
     ONE,
     TWO,
-    ZERO,
     Expr,
     number,
     ordered,
@@ -27,11 +26,12 @@ from symeht.expressions.tree import (
     symbols_in,
 )
 from symeht.papers.proof_search.decision import related
-from symeht.papers.proof_search.shapes import linear_in
-from symeht.papers.steps.claim import Claim, Definition, Place
+from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
+from symeht.papers.steps.testing.bridges import bridges_for
+from symeht.papers.steps.testing.lemmas import solved_for
 from symeht.papers.steps.testing.roles import OF_CHANCE, OF_VECTORS, Roles, name_of, named_parts
 
-SLACK = symbol("slack of a bound")  # 1 or 1/2, so that a known bound is tried where it is tight and where it is not
+_MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition
 _USUAL_CONSTANTS = {symbol("e"): E, symbol("pi"): PI}  # letters that the paper also uses for its own things
 _EULER = Definition(symbol("gamma"), (), number(fmpq(57721566490153286061, 10**20)), Place(None, 0, 0))
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
@@ -63,35 +63,42 @@ class Interpretation:
         return self.magnitudes == "usual" and self.support == USUAL_SUPPORT and self.dependence != "identical"
 
 
-def main_interpretations(claim: Claim, roles: Roles) -> list[Interpretation]:
-    """The step by itself, and with what the paper has said before it."""
-    sides = claim.relation.lhs, claim.relation.rhs
-    given = [each.condition for each in claim.paper.given] if claim.paper else []
-    conditions = _bearing(sides, [*claim.conditions, *given])
-    has_vectors = bool(claim.non_scalar) or any(side.has(*OF_VECTORS) for side in sides)
-    plain = Interpretation(
+def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
+    """The step by itself. A claim outside a paper has its equations put in, since they are certain."""
+    conditions = _conditions_of(claim)
+    has_vectors = bool(claim.non_scalar) or any(
+        side.has(*OF_VECTORS) for side in (claim.relation.lhs, claim.relation.rhs)
+    )
+    return Interpretation(
         conditions=tuple(each for each in conditions if each.head.name != "="),
+        definitions=() if claim.paper else tuple(_solved(conditions, claim.place)),
         log_base=claim.log_base or E,
         dimension=3 if has_vectors and roles.vectors | roles.matrices else 1,
     )
-    certain = tuple(_solved(conditions, claim.place))
-    found = [replace(plain, definitions=certain)] if claim.paper is None else [plain]
-    for definitions in _definition_sets(claim, certain):
-        lines = ", ".join(sorted({str(each.place.line) for each in definitions if each.place != claim.place}))
-        found.append(replace(plain, definitions=definitions, proviso=f"given line {lines}" if lines else ""))
+
+
+def _conditions_of(claim: Claim) -> list[Expr]:
+    given = [each.condition for each in claim.paper.given] if claim.paper else []
+    return _bearing((claim.relation.lhs, claim.relation.rhs), [*claim.conditions, *given])
+
+
+def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> list[Interpretation]:
+    """The step by itself, and with what the paper has said before it."""
+    sides = claim.relation.lhs, claim.relation.rhs
+    found = [plain, *(_with_the_papers_help(claim, plain, roles) if claim.paper else ())]
     constants = tuple(Definition(name, (), value, claim.place) for name, value in _USUAL_CONSTANTS.items())
     if any(each.use in side.symbols for each in constants for side in sides):
         found += [
             replace(each, definitions=each.definitions + constants, proviso=_also(each, "with the usual e and pi"))
-            for each in found[:2]
+            for each in found[:3]
         ]
     if any(side.has(HARMONIC, SUM) for side in sides) and any(_EULER.use in side.symbols for side in sides):
         found += [
             replace(each, definitions=(*each.definitions, _EULER), proviso=_also(each, "with Euler's gamma"))
-            for each in found[:2]
+            for each in found[:3]
         ]
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):
-        found += [replace(each, log_base=TWO, proviso=_also(each, r"if \log has base 2")) for each in found[:2]]
+        found += [replace(each, log_base=TWO, proviso=_also(each, r"if \log has base 2")) for each in found[:3]]
     if plain.dimension > 1:
         found.append(replace(plain, dimension=1, proviso="for vectors of one entry"))
     return list(dict.fromkeys(found))
@@ -130,7 +137,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
     yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
     if any(side.has(FLOOR, CEIL) for side in sides):
         yield replace(start, magnitudes="all whole", proviso="for whole numbers")
-    if any(part.head is CALL and len(part.args) == 1 for side in sides for part in subtrees(side)):
+    if any(_may_be_a_product(part) for side in sides for part in subtrees(side)):
         yield replace(start, calls_are_products=True, proviso="if a letter before a bracket is a factor")
     if any(side.has(opaque.UPPER_INDEX) for side in sides):
         yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
@@ -156,6 +163,12 @@ def _also(start: Interpretation, proviso: str) -> str:
 def _bearing(sides: Sequence[Expr], conditions: Sequence[Expr]) -> list[Expr]:
     parts = [part for condition in conditions for part in operands(AND, condition)]
     return related(sides[0].symbols | sides[1].symbols, list(dict.fromkeys(parts)))
+
+
+def _may_be_a_product(part: Expr) -> bool:
+    if part.head is opaque.APPLIED:
+        return part.args[1].head in (ADD, SUM)
+    return part.head is CALL and len(part.args) == 1
 
 
 def _exponents_of_minus_one(sides: Sequence[Expr]) -> set[Expr]:
@@ -188,37 +201,42 @@ def _solved(conditions: Sequence[Expr], place: Place) -> Iterator[Definition]:
             continue
         gap = simplified(condition.args[0]) - simplified(condition.args[1])
         for unknown in [*condition.args, *ordered(gap.symbols)[::-1]]:
-            pair = linear_in(gap, unknown) if unknown.is_symbol and unknown not in taken else None
-            if pair and pair[0] is not ZERO:
+            if unknown.is_symbol and unknown not in taken and (definition := solved_for(unknown, gap, place)):
                 taken.add(unknown)
-                yield Definition(unknown, (), -pair[1] / pair[0], place)
+                yield definition
                 break
 
 
-def _definition_sets(claim: Claim, certain: tuple[Definition, ...]) -> Iterator[tuple[Definition, ...]]:
-    """All together, and then each by itself, the nearest first."""
-    guesses = list(claim.definitions)
-    for hypothesis in claim.paper.possible if claim.paper else ():
-        guesses += _solved([hypothesis.condition], hypothesis.place)
-    bounds = []
-    for (lhs, sign, rhs), place in claim.known:
-        factor = {"=": ONE, "<=": SLACK, "<": SLACK, ">=": 1 / SLACK, ">": 1 / SLACK}.get(sign)
-        if factor is not None and (lhs.is_symbol or opaque.is_opaque(lhs)) and not opaque.has_indefinite(rhs):
-            bounds.append(Definition(lhs, (), rhs * factor if factor is not ONE else rhs, place))
-    sides = claim.relation.lhs, claim.relation.rhs
-    letters = {name_of(part) for side in sides for part in named_parts(side)}
-    parts = {part for side in sides for part in subtrees(side)}
-    # A value that is put in takes the place of its letter. Where the letter stays, the value is a bystander.
-    bystanders = sides[0].symbols & sides[1].symbols
-    guesses, bounds = (
-        [each for each in found if each.body.symbols or each.use not in bystanders] for found in (guesses, bounds)
-    )
-    direct = [each for each in (*bounds, *guesses) if each.use in parts or name_of(each.use) in letters]
-    if certain:
-        yield certain
-    if any(each in direct for each in guesses):
-        yield (*guesses, *certain)
-    if len(direct) > 1:
-        yield (*direct, *certain)
-    for each in direct[::-1][:6]:
-        yield (each, *certain)
+def _with_the_papers_help(claim: Claim, plain: Interpretation, roles: Roles) -> Iterator[Interpretation]:
+    certain = tuple(_solved(_conditions_of(claim), claim.place))
+    possible = [each for hypothesis in (claim.paper.possible if claim.paper else ()) for each in _values_in(hypothesis)]
+    for definitions in (certain, *(each.definitions for each in bridges_for(claim, [*possible, *certain], roles))):
+        lines = sorted({each.place.line for each in definitions if each.place != claim.place})
+        if definitions:
+            yield replace(plain, definitions=definitions, proviso=_given(lines))
+    for known in _bounds_it_may_follow_from(claim)[-_MAX_BOUNDS:]:
+        condition = relation(*known.relation)
+        yield replace(plain, conditions=(*plain.conditions, condition), proviso=_given([known.place.line]))
+
+
+def _values_in(hypothesis: Hypothesis) -> Iterator[Definition]:
+    return _solved([hypothesis.condition], hypothesis.place)
+
+
+def _given(lines: Sequence[int]) -> str:
+    return f"given line {', '.join(map(str, lines))}" if lines else ""
+
+
+def _bounds_it_may_follow_from(claim: Claim) -> list[Known]:
+    """Other inequalities between the names of this one, which may only rearrange them."""
+    lhs, sign, rhs = claim.relation
+    if sign == "=" or opaque.has_indefinite(lhs) or opaque.has_indefinite(rhs):
+        return []
+    own, found = {*named_parts(lhs), *named_parts(rhs)}, []
+    for known in (each for each in claim.known if each.relation.sign in ("<", "<=", ">", ">=")):
+        sides = known.relation.lhs, known.relation.rhs
+        names = {part for side in sides for part in named_parts(side)}
+        is_definite = not any(map(opaque.has_indefinite, sides))
+        if len(names) > 1 and names <= own and {*sides} != {lhs, rhs} and is_definite:
+            found.append(known)
+    return found

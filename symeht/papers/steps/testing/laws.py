@@ -22,7 +22,7 @@ def drawn_from_law(computer: Computer, law: Expr, frame: Frame) -> Value:
         raise MeaninglessError("a law is not drawn from")
     if name != "Poisson" and not 0 <= parameters[-1] <= 1:
         raise UndefinedError("a probability is not between 0 and 1")
-    source = (name, frame.subject, *map(str, parameters))
+    source = (name, repr(frame.subject), *map(str, parameters))
     first = 1 if name == "Geom" and computer.world.interpretation.support[0] != 0 else 0
     if frame.outcome is None:
         return fmpq(first + computer.world.generator("outcome", source).randrange(2))

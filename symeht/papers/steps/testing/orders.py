@@ -31,7 +31,7 @@ _PRECISION = 3500
 _MAX_TERMS = 3
 _STEPS = 32  # in which a constant is doubled
 _SMALLEST, _LARGEST = -64 * _STEPS, 40 * _STEPS
-_SHRINKING = 0.99
+_SHRINKING = 0.9  # ln ln ln n / ln ln n does so much between the far sizes
 # Two sizes, and by how much more than this C may grow between them. ln n grows eightfold between the first two.
 _FAR, _NEAR = (fmpq(10) ** 40, fmpq(10) ** 320, 2.0), (fmpq(20), fmpq(320), 2.5)
 

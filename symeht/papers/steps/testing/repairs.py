@@ -8,9 +8,10 @@ from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
+from symeht.expressions.ranges import is_range
 from symeht.expressions.tree import ZERO, Expr, simplified
 from symeht.papers.steps.claim import Relation
-from symeht.papers.steps.testing.attempts import Attempts
+from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
 from symeht.papers.steps.testing.roles import base_letter
 from symeht.papers.steps.testing.subject import Subject
@@ -41,23 +42,46 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
     # Between E[X] and a formula stands a fact about the law of X, and a change can only fit by hiding X.
     needs_a_law = step.left.isdisjoint(step.random) != step.right.isdisjoint(step.random)
     is_hopeless = needs_a_law or len(step.left ^ step.right) > _MAX_NEW
+    gives_a_value = not step.claim.before and any(side.is_rational for side in step.sides)
     with at_most(_SECONDS):
         candidates = step.edited_copies()
         for trial in attempts.trials:
             is_ordinary = trial.interpretation.is_for_repairs or trial is attempts.plainest[0]
             if not is_ordinary or (is_hopeless and not trial.interpretation.definitions):
                 continue
+            if trial.interpretation.definitions and gives_a_value:
+                continue  # A + B = 3 is no slip for the A + B = 4 of an earlier example
             for copy, edit in candidates:
-                if trial.interpretation.definitions and edit.whole.is_rational and not step.claim.before:
-                    continue  # A + B = 3 is no slip for the A + B = 4 of an earlier example
                 if _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit):
                     return _by_edit(copy, edit)
     return None
 
 
+def repair_without_guesses(step: Subject) -> Repair | None:
+    """Of an equation, by a sign, a number or an index."""
+    with at_most(_SECONDS / 2):
+        for copy, edit in step.edited_copies():
+            is_small = edit.kind <= EditKind.SHIFT
+            if is_small and _really_holds(step, copy, step.plain) and not _may_be_a_fact(step, copy, edit):
+                return _by_edit(copy, edit) if holds_at_any_size(step, copy) else None
+    return None
+
+
+def repair_of_undefined(step: Subject) -> Repair | None:
+    """By a limit of a sum or a product."""
+    with at_most(_SECONDS):
+        for copy, edit in step.edited_copies():
+            if not is_range(edit.old) or edit.old.args[2:] == edit.new.args[2:] or edit.kind > EditKind.SHIFT:
+                continue
+            holds = copy.lhs is not copy.rhs and step.plain.tally(copy, step.world_count, patience=1).holds
+            if holds and not step.plain.is_zero(copy):
+                return _by_edit(copy, edit)
+    return None
+
+
 def repair_of_inequality(step: Subject) -> Repair | None:
     """Many changes make an inequality true. One that makes it an equation, or turning it round, is likelier."""
-    trial, turned = step.main[0], with_sign(step.relation, REVERSED[step.relation.sign])
+    trial, turned = step.plain, with_sign(step.relation, REVERSED[step.relation.sign])
     with at_most(_SECONDS):
         candidates = [(copy, edit) for copy, edit in step.edited_copies() if copy.lhs is not copy.rhs]
         for copy, edit in candidates:

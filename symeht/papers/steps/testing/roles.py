@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
@@ -14,6 +15,7 @@ from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subt
 
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
 _COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
+_SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:(\d+)|_(\d*[A-Za-z]+))('*)")
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
@@ -43,12 +45,14 @@ OVER_SETS = (
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
 
 
+@lru_cache(maxsize=4096)
 def letter_and_subscript(name: str) -> tuple[str, str]:
     """The readers spell s_1 as s1, and x_t' as x_t'."""
     parts = _SUBSCRIPTED.fullmatch(name)
     return (parts[1] + parts[4], parts[2] or parts[3]) if parts else (name, "")
 
 
+@lru_cache(maxsize=20_000)
 def name_of(expr: Expr) -> str:
     """The letter of a symbol, of a member of a family or of a function's value; empty for anything else."""
     if expr.head in INDEXED or expr.head is opaque.SOURCE:
@@ -122,6 +126,7 @@ class Roles:
     inverse_shares: set[str] = field(default_factory=set)  # 1 over them is taken from 1
     reals: set[str] = field(default_factory=set)  # their use, or a condition, shows it
     random: set[str] = field(default_factory=set)
+    processes: set[str] = field(default_factory=set)  # random, and applied only to what is not, as in X(t)
     inside_chance: set[str] = field(default_factory=set)  # they stand only inside E, Pr and Var
     vectors: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
@@ -134,6 +139,7 @@ class Roles:
     weights: dict[str, Expr] = field(default_factory=dict)  # a family that may be a law, and a sum over it
     has_thresholds: bool = False  # whether the values of random variables are only compared, and not gone through
     has_series: bool = False
+    is_deeply_nested: bool = False  # then only small sizes can be computed in time
     counts_bits: bool = False  # whether |x|_1 is about a bit string
 
     def is_whole(self, letter: str, by_convention: bool) -> bool:
@@ -155,9 +161,17 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
     roles.has_thresholds = bool(signs) and "=" not in signs and not has_sums
+    roles.is_deeply_nested = max(map(_loops_around, sides)) > 2
     roles.counts_bits = all(name_of(part.args[0]) for part in parts if part.head is opaque.NAMED_SIZE)
     roles.vectors -= roles.wholes | roles.matrices | roles.columns.keys()
     return roles
+
+
+@lru_cache(maxsize=20_000)
+def _loops_around(expr: Expr) -> int:
+    """The most sums, products and expectations that stand around a part of it."""
+    is_loop = is_range(expr) or expr.head in (*OVER_SETS, *OF_CHANCE)
+    return int(is_loop) + max(map(_loops_around, expr.args), default=0)
 
 
 def _outer_names(expr: Expr) -> set[str]:
@@ -180,7 +194,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
         counts = args
     elif head in INDEXED and head is not opaque.APPLIED:
         roles.families.add(name_of(part))
-        counts = items_of(args[1])
+        counts = [each for each in items_of(args[1]) if _SHARES.isdisjoint(_outer_names(each))]
     elif head is POW and args[0] is MINUS_ONE:
         counts = args[1:]
     elif head is POW and args[1].is_symbol and name_of(args[1]) in SIZES:
@@ -282,7 +296,8 @@ def _names_outside_chance(expr: Expr) -> set[str]:
 def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     """A capital that stands only inside E or Pr is random. Where there is none, the other such letters are."""
     outside = set().union(*map(_names_outside_chance, sides)) | roles.sets
-    arguments = [part.args[1] for side in sides for part in subtrees(side) if part.head in OF_CHANCE]
+    operators = [part for side in sides for part in subtrees(side) if part.head in OF_CHANCE]
+    arguments = [arg for operator in operators for arg in _random_arguments(operator)]
     bound = {name_of(part.args[1]) for side in sides for part in subtrees(side) if part.head.binds}
     arguments = [arg for arg in arguments if not any(map(law_of, subtrees(arg)))]
     insides = [{name_of(part) for part in named_parts(arg)} - outside - bound for arg in arguments]
@@ -291,3 +306,18 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     for names in insides:
         if names.isdisjoint(roles.random):
             roles.random |= (names - _COUNTERS - roles.wholes) or names
+    applied = [part for arg in arguments for part in named_parts(arg) if part.head in (CALL, opaque.APPLIED)]
+    of_random = {name_of(each) for each in applied if not roles.random.isdisjoint(_names_in_indices(each))}
+    roles.processes = roles.random & {name_of(each) for each in applied} - of_random
+
+
+def _random_arguments(operator: Expr) -> list[Expr]:
+    """Each of the two in a covariance has something random."""
+    argument = operator.args[1]
+    if operator.head is not opaque.COVARIANCE:
+        return [argument]
+    return [*items_of(argument.args[0]), argument] if argument.head is opaque.GIVEN else items_of(argument)
+
+
+def _names_in_indices(name: Expr) -> set[str]:
+    return {name_of(part) for index in indices_of(name) for part in named_parts(index)}

@@ -6,19 +6,27 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
-from symeht.papers.steps.testing.attempts import Attempts, passing
-from symeht.papers.steps.testing.repairs import Repair, repair_of_equation, with_sign
+from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, passing
+from symeht.papers.steps.testing.repairs import (
+    Repair,
+    repair_of_equation,
+    repair_of_undefined,
+    repair_without_guesses,
+    with_sign,
+)
 from symeht.papers.steps.testing.roles import name_of
 from symeht.papers.steps.testing.subject import Subject
-from symeht.papers.steps.testing.trials import FailingWorld
+from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld
 from symeht.papers.steps.testing.witnesses import Witness, witness_of
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
 _MAX_NEW_IN_COPY = 4  # ingredients that only one side has; with more, the step is no mere copy
+_UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
 
@@ -47,7 +55,18 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, step.claim.objection)
     if tie := _tie(attempts):
         yield tie
-    yield from list(_signs_in_values(attempts)) or filter(None, [_growth(step)])
+    elif in_values := list(_signs_in_values(attempts)):
+        yield from in_values
+    elif sign := _growth(step):
+        yield sign
+
+
+def signs_without_a_value(attempts: Attempts) -> Iterator[Sign]:
+    """In a step that could not be computed anywhere, as when a sum of 1/i starts at 0."""
+    step = attempts.step
+    is_undefined = attempts.tallies[0].obstacle == NO_VALUE and step.is_equation and not step.has_orders
+    if is_undefined and (repair := repair_of_undefined(step)):
+        yield Sign(0.7, "one small change gives it a value, and makes it hold", repair, _UNDEFINED)
 
 
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
@@ -59,8 +78,25 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.5, step.claim.objection)
     elif step.claim.miscopy and _is_better_mended(attempts, step.claim.miscopy):
         yield _miscopy_sign(step.claim.miscopy, is_mended=True)
-    elif growth := _growth(step):
-        yield growth
+    elif sign := _growth(step) or _needless_guess(attempts):
+        yield sign
+
+
+def _needless_guess(attempts: Attempts) -> Sign | None:
+    """It holds only by a guess, and with one small change it holds without any."""
+    step = attempts.step
+    if not attempts.tallies[0].always_fails or attempts.success is None or step.has_orders:
+        return None
+    if attempts.success.interpretation.magnitudes == "large sizes":  # that goes without saying
+        return None
+    if not step.is_equation:
+        turned = with_sign(step.relation, REVERSED[step.relation.sign])
+        is_universal = step.left == step.right and holds_at_any_size(step, turned.relation)
+        return Sign(0.55, "the reverse holds for all values tried", turned) if is_universal else None
+    if step.left == step.right and (repair := repair_without_guesses(step)):
+        proviso = attempts.success.interpretation.proviso
+        return Sign(0.55, f"it holds only {proviso or 'by its hypotheses'}, and after one small change always", repair)
+    return None
 
 
 def _growth(step: Subject) -> Sign | None:
@@ -108,7 +144,7 @@ def _tie(attempts: Attempts) -> Sign | None:
         return None
     if len(equal.trials) > 1 and (step.claim.inline or not (step.claim.before or step.claim.after)):
         return None  # the definition that makes the sides equal may belong to another case
-    is_as_likely = equal.success in equal.step.main or len(equal.trials) <= len(attempts.trials)
+    is_as_likely = equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)
     return Sign(0.6, "it is not strict", repair, _TIE) if is_as_likely else None
 
 

@@ -1,14 +1,16 @@
 """A step under test, with all that is worked out about it once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from symeht.expressions.tree import Expr
-from symeht.papers.steps.claim import Claim, Relation
+from symeht.papers.steps.claim import Claim, Definition, Relation
+from symeht.papers.steps.testing.bridges import unfolded
 from symeht.papers.steps.testing.edits import Edit, EditKind, edits_of, families_of, letters_of
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
-from symeht.papers.steps.testing.interpretations import Interpretation, main_interpretations
+from symeht.papers.steps.testing.interpretations import Interpretation, main_interpretations, plain_interpretation
 from symeht.papers.steps.testing.orders import ORDERS
-from symeht.papers.steps.testing.roles import letter_and_subscript, roles_in
+from symeht.papers.steps.testing.roles import Roles, letter_and_subscript, roles_in
 from symeht.papers.steps.testing.trials import Trial
 
 _FOR_EQUATIONS, _FOR_INEQUALITIES = 8, 24  # worlds
@@ -22,11 +24,9 @@ class Subject:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.relation = claim, claim.relation
         self.sides = claim.relation.lhs, claim.relation.rhs
-        given = [each.condition for each in claim.paper.given] if claim.paper else []
-        self.roles = roles_in(self.sides, [*claim.conditions, *given, *(each.body for each in claim.definitions)])
-        if claim.non_scalar[:1].isupper():
-            self.roles.matrices |= {letter for letter in self.roles.letters - self.roles.wholes if letter.isupper()}
-        self.main = [self.trial(each) for each in main_interpretations(claim, self.roles)]
+        self.roles = self._roles_in(self.sides)
+        self._roles_by_definitions: dict[tuple[Definition, ...], Roles] = {(): self.roles}
+        self.plain = self.trial(plain_interpretation(claim, self.roles))
         self.is_equation = claim.relation.sign == "="
         self.has_orders = any(side.has(*ORDERS) for side in self.sides)
         self.world_count = _FOR_EQUATIONS if self.is_equation else _FOR_INEQUALITIES
@@ -35,6 +35,23 @@ class Subject:
         self.left, self.right = self.ingredients(self.rest.lhs), self.ingredients(self.rest.rhs)
         self.random = {each for each in self.left | self.right if _letter_of(each) in self.roles.random}
         self.left_unknowns, self.right_unknowns = unknown_quantities(self.rest.lhs), unknown_quantities(self.rest.rhs)
+
+    def _roles_in(self, sides: Sequence[Expr]) -> Roles:
+        claim = self.claim
+        given = [each.condition for each in claim.paper.given] if claim.paper else []
+        roles = roles_in(sides, [*claim.conditions, *given])
+        if claim.non_scalar[:1].isupper():
+            roles.matrices |= {letter for letter in roles.letters - roles.wholes if letter.isupper()}
+        return roles
+
+    @cached_property
+    def main(self) -> list[Trial]:
+        """`plain` comes first."""
+        interpretations = main_interpretations(self.claim, self.plain.interpretation, self.roles)
+        return [self.plain, *map(self.trial, interpretations[1:])]
+
+    def is_main(self, trial: Trial) -> bool:
+        return trial is self.plain or trial in self.main
 
     @property
     def is_nested(self) -> bool:
@@ -50,7 +67,12 @@ class Subject:
         return ingredients(side, self.roles.families)
 
     def trial(self, interpretation: Interpretation) -> Trial:
-        return Trial(interpretation, self.roles, self.claim)
+        """A definition may show more of what the letters are."""
+        definitions = interpretation.definitions
+        if definitions not in self._roles_by_definitions:
+            lhs, _, rhs = unfolded(self.relation, definitions, self.roles)
+            self._roles_by_definitions[definitions] = self._roles_in([*self.sides, lhs, rhs])
+        return Trial(interpretation, self._roles_by_definitions[definitions], self.claim)
 
     def never_fails(self, relation: Relation, interpretations: Iterable[Interpretation]) -> bool:
         tallies = (self.trial(each).tally(relation, _FOR_EQUATIONS, patience=1) for each in interpretations)
@@ -78,5 +100,5 @@ class Subject:
         return [
             (middle, ends)
             for middle, ends in chains
-            if ends.lhs is not ends.rhs and self.main[0].tally(ends, 4, patience=1).holds
+            if ends.lhs is not ends.rhs and self.plain.tally(ends, 4, patience=1).holds
         ]

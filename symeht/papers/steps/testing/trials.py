@@ -14,6 +14,7 @@ from symeht.papers.steps.testing.computing import Computer, Frame, TooMuchWorkEr
 from symeht.papers.steps.testing.events import compared, is_true
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.meanings import NOTATIONS
+from symeht.papers.steps.testing.naming import Naming
 from symeht.papers.steps.testing.orders import ORDERS, holds_in_the_limit
 from symeht.papers.steps.testing.roles import Roles
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, World
@@ -22,6 +23,7 @@ _PRECISION, _EXACT_BITS = 192, 3000
 _MAX_ATTEMPTS = 120
 _FOR_REPAIRS = 30  # worlds
 _MAX_SILENT = 6  # worlds without an answer, before the first that has one
+NO_VALUE = "it has no value that could be computed at the points tried"
 _ROUNDING = arb(1) / 200  # relative; what rounding in earlier steps may have left
 
 
@@ -51,6 +53,7 @@ class Trial:
 
     def __init__(self, interpretation: Interpretation, roles: Roles, claim: Claim) -> None:
         self.interpretation, self._roles, self._claim = interpretation, roles, claim
+        self._naming = Naming(interpretation.definitions, roles.families, roles.letters)
         self._computers: list[Computer | None] = []
 
     def _worlds(self, count: int) -> Iterator[Computer]:
@@ -66,7 +69,7 @@ class Trial:
     def _admissible(self, seed: int) -> Computer | None:
         for attempt in range(_MAX_ATTEMPTS):
             check_time()
-            computer = Computer(World(self.interpretation, self._roles, seed, attempt), NOTATIONS)
+            computer = Computer(World(self.interpretation, self._roles, seed, attempt), self._naming, NOTATIONS)
             with suppress(ArithmeticError, ValueError):
                 if all(is_true(computer, condition, Frame()) for condition in self.interpretation.conditions):
                     return computer
@@ -91,7 +94,7 @@ class Trial:
                 except MeaninglessError as error:
                     obstacle = str(error)
                 except (ArithmeticError, ValueError, RecursionError):
-                    obstacle = "it has no value that could be computed at the points tried"
+                    obstacle = NO_VALUE
                 else:
                     if failure:
                         failures.append(failure)

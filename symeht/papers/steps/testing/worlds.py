@@ -26,9 +26,16 @@ class World:
         self.drawn: dict[Key, Object] = {}
         self.has_more = False  # whether functions or random variables were drawn too
         self._waves: dict[Key, list[fmpq]] = {}
+        self._choices: dict[tuple[Key, int], int] = {}
 
     def generator(self, *key: object) -> random.Random:
         return random.Random(f"{self.seed} {self._attempt} {key}")
+
+    def choice(self, values: Sequence[int], key: Key, way: int) -> int:
+        """The value of a random variable if chance goes this way."""
+        if (key, way) not in self._choices:
+            self._choices[key, way] = self.generator(key, way).choice(values)
+        return self._choices[key, way]
 
     def value(self, letter: str, key: Key) -> Object:
         if key not in self.drawn:
@@ -60,6 +67,8 @@ class World:
                 return fmpq(generator.randint(1, 8))
             if self.interpretation.dependence != "any":  # each further variable triples the outcomes
                 return fmpq(generator.randint(3, 4) if letter in SIZES else generator.randint(1, 3))
+            if self.roles.is_deeply_nested and letter in self.roles.limits:
+                return fmpq(generator.randint(4, 5) if letter in SIZES else generator.randint(2, 3))
             if letter not in SIZES:
                 is_size = letter in self.roles.limits and self.roles.letters.isdisjoint(SIZES - {"m"})
                 return fmpq(generator.randint(2, 8) if is_size else generator.randint(1, 4))

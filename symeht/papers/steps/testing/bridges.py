@@ -1,0 +1,147 @@
+"""Which of the paper's definitions and earlier results a step is likely to use.
+
+Most of them have nothing to do with it, or give its letters the meaning of another chapter. Those that it does use
+show by what they do: put into the step, they leave its two sides with more of the same ingredients.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symeht.deadline import check_time
+from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.tree import ZERO, Expr, substituted, subtrees
+from symeht.papers.steps.claim import Claim, Definition, Relation
+from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
+from symeht.papers.steps.testing.lemmas import SLACK, Instance, instances_of, solutions_of
+from symeht.papers.steps.testing.naming import Naming
+from symeht.papers.steps.testing.roles import INDEXED, Roles, name_of
+
+_MAX_BRIDGES = 7
+_MAX_INSTANCES = 5  # in one bridge
+_BEAM = 3  # bridges of each length that are built on
+_MAX_SOLVED = 3  # of the nearest equations
+_MAX_SIZE = 1500  # nodes of a step with its definitions put in
+_MAX_NESTING = 6
+
+
+class Bridge(NamedTuple):
+    """Definitions that may lead from one side of a step to the other."""
+
+    definitions: tuple[Definition, ...]
+    unfolded: Relation  # the step with them put in
+    gap: int  # in how many ingredients its sides then differ
+
+
+def bridges_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> list[Bridge]:
+    """The likeliest first. `stated` are the equations among its hypotheses, the nearest last."""
+    return _Search(claim.relation, list(_candidates(claim, stated)), roles).best()
+
+
+def unfolded(relation: Relation, definitions: Sequence[Definition], roles: Roles) -> Relation:
+    """It shows what the sides are made of, but is not to be computed: a recurrence is put in only once."""
+    naming = Naming(definitions, roles.families, roles.letters)
+    return Relation(_put_in(relation.lhs, naming), relation.sign, _put_in(relation.rhs, naming))
+
+
+def _candidates(claim: Claim, stated: Sequence[Definition]) -> Iterator[Instance]:
+    """The nearest first, as far as that is known."""
+    relation = claim.relation
+    sides = relation.lhs, relation.rhs
+    yield from ((each,) for each in (*claim.definitions, *stated)[::-1])
+    is_identity = relation.sign == "=" and not any(map(opaque.has_indefinite, sides))
+    usable = [each for each in claim.known[::-1] if each.relation.sign == "=" or not is_identity]
+    usable = [each for each in usable if each.relation != relation]  # a step is no evidence for itself
+    for known in usable:
+        yield from instances_of(known, sides)
+    for known in [each for each in usable if each.relation.sign == "="][:_MAX_SOLVED]:
+        yield from ((each,) for each in solutions_of(known, sides))
+
+
+class _Search:
+    def __init__(self, relation: Relation, candidates: list[Instance], roles: Roles) -> None:
+        self._relation, self._candidates, self._roles = relation, candidates, roles
+        definitions = [each for instance in candidates for each in instance]
+        parts = [part for each in definitions for part in (each.use, *subtrees(each.body))]
+        self._families = roles.families | {name_of(part) for part in parts if part.head in INDEXED}
+        self._start = Bridge((), relation, self._gap(relation))
+
+    def best(self) -> list[Bridge]:
+        found: dict[frozenset[Definition], Bridge] = {}
+        seen: set[frozenset[Definition]] = set()
+        beam = [(self._start, self._start.gap)]  # each with the least gap on the way to it
+        for _ in range(_MAX_INSTANCES):
+            longer: list[tuple[Bridge, int]] = []
+            for bridge, least in beam:
+                for step in self._continuations(bridge, seen):
+                    longer.append((step, min(least, step.gap)))
+                    if step.gap < least or (step.gap == least and self._may_matter(bridge, step)):
+                        found[frozenset(step.definitions)] = step
+            beam = sorted(longer, key=lambda pair: pair[0].gap)[:_BEAM]
+        return sorted(found.values(), key=lambda bridge: (bridge.gap, len(bridge.definitions)))[:_MAX_BRIDGES]
+
+    def _continuations(self, bridge: Bridge, seen: set[frozenset[Definition]]) -> Iterator[Bridge]:
+        parts = {part for side in (bridge.unfolded.lhs, bridge.unfolded.rhs) for part in subtrees(side)}
+        letters = {name_of(part).partition("_")[0] for part in parts}
+        taken = {each.use for each in bridge.definitions}
+        for instance in self._candidates:
+            check_time()
+            first, definitions = instance[0], bridge.definitions + instance
+            is_in_step = name_of(first.use).partition("_")[0] in letters if first.parameters else first.use in parts
+            if is_in_step and first.use not in taken and frozenset(definitions) not in seen:
+                seen.add(frozenset(definitions))
+                relation = unfolded(self._relation, definitions, self._roles)
+                if relation != bridge.unfolded and relation.lhs.size + relation.rhs.size < _MAX_SIZE:
+                    yield Bridge(definitions, relation, self._gap(relation))
+
+    def _may_matter(self, before: Bridge, after: Bridge) -> bool:
+        """Of a definition that leaves the gap as it was. Both sides may have an f, and only its formula compares them.
+
+        A value that is put in takes the place of its letter. Where the letter stays, the value is a bystander.
+        """
+        newest = after.definitions[-1]
+        if newest.parameters:
+            return not newest.body.symbols.isdisjoint(newest.parameters)
+        left, right = (self._names(side) for side in (before.unfolded.lhs, before.unfolded.rhs))
+        own, brought = self._names(newest.use), self._names(newest.body)
+        return not own <= left & right or (not before.definitions and bool(brought) and brought <= left | right)
+
+    def _gap(self, relation: Relation) -> int:
+        """What stays different once the common parts are cancelled counts again."""
+        gap = 0
+        for lhs, _, rhs in (relation, cancelled(relation)):
+            gap += len(self._names(lhs) ^ self._names(rhs)) + len(_operators(lhs) ^ _operators(rhs))
+        return gap
+
+    def _names(self, side: Expr) -> set[str]:
+        return ingredients(side, self._families) - {SLACK.name}
+
+
+def _operators(side: Expr) -> set[str]:
+    """Such as an expectation, or the size of a set."""
+    quantities = unknown_quantities(side)
+    return {each.head.name for each in quantities if not name_of(each) and not each.head.binds}
+
+
+def _put_in(expr: Expr, naming: Naming, active: frozenset[Expr] = frozenset()) -> Expr:
+    """`active` are the names that are being put in, or are bound, and so stay as they are."""
+    if len(active) > _MAX_NESTING or expr.size > _MAX_SIZE:
+        return expr
+    if expr in naming.by_use and expr not in active:
+        return _put_in(naming.by_use[expr].body, naming, active | {expr})
+    if name_of(expr) and (formula := naming.formula_for(member := naming.member(expr))):
+        definition, pairs = formula.definition, list(zip(formula.slots, member.indices, strict=True))
+        if definition.use not in active and all(each is not None or at is index for (each, at), index in pairs):
+            values = {each: _less(index, shift) for (each, shift), index in pairs if each is not None}
+            return _put_in(substituted(definition.body, values), naming, active | {definition.use})
+    if expr.head is opaque.SOURCE or not expr.args:
+        return expr
+    if expr.head.binds:
+        term, variable, *others = expr.args
+        outside = [_put_in(each, naming, active) for each in others]
+        return expr.with_args([_put_in(term, naming, active | {variable}), variable, *outside])
+    fixed = 1 if expr.head in INDEXED else 0  # the letter is no name of its own
+    return expr.with_args([*expr.args[:fixed], *(_put_in(each, naming, active) for each in expr.args[fixed:])])
+
+
+def _less(index: Expr, shift: Expr) -> Expr:
+    return index if shift is ZERO else index - shift

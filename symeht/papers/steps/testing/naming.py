@@ -1,0 +1,92 @@
+"""Which member of which family a name is, and which definition applies to it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from string import ascii_letters, digits
+from typing import NamedTuple
+
+from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.tree import ONE, ZERO, Expr, number, simplified, subtrees, symbol
+from symeht.papers.proof_search.shapes import linear_in
+from symeht.papers.steps.claim import Definition
+from symeht.papers.steps.testing.roles import INDEXED, indices_of, letter_and_subscript, name_of
+
+_MARKS = frozenset(opaque.INDEX_MARKS.values())
+
+
+class Member(NamedTuple):
+    label: str  # the letter, with all of its name that is no index
+    indices: tuple[Expr, ...]
+
+
+class Slot(NamedTuple):
+    """An index on the left of a definition, as `parameter + shift`. Without a parameter it is just `shift`."""
+
+    parameter: Expr | None
+    shift: Expr
+
+
+class Formula(NamedTuple):
+    """A definition of a function or a family."""
+
+    definition: Definition
+    slots: tuple[Slot, ...]
+    is_recurrence: bool
+
+
+class Naming:
+    """`families` are letters whose subscripts are indices, and `letters` the names that a subscript may be."""
+
+    def __init__(self, definitions: Sequence[Definition], families: Iterable[str], letters: Collection[str]) -> None:
+        self.by_use = {each.use: each for each in definitions if not each.parameters}
+        self._families = {*families, *(name_of(each.use) for each in definitions if each.parameters)}
+        self._letters = letters
+        self._members: dict[Expr, Member] = {}
+        self._formulas: dict[tuple[str, int], Formula] = {}
+        for definition in (each for each in definitions if each.parameters):
+            label, indices = self.member(definition.use)
+            slots = [slot for index in indices if (slot := _slot(index, definition.parameters))]
+            if len(slots) == len(indices):
+                is_recurrence = any(name_of(part) == name_of(definition.use) for part in subtrees(definition.body))
+                self._formulas[label, len(indices)] = Formula(definition, tuple(slots), is_recurrence)
+
+    def formula_for(self, member: Member) -> Formula | None:
+        return self._formulas.get((member.label, len(member.indices)))
+
+    def member(self, name: Expr) -> Member:
+        """s1 and s_k are members of the family s, if there is such a family."""
+        if name not in self._members:
+            self._members[name] = self._spelled_out(name)
+        return self._members[name]
+
+    def _spelled_out(self, name: Expr) -> Member:
+        core = name
+        while core.head in INDEXED or core.head is opaque.SOURCE:
+            core = core.args[0]
+        marks = "".join(index.head.text for index in indices_of(name) if index in _MARKS)
+        indices = tuple(index for index in indices_of(name) if index not in _MARKS)
+        letter, subscript = letter_and_subscript(core.name)
+        is_family = letter in self._families and name.head is not opaque.SOURCE
+        if subscript and is_family and (own := self._subscript(subscript)):
+            return Member(letter, (*own, *indices))
+        return Member(core.name + marks, indices)
+
+    def _subscript(self, text: str) -> list[Expr]:
+        """Empty for a word."""
+        factor, letters = text.rstrip(ascii_letters), text.lstrip(digits)
+        if not letters:
+            return [number(int(text))]
+        names = [letters] if letters in self._letters or letters == "ell" else list(letters)
+        if len(names) > 2:
+            return []
+        return [symbol(name) * int(factor) if factor else symbol(name) for name in names]
+
+
+def _slot(index: Expr, parameters: Collection[Expr]) -> Slot | None:
+    """None for an index such as i + j, which does not tell its parameters."""
+    own = [each for each in parameters if each in index.symbols]
+    if not own:
+        return Slot(None, index)
+    if index.is_symbol:
+        return Slot(index, ZERO)
+    line = linear_in(simplified(index), own[0]) if len(own) == 1 else None
+    return Slot(own[0], line[1]) if line and line[0] is ONE else None
