@@ -251,7 +251,11 @@ class LatexGrammar(VectorGrammar):
     def _takes_positive_part(self) -> bool:
         """Whether the + of (x)_+ or [x]^{+} came next, and was taken."""
         length = 4 if (self.peek(1), self.peek(3)) == ("{", "}") else 2
-        if not self.may_guess or self.peek(-1) not in (")", "]") or self.peek() not in ("_", "^"):
+        if (
+            not self.may_guess
+            or self.peek(-1) not in (")", "]", r"\rceil", r"\rfloor")
+            or self.peek() not in ("_", "^")
+        ):
             return False
         if self.peek(length // 2) != "+":
             return False

@@ -242,7 +242,7 @@ class BinderGrammar(EventGrammar):
         self._put_differential_last()
         first, differential = self.place, self._closing_differential()
         if differential is None:
-            return self._with_term(start, None)
+            return self._without_differential(start, below, upper)
         integrand, self.place = self.tokens[first : differential.start], differential.stop
         if not integrand and self.may_guess and not self.starts_factor():
             integrand = [self.token(-1)._replace(text="1")]
@@ -263,6 +263,17 @@ class BinderGrammar(EventGrammar):
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
+
+    def _without_differential(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
+        """An integral whose dx was forgotten."""
+        first, letters = self.place, {token.text for token in term_ahead(self.tokens[self.place :])}
+        usual = letters & {"x", "t", "u", "z"} - {*self.bound, *(token.text for token in self.tokens[start:first])}
+        if not self.may_guess or upper is None or not below or len(usual) != 1:
+            return self._with_term(start, None)
+        variable = symbol(usual.pop())
+        self.guess(f"{variable.name} is taken for the variable of the integral", self.tokens[start])
+        ends = self.reader_of(below).whole_expression(), upper
+        return self._with_term(start, _Binding(uninterpreted.INTEGRAL, variable, ends))
 
     def _put_differential_last(self) -> None:
         r"""\int dx f(x) becomes \int f(x) dx."""

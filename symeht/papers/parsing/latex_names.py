@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, raised
-from symeht.expressions.tree import Expr, Head, call, fresh_symbol, node
+from symeht.expressions.tree import Expr, Head, call, fresh_symbol, node, number
 from symeht.expressions.uninterpreted import (
     APPLIED,
     COVARIANCE,
@@ -109,11 +109,26 @@ class NameGrammar(InsideGrammar):
                 return self._order_term(name, start)
             if (value := self._named_function(name, start)) is not None:
                 return value
+        if (value := self._power_of_a_value(name, start)) is not None:
+            return value
         if self._has_upper_index(name):
             return self._upper_indexed(name, start)
         if not self._is_known(name) and (value := self._applied(name, start)) is not None:
             return value
         return self._alone(name, start)
+
+    def _power_of_a_value(self, name: Name, start: int) -> Expr | None:
+        """w^2(t) is the square of w(t), if the paper applies w elsewhere."""
+        script = re.match(r"\^(?:([23])|\{([23])\})\(", "".join(map(self.peek, range(5))))
+        if not self.may_guess or not script or name.text not in self.names.applied or self._is_known(name):
+            return None
+        if name.family in self.names.upper_indexed or name.base in (*_OPERATORS, "E"):
+            return None
+        self.guess(f"the power is taken to be that of the value of {name.text}", self.token())
+        self.place += len(script[0]) - 1
+        inside = self.take_group()
+        value = self.parsed_or_source(start, lambda: self._on_bracket(name, "(", inside))
+        return raised(value, number(int(script[1] or script[2])))
 
     def _is_only_operator(self, name: Name) -> bool:
         """A display that starts with Var(X) = … gives Var no other meaning, unless it became its formula."""
@@ -243,6 +258,9 @@ class NameGrammar(InsideGrammar):
 
     def indices_of(self, tokens: Sequence[Token]) -> Expr:
         """An index may be a mere label, as the m of p^m may, so no definition is put in for it."""
+        if self.may_guess and re.fullmatch(r"\([^(),]+\)|\[[^][,]+\]", spelled(tokens)):
+            self.guess("the brackets around an index are left out", tokens[0])
+            tokens = tokens[1:-1]
         words = [token.text for token in tokens]
         is_spelt_out = len(words) > 1 and all(is_letter(word) or is_digit(word) for word in words)
         if is_spelt_out and words[0] not in "23456789" and any(map(is_letter, words)):  # but x_{2i} has one index
@@ -419,6 +437,9 @@ class NameGrammar(InsideGrammar):
     def _order_term(self, name: Name, start: int) -> Expr:
         reader = self.reader_of(self.take_group())
         head = ORDERS.get(re.sub(r"^math(cal|scr)_", "", name.text))
+        if self.may_guess and name.base in ORDERS and name.below and not name.marks:
+            self.guess(f"the subscript of {name.base} is not read", name.token)
+            head = ORDERS[name.base]
         if head is None:
             return self.parsed_or_source(start, lambda: self._loose_order(name, reader), INDEFINITE_SOURCE)
         return self.parsed_or_source(start, lambda: node(head, reader.whole_expression()), INDEFINITE_SOURCE)

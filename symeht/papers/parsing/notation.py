@@ -112,19 +112,26 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
 
 
 def _mostly_applied(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> set[str]:
-    """A function is also named by itself, and in a subscript. A number that is a factor stands elsewhere too."""
-    applied, bare, names = Counter[tuple[str, str]](), Counter[tuple[str, str]](), defaultdict(set)
+    """A function is also named by itself, and in a subscript. A number that is a factor stands elsewhere too.
+
+    Nobody multiplies as in e(t), so such uses weigh more.
+    """
+    applied, to_one_letter, bare = (Counter[tuple[str, str]]() for _ in range(3))
+    names = defaultdict(set)
     for place, tokens in formulas.items():
         for use in uses[place]:
             following, kind = tokens[use.end : use.end + 1], (use.family, use.above)
             is_subscript = "_" in (token.text for token in tokens[max(0, use.start - 2) : use.start])
             if spelled(following) == "(" and not following[0].spaced:
                 applied[kind] += 1
+                to_one_letter[kind] += spelled(tokens[use.end + 2 : use.end + 3]) == ")"
                 names[kind].add(use.text)
             elif not is_subscript and (use.start or spelled(following) not in ("", ":", r"\colon", ",", ".")):
                 bare[kind] += 1
     usual = (kind for kind, count in applied.items() if count >= _LEAST_APPLICATIONS + 4 * bare[kind])
-    return {name for kind in usual for name in names[kind]} - {"e", "n", "pi"}
+    evident = (kind for kind, count in to_one_letter.items() if count >= _LEAST_APPLICATIONS + bare[kind])
+    usual_names = {name for kind in usual for name in names[kind]} - {"e", "n", "pi"}
+    return usual_names | {name for kind in evident for name in names[kind]}
 
 
 def _is_mostly_a_number(letter: str, formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from symeht.papers.parsing.brackets import OPENERS
+from symeht.papers.parsing.brackets import OPENERS, depths, split_at
 from symeht.papers.parsing.latex_letters import ACCENTS, FONTS, LETTERS, SIGNS, is_letter, starts_name, take_name
 from symeht.papers.tex_source.cleaning import TEXT, argument
 from symeht.papers.tex_source.lexer import GREEK, latex_tokens
@@ -33,6 +33,7 @@ _OTHER_FONT = re.compile(
 _OPTIMISER = re.compile(r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg\\?(min|max)\}|%text:arg ?(min|max)")
 _VARIANCE = re.compile(r"\\math(?:bb|bf|ds)(?: V|\{V\}|\{V\}ar)(?=[(\[])")
 _INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
+_EXTREMES = commands("max min sup inf")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RUNS_OVER = re.compile(r"_\{(?:[a-z]|\\ell ?)(?:=|\\in\b)")
 _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
@@ -66,7 +67,7 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
     first, last = ahead[0], before[-1] if before else ""
     is_argument = last in ("^", "_", *FONTS, *ACCENTS, r"\frac", r"\binom", r"\sqrt")
     try:
-        if first.text in _FAMILIAR and "_" not in before:
+        if first.text in _FAMILIAR and ("_" not in before or (first.text == r"\transpose" and last != "_")):
             yield Respelling(_typed(_FAMILIAR[first.text], first), 1)
         elif first.text == "^" and (match := _TRANSPOSED.match(spelled(ahead[:8]))):
             yield Respelling(_typed(r"^\top", first), _length(ahead, match[0]))
@@ -78,16 +79,46 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             return
         elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in ("", "(", "[", *SIGNS):
             yield Respelling(_typed(rf"\big{first.text[1:]}", first), 1)
+        elif first.text in _EXTREMES and spelled(ahead[1:2]) == r"\{":
+            yield from _extreme_of_a_set(ahead)
+        elif first.text in ACCENTS and spelled(ahead[1:2]) == "{":
+            yield from _accent_on_a_member(ahead)
         elif first.text in _BIG_LETTERS and _RUNS_OVER.match(spelled(ahead[1:9])):
             yield Respelling(_typed(_BIG_LETTERS[first.text], first), 1)
         elif found := _operator_in_font(ahead) or _in_another_font(ahead):
             yield found
         elif first.text in (*FONTS, "1") and not last.isdigit():
             yield from _indicator(ahead)
-        elif is_letter(first.text) and not (len(last) == 1 and last.isalpha()):
+        elif is_letter(first.text) and (first.spaced or not (len(last) == 1 and last.isalpha())):
             yield from _word(ahead)
     except ReadError:
         return
+
+
+def _extreme_of_a_set(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""\max\{x_i : i \in S\} is \max_{i \in S} (x_i)."""
+    first, length = ahead[0], next((at for at, depth in enumerate(depths(ahead[1:])) if not depth), 0)
+    parts = split_at(ahead[2 : length + 1], [":", r"\colon", r"\mid"])
+    if len(parts) != 2 or not all(parts):
+        return
+    term, condition = parts
+    if len(term) == 1:  # \min\{t : X_t = 0\}
+        condition = [*term, *_typed(":", first), *condition]
+    elif len(split_at(term, [r"\in", *SIGNS])) > 1:
+        return
+    yield Respelling(
+        [first, *_typed("_{", first), *condition, *_typed("}(", first), *term, *_typed(")", first)], length + 2
+    )
+
+
+def _accent_on_a_member(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""\hat{p_i} is \hat{p}_i."""
+    cursor = Cursor(ahead[1:])
+    inside = Cursor(argument(cursor))
+    if is_letter(inside.take().text) and inside.accept("_") and argument(inside) and not inside.peek():
+        letter, *subscript = inside.tokens
+        if cursor.peek() != "_":
+            yield Respelling([ahead[0], letter, *subscript], cursor.place + 1)
 
 
 def _typed(text: str, place: Token) -> list[Token]:
@@ -153,7 +184,7 @@ def _word(ahead: Sequence[Token]) -> Iterator[Respelling]:
     """Letters that were typed in a row and spell a name, as those of fitness(x) do."""
     word = ""
     for place, token in enumerate(ahead):
-        if token.text in LETTERS or not is_letter(token.text) or token.spaced:
+        if token.text in LETTERS or not is_letter(token.text) or (place and token.spaced):
             break
         if place and (token.line != ahead[0].line or token.column not in (ahead[0].column, ahead[0].column + place)):
             break

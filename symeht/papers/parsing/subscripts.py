@@ -1,5 +1,6 @@
 r"""What an author leaves out under a sum, as in \sum_0^n or \sum_{i \ne j}. Whatever is filled in here is a guess."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -66,6 +67,7 @@ def only_starts(below: Sequence[Token]) -> bool:
 
 def several_indices(below: list[Token], term: list[Token]) -> Indices | None:
     r"""Of ij, of i, j \in S : x_i < x_j, and of i \ne j if the term has both."""
+    below = _without_tuple(below)
     words = [token.text for token in below]
     if len(words) > 2 and is_letter(words[0]) and words[1] in (r"\ne", "<", r"\le") and is_letter(words[2]):
         # Under \sum_{j \ne i} it is j alone that runs.
@@ -86,6 +88,12 @@ def several_indices(below: list[Token], term: list[Token]) -> Indices | None:
         elif word != ",":
             break
     return None
+
+
+def _without_tuple(below: list[Token]) -> list[Token]:
+    r"""(i, j) \in S^2 is i, j \in S."""
+    match = re.fullmatch(r"\(\w,\w\)\\in ?.+?(\^2|\^\{2\})", spelled(below))
+    return [*below[1:4], *below[5 : -len(match[1])]] if match else below
 
 
 def inside_norm(side: list[Token]) -> list[Token] | None:

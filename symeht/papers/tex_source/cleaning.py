@@ -250,6 +250,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         return _sized(cursor, word)
     if word == "^" and (primes := _primes(cursor, token)):
         return primes
+    if word == r"\frac" and in_script:  # its expansion brings braces of its own
+        return braced([token, *braced(argument(cursor)), *braced(argument(cursor))])
     if word == r"\operatorname" and (letter := _operator_letter(cursor)):
         return letter
     if word in _IGNORED_WITH_ARGUMENT or (_LABEL.fullmatch(word) and cursor.peek() == "{"):

@@ -17,7 +17,8 @@ from symeht.papers.tex_source.tokens import Token, spelled
 
 _MAX_SIDE = 600  # tokens
 _MAX_NEIGHBOURS = 3  # that it may take to make a new phrase; any long enough phrase is new
-_LEAST_DISTANT_COPY = 12  # words that must agree, if the source is another formula
+# How many words must agree if the source is another formula. Estimates often come in pairs that differ in one sign.
+_LEAST_FOR_EQUATIONS, _LEAST_FOR_INEQUALITIES = 8, 12
 _SHIFTS = (("+", "1"), ("-", "1"))
 
 
@@ -50,12 +51,13 @@ class _NearCopy(NamedTuple):
         return any(map(is_letter, self.written))
 
 
-def miscopy_in(right: Sequence[Token], left: Sequence[Token], phrases: Phrases) -> Change | None:
+def miscopy_in(right: Sequence[Token], left: Sequence[Token], phrases: Phrases, is_equation: bool) -> Change | None:
     """In the right side of a link. Its source is the left side, or else another formula of the paper."""
     if max(len(left), len(right)) > _MAX_SIDE:
         return None
     copy = printed(right)
-    found = list(_from_left_side(copy.words, printed(left).words, phrases)) or list(_from_afar(copy.words, phrases))
+    found = list(_from_left_side(copy.words, printed(left).words, phrases))
+    found = found or list(_from_afar(copy.words, phrases, is_equation))
     return _change(max(found, key=lambda near: near.agreeing), right, copy) if found else None
 
 
@@ -72,13 +74,15 @@ def _has_script(words: Words, place: int) -> bool:
     return words[place + 1 : place + 2] in (("_",), ("^",))
 
 
-def _from_afar(copy: Words, phrases: Phrases) -> Iterator[_NearCopy]:
-    """A lemma is applied to other letters, so only numbers and signs count."""
+def _from_afar(copy: Words, phrases: Phrases, is_equation: bool) -> Iterator[_NearCopy]:
+    """A lemma is applied to other letters. So a letter counts only in an equation, beside a word that is new to it."""
     for start in range(2, len(copy)):
         for source, source_start in phrases.places_after(copy[start - 2 : start]):
             for near in _near_copies(copy, start, source, source_start):
-                is_long = near.agreeing >= _LEAST_DISTANT_COPY and source != copy
-                if is_long and not near.changes_a_letter and _looks_unmeant(near, phrases, _MAX_NEIGHBOURS - 1):
+                if source == copy or (near.changes_a_letter and not is_equation):
+                    continue
+                least = _LEAST_FOR_EQUATIONS if is_equation and not near.changes_a_letter else _LEAST_FOR_INEQUALITIES
+                if near.agreeing >= least and _looks_unmeant(near, phrases, 1 if near.changes_a_letter else 2):
                     yield near
 
 
@@ -133,9 +137,9 @@ def _looks_unmeant(near: _NearCopy, phrases: Phrases, most_neighbours: int) -> b
 
 
 def _is_unheard_of(near: _NearCopy, phrases: Phrases) -> bool:
-    """Whether the letter has a subscript nowhere else, and so is the name of no family."""
+    """Whether the letter has a subscript, or an argument, nowhere else."""
     name = near.copy[near.start : near.start + 2]
-    return near.changes_a_letter and name[1:] == ("_",) and phrases.count(name) == 1 and name[0] in near.source
+    return near.changes_a_letter and name[1] in ("_", "(") and phrases.count(name) == 1 and name[0] in near.source
 
 
 def _is_new_with(neighbours: int, near: _NearCopy, phrases: Phrases) -> bool:

@@ -230,7 +230,9 @@ class PaperStatement:
         return None
 
     def _miscopy(self, link: UnreadLink) -> Miscopy | None:
-        if not self._is_inline and (change := miscopy_in(link.right, link.left, self._overview.phrases)):
+        if self._is_inline:
+            return None
+        if change := miscopy_in(link.right, link.left, self._overview.phrases, is_equation=link.sign == "="):
             with suppress(ReadError):
                 mended = link._replace(right=change.mended).read(replace(self.names, guesses=[]))
                 return Miscopy(change.written, change.original, self._scope.with_model_rate(mended))

@@ -6,11 +6,10 @@ from itertools import islice
 
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.tree import subtrees
-from symeht.expressions.uninterpreted import PROBABILITY
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.edits import letters_of
 from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT, Interpretation, Magnitudes, other_interpretations
-from symeht.papers.steps.testing.roles import name_of
+from symeht.papers.steps.testing.roles import OF_CHANCE, name_of
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import FailingWorld, Trial, TrialTally
 
@@ -63,14 +62,15 @@ class Attempts:
         Nor are two probabilities equal because special values make both events impossible.
         """
         step = self.step
+        if step.is_equation and all(side.has(*OF_CHANCE) for side in step.sides) and trial.is_trivial(step.relation):
+            return True
         if not any(each.failures for each in self.tallies):
             return False
         if not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
             return True
         if trial in step.main and trial.interpretation.definitions:
             return False
-        are_chances = step.is_equation and all(side.head is PROBABILITY for side in step.sides)
-        return tally.held == tally.tied or (are_chances and trial.is_zero(step.relation))
+        return tally.held == tally.tied
 
     def _all_trials(self) -> Iterator[Trial]:
         step = self.step

@@ -12,6 +12,7 @@ from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.repairs import repair_of_inequality
 from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_of_a_slip, signs_without_a_value
 from symeht.papers.steps.testing.subject import Subject
+from symeht.papers.steps.testing.thresholds import thresholds_in
 from symeht.papers.steps.testing.witnesses import Witness, witness_of
 
 SECONDS = 3.5
@@ -43,7 +44,7 @@ def diagnose(claim: Claim) -> Diagnosis:
     with at_most(SECONDS):
         if claim.in_the_limit:
             return _of_approximation(Subject(replace(claim, relation=claim.in_the_limit)))
-        return _diagnosis(Subject(claim))
+        return _of_thresholds(claim) or _diagnosis(Subject(claim))
     return TOO_SLOW
 
 
@@ -53,6 +54,16 @@ def _of_approximation(step: Subject) -> Diagnosis:
     if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
         return replace(found, reason=found.reason.replace("at ordinary values", "in the limit"))
     return Diagnosis(Status.PREMISE, "")
+
+
+def _of_thresholds(claim: Claim) -> Diagnosis | None:
+    if (thresholds := thresholds_in(claim.relation)) is None:
+        return None
+    found = _diagnosis(Subject(replace(claim, relation=thresholds.relation, before=None, after=None, miscopy=None)))
+    if found.status == Status.SUSPECT and found.repair and claim.relation.sign == "=":
+        reason = f"its thresholds differ; {found.reason}"
+        return replace(found, reason=reason, repair=thresholds.put_back(found.repair))
+    return found if found.status == Status.TESTED else None
 
 
 def _diagnosis(step: Subject) -> Diagnosis:

@@ -51,12 +51,16 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
 
 
 def _named_event(computer: Computer, event: Expr, frame: Frame) -> bool:
-    """It happens where a random variable of its name misses the smallest of every three values."""
+    """It happens where a random variable of its name misses the smallest of every three values.
+
+    In every other world it happens just there, so that a union of many events is not always certain.
+    """
     name, indices = computer.label_and_indices(event, frame)
     is_complement = name.startswith(("bar_", "overline_"))
     key = (name.partition("_")[2] if is_complement else name, *map(str, indices))
     happens = (computer.random_value(key, frame) - computer.world.interpretation.support[0]) % 3 != 0
-    return happens != is_complement
+    is_rare = computer.world.seed % 2 == 1
+    return (happens != is_rare) != is_complement
 
 
 def _contains(computer: Computer, collection: Expr, value: Value, frame: Frame) -> bool:

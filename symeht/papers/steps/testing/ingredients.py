@@ -1,12 +1,13 @@
 """What the two sides of a step are made of, once what they share has been cancelled."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, factors_of, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.laws import law_of
-from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, subtrees
+from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, simplified, subtrees
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.roles import letter_and_subscript, name_of, named_parts
 
@@ -34,6 +35,14 @@ def cancelled(relation: Relation) -> Relation:
 def _flat(head: Head, expr: Expr) -> list[Expr]:
     parts = terms_of(expr) if head is ADD else factors_of(expr)
     return [expr] if len(parts) == 1 else [each for part in parts for each in _flat(head, part)]
+
+
+def without_idle_parts(side: Expr) -> Expr:
+    """As the d of d + x − d is."""
+    with suppress(ArithmeticError, TypeError):
+        if (plainer := simplified(side)).symbols < side.symbols:
+            return plainer
+    return side
 
 
 def ingredients(side: Expr, families: Collection[str]) -> set[str]:

@@ -122,6 +122,8 @@ def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: R
 def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_identity: bool) -> Iterator[Interpretation]:
     if any(side.has(*OF_CHANCE) for side in sides):
         yield replace(start, support=(0, 1, 2), proviso="if the variables start at 0")
+        if is_identity:
+            yield replace(start, support=(-2, -1, 1), proviso="if the variables may be negative")
         yield replace(start, dependence="independent", proviso="if the variables are independent")
         yield replace(start, dependence="identical", proviso="if the variables are independent copies")
         yield replace(start, support=(0, 1), proviso="if the variables are 0 or 1")

@@ -36,6 +36,13 @@ def _trigonometric(computer: Computer, expr: Expr, frame: Frame) -> Value:
     return value
 
 
+def _with_either_sign(computer: Computer, expr: Expr, frame: Frame) -> Value:
+    """The upper signs hold in every other world."""
+    is_upper = computer.world.seed % 2 == 0
+    value = computer.number(expr.args[0], frame)
+    return value if is_upper == (expr.head is opaque.PLUS_OR_MINUS) else -value
+
+
 def _call(computer: Computer, expr: Expr, frame: Frame) -> Object:
     if computer.has_formula_for(expr):
         return computer.named(expr, frame)
@@ -55,5 +62,6 @@ NOTATIONS: dict[Head, Notation] = {
     **OF_VECTORS,
     **dict.fromkeys(opaque.TRIGONOMETRIC.values(), _trigonometric),
     opaque.GRADIENT: gradient,
+    **dict.fromkeys((opaque.PLUS_OR_MINUS, opaque.MINUS_OR_PLUS), _with_either_sign),
     CALL: _call,
 }

@@ -13,6 +13,8 @@ from symeht.expressions.tree import ZERO, Expr, simplified
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
+from symeht.papers.steps.testing.ingredients import cancelled
+from symeht.papers.steps.testing.orders import ORDERS
 from symeht.papers.steps.testing.roles import base_letter
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
@@ -39,21 +41,36 @@ def _by_edit(copy: Relation, edit: Edit) -> Repair:
 
 def repair_of_equation(attempts: Attempts) -> Repair | None:
     step = attempts.step
+    if step.has_orders:
+        return _repair_beside_orders(step)
     # Between E[X] and a formula stands a fact about the law of X, and a change can only fit by hiding X.
     needs_a_law = step.left.isdisjoint(step.random) != step.right.isdisjoint(step.random)
     is_hopeless = needs_a_law or len(step.left ^ step.right) > _MAX_NEW
-    gives_a_value = not step.claim.before and any(side.is_rational for side in step.sides)
     with at_most(_SECONDS):
         candidates = step.edited_copies()
         for trial in attempts.trials:
             is_ordinary = trial.interpretation.is_for_repairs or trial is attempts.plainest[0]
             if not is_ordinary or (is_hopeless and not trial.interpretation.definitions):
                 continue
-            if trial.interpretation.definitions and gives_a_value:
+            if _gives_another_value(step, trial):
                 continue  # A + B = 3 is no slip for the A + B = 4 of an earlier example
             for copy, edit in candidates:
                 if _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit):
                     return _by_edit(copy, edit)
+    return None
+
+
+def _repair_beside_orders(step: Subject) -> Repair | None:
+    """Of an equation that has the same order terms on both sides, and that one change makes exact."""
+    if step.rest.lhs.has(*ORDERS) or step.rest.rhs.has(*ORDERS):
+        return None
+    exact = Subject(replace(step.claim, relation=step.rest))
+    with at_most(_SECONDS):
+        for copy, edit in step.edited_copies():
+            rest = cancelled(copy)
+            is_exact = not rest.lhs.has(*ORDERS) and not rest.rhs.has(*ORDERS)
+            if is_exact and _really_holds(exact, rest, exact.plain) and not _may_be_a_fact(exact, rest, edit):
+                return _by_edit(copy, edit)
     return None
 
 
@@ -74,7 +91,7 @@ def repair_of_undefined(step: Subject) -> Repair | None:
             if not is_range(edit.old) or edit.old.args[2:] == edit.new.args[2:] or edit.kind > EditKind.SHIFT:
                 continue
             holds = copy.lhs is not copy.rhs and step.plain.tally(copy, step.world_count, patience=1).holds
-            if holds and not step.plain.is_zero(copy):
+            if holds and not step.plain.is_trivial(copy):
                 return _by_edit(copy, edit)
     return None
 
@@ -95,10 +112,18 @@ def repair_of_inequality(step: Subject) -> Repair | None:
     return None
 
 
+def _gives_another_value(step: Subject, trial: Trial) -> bool:
+    """Whether it sets something to a number, for which an earlier equation has just the same left side."""
+    lines = {each.place for each in trial.interpretation.definitions}
+    earlier = [each.relation.lhs for each in step.claim.known if each.place in lines]
+    earlier += [each.use for each in trial.interpretation.definitions if not each.body.symbols]
+    return not step.claim.before and step.relation.rhs.is_rational and step.relation.lhs in earlier
+
+
 def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     if copy.lhs is copy.rhs or not trial.tally(copy, 3, patience=1).holds:
         return False
-    if not trial.mends(step.relation, copy) or trial.is_zero(copy):
+    if not trial.mends(step.relation, copy) or trial.is_trivial(copy):
         return False
     if any(side.has(FLOOR, CEIL, MAX, MIN) for side in step.sides):  # between 0 and 1 many floors are equal
         return step.never_fails(copy, [replace(trial.interpretation, magnitudes="reals above 1")])
@@ -109,7 +134,7 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     """A fact such as f(t + 1) = f(t), or a = b, is also one change away from an identity."""
     if edit.kind is EditKind.OPERATION and any(side.has(opaque.TRANSPOSE) for side in step.sides):
         return True  # that a matrix is orthogonal
-    if step.claim.is_restatement and not _is_trivial(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
+    if step.claim.is_restatement and not _is_identity(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
         return True  # that the name has a new formula
     if not edit.is_in_index and edit.kind is not EditKind.LETTER:
         return False
@@ -120,8 +145,8 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     if edit.kind is EditKind.LETTER and not edit.removed.is_symbol:  # that a_i = b_i, unless that side has both
         return edit.added.args[0] not in families_of(_edited_side(step.relation, copy))
     if edit.kind is EditKind.LETTER and _is_substitution(step.relation, copy, edit):
-        return _is_trivial(copy) or base_letter(edit.removed) == base_letter(edit.added)
-    return _is_trivial(copy) and step.rest.lhs.size + step.rest.rhs.size < _SMALL_STEP
+        return _is_identity(copy) or base_letter(edit.removed) == base_letter(edit.added)
+    return _is_identity(copy) and step.rest.lhs.size + step.rest.rhs.size < _SMALL_STEP
 
 
 def _edited_side(relation: Relation, copy: Relation) -> Expr:
@@ -129,7 +154,7 @@ def _edited_side(relation: Relation, copy: Relation) -> Expr:
     return relation.lhs if copy.rhs is relation.rhs else relation.rhs
 
 
-def _is_trivial(equation: Relation) -> bool:
+def _is_identity(equation: Relation) -> bool:
     with suppress(ArithmeticError, TypeError):
         return simplified(equation.lhs) - simplified(equation.rhs) is ZERO
     return False

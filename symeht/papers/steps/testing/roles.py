@@ -12,11 +12,14 @@ from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC, INFINITY
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subtrees
+from symeht.papers.parsing.latex_letters import ACCENTS, FONTS
 
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
 _COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
 _SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:(\d+)|_(\d*[A-Za-z]+))('*)")
+_STYLES = sorted(command[1:] for command in FONTS | ACCENTS)
+_STYLED = re.compile(rf"^(?:(?:{'|'.join(_STYLES)})_?)+")
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
 OF_CHANCE = opaque.OF_RANDOM_VARIABLES
@@ -47,9 +50,14 @@ _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, o
 
 @lru_cache(maxsize=4096)
 def letter_and_subscript(name: str) -> tuple[str, str]:
-    """The readers spell s_1 as s1, and x_t' as x_t'."""
+    r"""The readers spell s_1 as s1, and x_t' as x_t'. In hat_p, which is \hat{p}, the p is no subscript."""
     parts = _SUBSCRIPTED.fullmatch(name)
-    return (parts[1] + parts[4], parts[2] or parts[3]) if parts else (name, "")
+    return (parts[1] + parts[4], parts[2] or parts[3]) if parts and parts[1] not in _STYLES else (name, "")
+
+
+def is_capital(letter: str) -> bool:
+    """In any font, and with any accent."""
+    return _STYLED.sub("", letter)[:1].isupper()
 
 
 @lru_cache(maxsize=20_000)
@@ -237,7 +245,7 @@ def _note_vectors(roles: Roles, expr: Expr) -> None:
             if factor.head in (ADD, MUL, SUM):
                 if factor is factors[-1]:
                     _note_vectors(roles, factor.args[0] if factor.head is SUM else factor)
-            elif name_of(factor)[0].isupper():
+            elif is_capital(name_of(factor)):
                 roles.matrices.add(name_of(factor))
             elif factor is factors[-1]:
                 roles.vectors.add(name_of(factor))
@@ -302,7 +310,7 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     arguments = [arg for arg in arguments if not any(map(law_of, subtrees(arg)))]
     insides = [{name_of(part) for part in named_parts(arg)} - outside - bound for arg in arguments]
     roles.inside_chance = set().union(*insides)
-    roles.random = {name for name in roles.inside_chance if not name.rpartition("_")[2][:1].islower()}
+    roles.random = {name for name in roles.inside_chance if is_capital(name) or not name[:1].isalpha()}
     for names in insides:
         if names.isdisjoint(roles.random):
             roles.random |= (names - _COUNTERS - roles.wholes) or names

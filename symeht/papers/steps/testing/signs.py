@@ -8,7 +8,7 @@ from flint import fmpq
 
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
-from symeht.expressions.tree import Expr, ordered, subtrees
+from symeht.expressions.tree import CALL, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, passing
 from symeht.papers.steps.testing.repairs import (
@@ -25,7 +25,7 @@ from symeht.papers.steps.testing.witnesses import Witness, witness_of
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
-_MAX_NEW_IN_COPY = 4  # ingredients that only one side has; with more, the step is no mere copy
+_MAX_NEW_IN_COPY = 4  # ingredients that only one side has; with more, an inequality is no mere copy
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
@@ -40,12 +40,12 @@ class Sign(NamedTuple):
 def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
     """In a step that fails under every interpretation."""
     step = attempts.step
-    repair = repair_of_equation(attempts) if step.is_equation and not step.has_orders else None
+    repair = repair_of_equation(attempts) if step.is_equation else None
     if repair:
         yield Sign(0.9, "one small change makes it hold", repair)
     if miscopy := step.claim.miscopy:
         is_mended = passing(step, miscopy.mended) is not None
-        if is_mended or len(step.left ^ step.right) <= _MAX_NEW_IN_COPY:
+        if is_mended or step.is_equation or len(step.left ^ step.right) <= _MAX_NEW_IN_COPY:
             yield _miscopy_sign(miscopy, is_mended)
     if any(step.ingredients(middle) <= step.ingredients(ends.lhs + ends.rhs) for middle, ends in step.detours()):
         yield Sign(0.85, "the chain holds without this line")
@@ -85,7 +85,8 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
 def _needless_guess(attempts: Attempts) -> Sign | None:
     """It holds only by a guess, and with one small change it holds without any."""
     step = attempts.step
-    if not attempts.tallies[0].always_fails or attempts.success is None or step.has_orders:
+    fails = attempts.tallies[0].failures if step.is_equation else attempts.tallies[0].always_fails
+    if not fails or attempts.success is None or step.has_orders:
         return None
     if attempts.success.interpretation.magnitudes == "large sizes":  # that goes without saying
         return None
@@ -140,19 +141,21 @@ def _tie(attempts: Attempts) -> Sign | None:
         return None
     repair = with_sign(step.relation, "=")
     equal = passing(step, repair.relation)
-    if equal is None or equal.success is None or equal.success.is_zero(repair.relation):
+    if equal is None or equal.success is None or equal.success.is_trivial(repair.relation):
         return None
-    if len(equal.trials) > 1 and (step.claim.inline or not (step.claim.before or step.claim.after)):
+    needs_a_guess = any(tally.failures for tally in equal.tallies)
+    if needs_a_guess and (step.claim.inline or not (step.claim.before or step.claim.after)):
         return None  # the definition that makes the sides equal may belong to another case
-    is_as_likely = equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)
+    is_as_likely = not needs_a_guess or equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)
     return Sign(0.6, "it is not strict", repair, _TIE) if is_as_likely else None
 
 
 def _signs_in_values(attempts: Attempts) -> Iterator[Sign]:
     step, tallies = attempts.step, attempts.tallies
     strictly_held = sum(tally.held - tally.tied for tally in tallies)
-    if strictly_held:
-        failed = sum(len(tally.failures) for tally in tallies)
+    failed = sum(len(tally.failures) for tally in tallies)
+    holds_by_chance = step.is_equation and not step.has_orders and failed > 3 * strictly_held  # as at k = 1
+    if strictly_held and not holds_by_chance:
         if _is_plain_inequality(step) and attempts.plainest[1].always_fails and failed > 3 * strictly_held:
             yield Sign(0.5, "it fails at most points tried, and both sides have the same ingredients")
     elif step.has_orders:
@@ -184,7 +187,11 @@ def _plain_symbols(expr: Expr) -> frozenset[Expr]:
 
 def _has_bare_side(step: Subject) -> bool:
     """Then it may say what that letter is."""
-    return any(side.is_symbol for side in (step.rest.lhs, step.rest.rhs, *step.sides))
+    return any(_is_a_name(side) for side in (step.rest.lhs, step.rest.rhs, *step.sides))
+
+
+def _is_a_name(side: Expr) -> bool:
+    return side.is_symbol or (side.head is CALL and all(arg.is_symbol for arg in side.args))
 
 
 def _is_plain_inequality(step: Subject) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from symeht.expressions.tree import Expr
+from symeht.expressions.tree import ONE, Expr
+from symeht.expressions.uninterpreted import INDICATOR, PROBABILITY
 from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.bridges import unfolded
 from symeht.papers.steps.testing.edits import Edit, EditKind, edits_of, families_of, letters_of
-from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
+from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities, without_idle_parts
 from symeht.papers.steps.testing.interpretations import Interpretation, main_interpretations, plain_interpretation
 from symeht.papers.steps.testing.orders import ORDERS
-from symeht.papers.steps.testing.roles import Roles, letter_and_subscript, roles_in
+from symeht.papers.steps.testing.roles import Roles, is_capital, letter_and_subscript, roles_in
 from symeht.papers.steps.testing.trials import Trial
 
 _FOR_EQUATIONS, _FOR_INEQUALITIES = 8, 24  # worlds
@@ -40,8 +41,8 @@ class Subject:
         claim = self.claim
         given = [each.condition for each in claim.paper.given] if claim.paper else []
         roles = roles_in(sides, [*claim.conditions, *given])
-        if claim.non_scalar[:1].isupper():
-            roles.matrices |= {letter for letter in roles.letters - roles.wholes if letter.isupper()}
+        if is_capital(claim.non_scalar):
+            roles.matrices |= set(filter(is_capital, roles.letters - roles.wholes))
         return roles
 
     @cached_property
@@ -61,10 +62,13 @@ class Subject:
     @property
     def is_one_sided(self) -> bool:
         """Only one side has an unknown quantity, as in a bound on E[T]."""
+        is_a_chance = any(side.head in (PROBABILITY, INDICATOR) for side in (self.rest.lhs, self.rest.rhs))
+        if is_a_chance and ONE in (self.rest.lhs, self.rest.rhs):  # that bound takes no fact
+            return False
         return bool(self.left_unknowns) != bool(self.right_unknowns)
 
     def ingredients(self, side: Expr) -> set[str]:
-        return ingredients(side, self.roles.families)
+        return ingredients(without_idle_parts(side), self.roles.families)
 
     def trial(self, interpretation: Interpretation) -> Trial:
         """A definition may show more of what the letters are."""

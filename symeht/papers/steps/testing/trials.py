@@ -8,6 +8,7 @@ from flint import arb, arb_mat
 
 from symeht.deadline import check_time
 from symeht.expressions.conditions import SIGNS
+from symeht.expressions.uninterpreted import PROBABILITY
 from symeht.expressions.values import computing_with
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.testing.computing import Computer, Frame, TooMuchWorkError, entries_of
@@ -24,6 +25,7 @@ _MAX_ATTEMPTS = 120
 _FOR_REPAIRS = 30  # worlds
 _MAX_SILENT = 6  # worlds without an answer, before the first that has one
 NO_VALUE = "it has no value that could be computed at the points tried"
+_ROUGH_TIE = arb(1) / 2000  # relative; the error of an integral over a narrow peak may be estimated at so much
 _ROUNDING = arb(1) / 200  # relative; what rounding in earlier steps may have left
 
 
@@ -130,7 +132,7 @@ class Trial:
         if self._claim.rounding and abs(arb(left - right)) <= _ROUNDING * abs(arb(left)):
             return True
         # Whether an inequality is strict is left to proofs: a tie may only be due to the small values that are drawn.
-        return compared(left, right) in (*SIGNS[sign], 0)
+        return compared(left, right, _ROUGH_TIE) in (*SIGNS[sign], 0)
 
     def mends(self, relation: Relation, copy: Relation) -> bool:
         """Whether the copy holds where the relation fails, and not only where both are trivial."""
@@ -144,12 +146,13 @@ class Trial:
                         mended += 1
         return mended >= 3
 
-    def is_zero(self, relation: Relation) -> bool:
-        """Whether the left side is 0 in all of the first worlds."""
+    def is_trivial(self, relation: Relation) -> bool:
+        """Whether the left side is 0 in all of the first worlds, or a probability that is 0 or 1 in each."""
+        trivial = (0, 1) if relation.lhs.head is PROBABILITY else (0,)
         with computing_with(_PRECISION, _EXACT_BITS):
             for computer in self._worlds(_MAX_SILENT):
                 computer.work = 0
                 with suppress(ArithmeticError, ValueError):
-                    if computer.value(relation.lhs, Frame()) != 0:
+                    if computer.value(relation.lhs, Frame()) not in trivial:
                         return False
         return True
