@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +51,12 @@ class Slip(NamedTuple):
     def is_surely_false(self):
         """A changed inequality often stays true, unless it is reversed."""
         return self.link.sign.text == "=" or self.kind == "relation"
+
+    @property
+    def may_be_absorbed(self):
+        """By an order term: n + O(1) = n + 2 + O(1) holds, and so does O(n) < O(n)."""
+        sides = self.link.left, self.link.right
+        return any(one.text in ORDERS and other.text in "(}" for side in sides for one, other in pairwise(side))
 
 
 def links_in(tokens):

@@ -128,6 +128,7 @@ def planted_run(paper, slips, steps, options, totals):
         groups = ["may stay true"]
         if slip.is_surely_false:
             groups = ["false", slip.kind, *(["false, passed before"] if status in PASSES else [])]
+            groups += [] if slip.may_be_absorbed else ["false, no order term"]
         totals.update(("planted", group) for group in groups)
         totals.update(("found", group) for group in groups if is_found)
         if options.verbose or (not is_found and (slip.is_surely_false or "crash" in dict(outcome))):
@@ -162,6 +163,7 @@ def report(totals):
     checked = sum(totals[status] for status in (*FINDINGS, *PASSES))
     rows = {
         "slips flagged: changed equations and reversed inequalities": found("false"),
+        "... in steps without an order term": found("false, no order term"),
         "... in steps that were proved or tested unchanged": found("false, passed before"),
         **{f"... {kind}": found(kind) for kind in "sign constant index limit exponent letter relation".split()},  # noqa: SIM905
         "other changes to inequalities, which may stay true": found("may stay true"),

@@ -28,6 +28,7 @@ from symeht.papers.tex_source.tokens import Token, spelled
 
 BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
+_ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar)_")
 _NO_NUMBER = "it has a vector or a matrix"
 
 
@@ -142,7 +143,7 @@ class VectorGrammar(UnknownGrammar):
         mark = self.peek(length // 2)
         if not self.may_guess or mark not in (r"\top", "T"):
             return None
-        letters = (re.split(r"[\d_'^]", part.name)[0] for part in subtrees(value))
+        letters = (re.split(r"[\d_'^]", _ACCENT.sub("", part.name))[0] for part in subtrees(value))
         if mark == "T" and not any(
             each in self.names.non_scalar or each in ("mathbf", "boldsymbol") for each in letters
         ):

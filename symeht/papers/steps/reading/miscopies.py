@@ -75,14 +75,13 @@ def _has_script(words: Words, place: int) -> bool:
 
 
 def _from_afar(copy: Words, phrases: Phrases, is_equation: bool) -> Iterator[_NearCopy]:
-    """A lemma is applied to other letters. So a letter counts only in an equation, beside a word that is new to it."""
+    """A lemma is applied to other letters, so only numbers and signs count."""
+    least = _LEAST_FOR_EQUATIONS if is_equation else _LEAST_FOR_INEQUALITIES
     for start in range(2, len(copy)):
         for source, source_start in phrases.places_after(copy[start - 2 : start]):
             for near in _near_copies(copy, start, source, source_start):
-                if source == copy or (near.changes_a_letter and not is_equation):
-                    continue
-                least = _LEAST_FOR_EQUATIONS if is_equation and not near.changes_a_letter else _LEAST_FOR_INEQUALITIES
-                if near.agreeing >= least and _looks_unmeant(near, phrases, 1 if near.changes_a_letter else 2):
+                is_long = near.agreeing >= least and source != copy
+                if is_long and not near.changes_a_letter and _looks_unmeant(near, phrases, _MAX_NEIGHBOURS - 1):
                     yield near
 
 

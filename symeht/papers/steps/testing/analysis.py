@@ -15,7 +15,8 @@ from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, substitute
 from symeht.expressions.values import UndefinedError, Value, computing_with, rounded_down
 from symeht.papers.steps.testing.computing import LAST_MEMBER, Computer, Frame, Notation
 from symeht.papers.steps.testing.events import integers_between, is_true, members
-from symeht.papers.steps.testing.roles import OVER_EVENTS, name_of
+from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _SERIES_TERMS, _LAST_ZEROS = 80, 5

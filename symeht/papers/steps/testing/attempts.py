@@ -8,12 +8,20 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.tree import subtrees
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.edits import letters_of
-from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT, Interpretation, Magnitudes, other_interpretations
-from symeht.papers.steps.testing.roles import OF_CHANCE, name_of
+from symeht.papers.steps.testing.interpretations import (
+    NEGATIVE_SUPPORT,
+    USUAL_SUPPORT,
+    Interpretation,
+    Magnitudes,
+    other_interpretations,
+)
+from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.roles import OF_CHANCE
 from symeht.papers.steps.testing.subject import Subject
-from symeht.papers.steps.testing.trials import FailingWorld, Trial, TrialTally
+from symeht.papers.steps.testing.trials import NO_POINT, FailingWorld, Trial, TrialTally
 
 _MAX_COPIES = 12
+_VOID = TrialTally(0, 0, [], NO_POINT)
 _SKEWED_SUPPORT = (1, 2, 40)
 _ANY_SIZE: tuple[Magnitudes, ...] = ("reals above 1", "tiny reals", "counts in any order")
 
@@ -25,14 +33,32 @@ class Attempts:
         self.step, self.trials, self.tallies = step, list[Trial](), list[TrialTally]()
         self.success: Trial | None = None
         for trial in self._all_trials():
+            if self._is_void(trial):
+                continue
             patience = None if step.is_main(trial) and not step.is_equation else 3
             tally = trial.tally(step.relation, step.world_count, patience)
+            if tally.holds and _is_trivial_for_chance(step, trial):
+                tally = TrialTally(0, 0, [], "its events are certain or impossible at the points tried")
             self.trials.append(trial)
             self.tallies.append(tally)
             if tally.holds and not self._is_degenerate(trial, tally):
                 self.success = trial
                 break
         self.may_be_due_to_sizes = self.success is not None and not self._holds_at_any_size()
+
+    def _is_void(self, trial: Trial) -> bool:
+        """Definitions that contradict the conditions do so under every other guess too."""
+        own = trial.interpretation
+        void = (each.interpretation for each, tally in self._tried if tally == _VOID)
+        return (
+            bool(own.definitions)
+            and not self.step.is_main(trial)
+            and any((each.conditions, each.definitions) == (own.conditions, own.definitions) for each in void)
+        )
+
+    @property
+    def _tried(self) -> list[tuple[Trial, TrialTally]]:
+        return list(zip(self.trials, self.tallies, strict=True))
 
     def _holds_at_any_size(self) -> bool:
         """An inequality between different things may hold only because of the sizes that were guessed for them.
@@ -57,15 +83,12 @@ class Attempts:
         return False
 
     def _is_degenerate(self, trial: Trial, tally: TrialTally) -> bool:
-        """A bound that a definition makes exact is meant. One that special values make exact is not.
-
-        Nor are two probabilities equal because special values make both events impossible.
-        """
+        """A bound that a definition makes exact is meant. One that special values make exact is not."""
         step = self.step
-        if step.is_equation and all(side.has(*OF_CHANCE) for side in step.sides) and trial.is_trivial(step.relation):
-            return True
         if not any(each.failures for each in self.tallies):
             return False
+        if trial.interpretation.support == NEGATIVE_SUPPORT:  # it only serves to give a step values
+            return True
         if not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
             return True
         if trial in step.main and trial.interpretation.definitions:
@@ -82,13 +105,13 @@ class Attempts:
     @property
     def plainest(self) -> tuple[Trial, TrialTally]:
         """The first in which the step has values at all. That of √(ln a) needs an a above 1."""
-        pairs = list(zip(self.trials, self.tallies, strict=True))
+        pairs = self._tried
         return next((pair for pair in pairs if pair[1].held + len(pair[1].failures) >= 3), pairs[0])
 
     @property
     def has_failed(self) -> bool:
         """Under an ordinary interpretation, and not only under a far-fetched one."""
-        main = [tally for trial, tally in zip(self.trials, self.tallies, strict=True) if self.step.is_main(trial)]
+        main = [tally for trial, tally in self._tried if self.step.is_main(trial)]
         return any(tally.failures for tally in (*main, self.plainest[1]))
 
     @property
@@ -122,6 +145,11 @@ def holds_at_any_size(step: Subject, variant: Relation) -> bool:
     return step.plain.tally(variant, step.world_count, patience=1).holds and step.never_fails(variant, others)
 
 
+def _is_trivial_for_chance(step: Subject, trial: Trial) -> bool:
+    is_about_chance = step.is_equation and all(side.has(*OF_CHANCE) for side in step.sides)
+    return is_about_chance and trial.is_trivial(step.relation)
+
+
 def _holds_with(step: Subject, trial: Trial, sizes: Sequence[Magnitudes]) -> bool:
     return step.never_fails(step.relation, (replace(trial.interpretation, magnitudes=each) for each in sizes))
 
@@ -139,7 +167,8 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
     is_long = min(step.rest.lhs.size, step.rest.rhs.size) > 4
     if step.left == step.right or (step.is_nested and is_long and step.is_main(trial)):
         return True
-    return _holds_with(step, trial, _ANY_SIZE)
+    is_guessed = not step.is_main(trial) and own.conditions == step.plain.interpretation.conditions
+    return (step.is_nested or not is_guessed) and _holds_with(step, trial, ("usual", *_ANY_SIZE))
 
 
 def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:

@@ -13,8 +13,9 @@ from symeht.expressions.tree import ZERO, Expr, substituted, subtrees
 from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
 from symeht.papers.steps.testing.lemmas import SLACK, Instance, instances_of, solutions_of
+from symeht.papers.steps.testing.letters import INDEXED, name_of
 from symeht.papers.steps.testing.naming import Naming
-from symeht.papers.steps.testing.roles import INDEXED, Roles, name_of
+from symeht.papers.steps.testing.roles import Roles
 
 _MAX_BRIDGES = 7
 _MAX_INSTANCES = 5  # in one bridge

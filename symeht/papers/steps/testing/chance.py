@@ -10,7 +10,8 @@ from symeht.expressions.tree import Expr, Head
 from symeht.expressions.values import Value
 from symeht.papers.steps.testing.computing import Computer, Frame, ImpossibleConditionError, Notation, UndrawnError
 from symeht.papers.steps.testing.events import compared, is_true
-from symeht.papers.steps.testing.roles import OVER_EVENTS, items_of
+from symeht.papers.steps.testing.letters import items_of
+from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError
 
 _MAX_OUTCOMES = 1500

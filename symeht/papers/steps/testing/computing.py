@@ -17,8 +17,8 @@ from symeht.expressions.values import UndecidedError, UndefinedError, Value, rai
 from symeht.papers.steps.claim import Definition
 from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT
 from symeht.papers.steps.testing.lemmas import SLACK
+from symeht.papers.steps.testing.letters import INDEXED, name_of
 from symeht.papers.steps.testing.naming import Formula, Naming
-from symeht.papers.steps.testing.roles import INDEXED, name_of
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, World
 
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
@@ -68,11 +68,20 @@ class Computer:
             return expr.value
         if expr in frame.bound:
             return frame.bound[expr]
-        if frame.bound or frame.variants or frame.outcome is not None:
+        if (frame.bound or frame.variants or frame.outcome is not None) and self._varies(expr, frame):
             return self._computed(expr, frame)
         if expr not in self._known:
-            self._known[expr] = self._computed(expr, frame)
+            self._known[expr] = self._computed(expr, Frame(unfolding=frame.unfolding, subject=frame.subject))
         return self._known[expr]
+
+    def _varies(self, expr: Expr, frame: Frame) -> bool:
+        """Most of a term is the same for each index and each outcome."""
+        inputs, world = self._naming.inputs_of(expr), self.world
+        if frame.variants or world.roles.columns or world.interpretation.weights_add_to_one:
+            return True
+        if frame.outcome is not None and (inputs.draws or not inputs.letters.isdisjoint(world.random_letters)):
+            return True
+        return not inputs.symbols.isdisjoint(frame.bound)
 
     def _computed(self, expr: Expr, frame: Frame) -> Object:
         self.work += 1
@@ -213,7 +222,7 @@ class Computer:
 
     def member(self, letter: str, key: Key, frame: Frame) -> Object:
         world = self.world
-        if letter in (world.roles.inside_chance if world.interpretation.is_all_random else world.roles.random):
+        if letter in world.random_letters:
             return fmpq(self.random_value(key, frame))
         if world.interpretation.weights_add_to_one and len(key) == 2 and letter in world.roles.weights:
             places = self._places_of(world.roles.weights[letter], frame)

@@ -10,11 +10,11 @@ from symeht.expressions.conditions import OPPOSITES, REVERSED, is_relation, rela
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import PRODUCT, SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, TWO, ZERO, Expr, node, number, ordered, symbol
-from symeht.papers.steps.testing.roles import INDEXED, OF_CHANCE, letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.letters import INDEXED, letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.roles import COUNTERS, OF_CHANCE
 
 _TWINS = {FLOOR: CEIL, CEIL: FLOOR, MAX: MIN, MIN: MAX, SUM: PRODUCT, PRODUCT: SUM}
 _MAX_LETTERS = 10
-_NO_LIMITS = ("e", "p", "q", "epsilon", "varepsilon", "delta")
 
 
 class EditKind(IntEnum):
@@ -54,6 +54,8 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
     is_indexed = expr.head in INDEXED or expr.head is CALL
     for place in _editable(expr):
         own = [expr.args[1], *letters] if expr.head.binds and place == 0 else letters
+        if is_range(expr) and place > 1:  # a fraction would leave it empty, which makes too many things true
+            own = [letter for letter in letters if name_of(letter) in COUNTERS]
         counts = is_indexed or (is_range(expr) and place > 1) or (expr.head is POW and place == 1)
         counts = counts or (expr.head.value is not None and expr.head not in (ADD, MUL, POW, EXP))
         for edit in _inside(expr.args[place], own, counts or (is_counted and expr.head is opaque.LIST)):
@@ -64,8 +66,6 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
             whole = expr.with_args([*expr.args[:place], edit.whole, *expr.args[place + 1 :]])
             if edit.old is expr.args[place] and _is_hard_to_find(edit.old):
                 edit = edit._replace(old=expr, new=whole)
-            if is_range(expr) and place > 1 and edit.kind is EditKind.LETTER and edit.added.name in _NO_LIMITS:
-                continue  # a range that is empty makes too many things true
             yield edit._replace(whole=whole, is_in_index=edit.is_in_index or is_indexed)
 
 

@@ -4,10 +4,12 @@ from flint import arb, fmpq
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.conditions import AND, FALSE, IN_INTEGERS, IN_REALS, OR, SIGNS, TRUE, is_relation
+from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
 from symeht.papers.steps.testing.computing import Computer, Frame
-from symeht.papers.steps.testing.roles import OVER_EVENTS, indices_of, items_of, name_of
+from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
+from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
@@ -28,6 +30,8 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
     head, args = condition.head, condition.args
     if condition is TRUE or condition is FALSE or head is IN_REALS:
         return condition is not FALSE
+    if is_relation(condition) and args[1] is INFINITY:  # every value is finite
+        return -1 in SIGNS[head.name]
     if is_relation(condition):
         return compared(computer.number(args[0], frame), computer.number(args[1], frame)) in SIGNS[head.name]
     if head is IN_INTEGERS:

@@ -15,7 +15,7 @@ from symeht.papers.steps.testing.analysis import blurred, combined_over, functio
 from symeht.papers.steps.testing.computing import Computer, Frame, Notation, entries_of
 from symeht.papers.steps.testing.events import compared, members
 from symeht.papers.steps.testing.gradients import units_like
-from symeht.papers.steps.testing.roles import items_of, name_of
+from symeht.papers.steps.testing.letters import items_of, name_of
 from symeht.papers.steps.testing.vectors import length_of
 from symeht.papers.steps.testing.worlds import Object
 

@@ -7,7 +7,7 @@ from flint import arb, arb_mat, fmpq
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.tree import Expr, substituted, symbol
 from symeht.papers.steps.testing.computing import Computer, Frame, entries_of
-from symeht.papers.steps.testing.roles import point_of
+from symeht.papers.steps.testing.letters import point_of
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _STEP = fmpq(1, 2**44)

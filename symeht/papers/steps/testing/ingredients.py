@@ -9,7 +9,7 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.laws import law_of
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, simplified, subtrees
 from symeht.papers.steps.claim import Relation
-from symeht.papers.steps.testing.roles import letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
 
 
 def cancelled(relation: Relation) -> Relation:

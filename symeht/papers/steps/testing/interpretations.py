@@ -29,12 +29,14 @@ from symeht.papers.proof_search.decision import related
 from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
 from symeht.papers.steps.testing.bridges import bridges_for
 from symeht.papers.steps.testing.lemmas import solved_for
-from symeht.papers.steps.testing.roles import OF_CHANCE, OF_VECTORS, Roles, name_of, named_parts
+from symeht.papers.steps.testing.letters import name_of, named_parts
+from symeht.papers.steps.testing.roles import OF_CHANCE, OF_VECTORS, Roles
 
 _MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition
 _USUAL_CONSTANTS = {symbol("e"): E, symbol("pi"): PI}  # letters that the paper also uses for its own things
 _EULER = Definition(symbol("gamma"), (), number(fmpq(57721566490153286061, 10**20)), Place(None, 0, 0))
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
+NEGATIVE_SUPPORT = (-2, -1, 1)
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi")  # their usual names
 Magnitudes = Literal[
@@ -73,8 +75,12 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
         conditions=tuple(each for each in conditions if each.head.name != "="),
         definitions=() if claim.paper else tuple(_solved(conditions, claim.place)),
         log_base=claim.log_base or E,
-        dimension=3 if has_vectors and roles.vectors | roles.matrices else 1,
+        dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
     )
+
+
+def with_one_entry(start: Interpretation) -> Interpretation:
+    return replace(start, dimension=1, proviso="for vectors of one entry")
 
 
 def _conditions_of(claim: Claim) -> list[Expr]:
@@ -100,7 +106,7 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):
         found += [replace(each, log_base=TWO, proviso=_also(each, r"if \log has base 2")) for each in found[:3]]
     if plain.dimension > 1:
-        found.append(replace(plain, dimension=1, proviso="for vectors of one entry"))
+        found.append(with_one_entry(plain))
     return list(dict.fromkeys(found))
 
 
@@ -123,7 +129,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
     if any(side.has(*OF_CHANCE) for side in sides):
         yield replace(start, support=(0, 1, 2), proviso="if the variables start at 0")
         if is_identity:
-            yield replace(start, support=(-2, -1, 1), proviso="if the variables may be negative")
+            yield replace(start, support=NEGATIVE_SUPPORT, proviso="with negative variables")
         yield replace(start, dependence="independent", proviso="if the variables are independent")
         yield replace(start, dependence="identical", proviso="if the variables are independent copies")
         yield replace(start, support=(0, 1), proviso="if the variables are 0 or 1")
@@ -159,7 +165,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
 
 
 def _also(start: Interpretation, proviso: str) -> str:
-    return f"{start.proviso}, {proviso}" if start.proviso else proviso
+    return ", ".join(filter(None, [start.proviso, proviso]))
 
 
 def _bearing(sides: Sequence[Expr], conditions: Sequence[Expr]) -> list[Expr]:
@@ -215,10 +221,12 @@ def _with_the_papers_help(claim: Claim, plain: Interpretation, roles: Roles) -> 
     for definitions in (certain, *(each.definitions for each in bridges_for(claim, [*possible, *certain], roles))):
         lines = sorted({each.place.line for each in definitions if each.place != claim.place})
         if definitions:
-            yield replace(plain, definitions=definitions, proviso=_given(lines))
+            yield replace(plain, definitions=definitions, proviso=_also(plain, _given(lines)))
     for known in _bounds_it_may_follow_from(claim)[-_MAX_BOUNDS:]:
         condition = relation(*known.relation)
-        yield replace(plain, conditions=(*plain.conditions, condition), proviso=_given([known.place.line]))
+        yield replace(
+            plain, conditions=(*plain.conditions, condition), proviso=_also(plain, _given([known.place.line]))
+        )
 
 
 def _values_in(hypothesis: Hypothesis) -> Iterator[Definition]:

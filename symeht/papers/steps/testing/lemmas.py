@@ -24,12 +24,11 @@ from symeht.expressions.tree import (
 from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import Definition, Known, Place
 from symeht.papers.steps.testing.ingredients import unknown_quantities
-from symeht.papers.steps.testing.roles import letter_and_subscript
-from symeht.papers.tex_source.lexer import GREEK
+from symeht.papers.steps.testing.letters import letter_and_subscript
+from symeht.typesetting.letters import GREEK
 
 SLACK = symbol("slack of a bound")  # 1 or 1/2, so that a known bound is tried where it is tight and where it is not
 _FACTORS = {"=": ONE, "<=": SLACK, "<": SLACK, ">=": 1 / SLACK, ">": 1 / SLACK}
-_GREEK_NAMES = {*GREEK.values(), "ell", "varepsilon"}
 _MAX_SOLVED = 120  # nodes of an equation that is still solved for one of its parts
 
 Instance = tuple[Definition, ...]  # all the places in a step where one relation applies
@@ -79,7 +78,7 @@ def _with_subscripts_as_indices(expr: Expr) -> Expr:
 
     def change(part: Expr) -> Expr:
         letter, subscript = letter_and_subscript(part.name)
-        is_index = len(subscript) == 1 or subscript in _GREEK_NAMES
+        is_index = len(subscript) == 1 or subscript in GREEK
         if not is_index or part in binders or not (part.is_symbol or (part.head is CALL and part.args)):
             return part
         member = node(opaque.FAMILY, call(letter), number(int(subscript)) if subscript.isdigit() else symbol(subscript))

@@ -5,12 +5,15 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.conditions import IF
+from symeht.expressions.laws import law_of
 from symeht.expressions.tree import ONE, ZERO, Expr, number, simplified, subtrees, symbol
 from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import Definition
-from symeht.papers.steps.testing.roles import INDEXED, indices_of, letter_and_subscript, name_of
+from symeht.papers.steps.testing.letters import INDEXED, indices_of, letter_and_subscript, name_of
 
 _MARKS = frozenset(opaque.INDEX_MARKS.values())
+_WITH_EVENTS = (*opaque.OF_RANDOM_VARIABLES, opaque.INDICATOR, opaque.SUCH_THAT, IF)
 
 
 class Member(NamedTuple):
@@ -33,6 +36,14 @@ class Formula(NamedTuple):
     is_recurrence: bool
 
 
+class Inputs(NamedTuple):
+    """All that the value of an expression may depend on, through its subscripts and its definitions too."""
+
+    symbols: frozenset[Expr]
+    letters: frozenset[str]
+    draws: bool  # whether it has an event or a law, which are random whatever their letters
+
+
 class Naming:
     """`families` are letters whose subscripts are indices, and `letters` the names that a subscript may be."""
 
@@ -41,6 +52,7 @@ class Naming:
         self._families = {*families, *(name_of(each.use) for each in definitions if each.parameters)}
         self._letters = letters
         self._members: dict[Expr, Member] = {}
+        self._inputs: dict[Expr, Inputs] = {}
         self._formulas: dict[tuple[str, int], Formula] = {}
         for definition in (each for each in definitions if each.parameters):
             label, indices = self.member(definition.use)
@@ -51,6 +63,31 @@ class Naming:
 
     def formula_for(self, member: Member) -> Formula | None:
         return self._formulas.get((member.label, len(member.indices)))
+
+    def inputs_of(self, expr: Expr) -> Inputs:
+        if expr not in self._inputs:
+            parts = self._parts_reached(expr)
+            self._inputs[expr] = Inputs(
+                frozenset(part for part in parts if part.is_symbol),
+                frozenset(map(name_of, parts)),
+                any(part.head in _WITH_EVENTS or law_of(part) for part in parts),
+            )
+        return self._inputs[expr]
+
+    def _parts_reached(self, expr: Expr) -> set[Expr]:
+        reached, pending = set[Expr](), [expr]
+        while pending:
+            if (part := pending.pop()) in reached:
+                continue
+            reached.add(part)
+            pending += part.args
+            if part in self.by_use:
+                pending.append(self.by_use[part].body)
+            if name_of(part):
+                pending += self.member(part).indices
+                if formula := self.formula_for(self.member(part)):
+                    pending += (formula.definition.use, formula.definition.body)
+        return reached
 
     def member(self, name: Expr) -> Member:
         """s1 and s_k are members of the family s, if there is such a family."""

@@ -23,7 +23,7 @@ from symeht.papers.proof_search.closed_forms import with_sums_closed
 from symeht.papers.proof_search.domain import domain_for
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.computing import Computer, Frame
-from symeht.papers.steps.testing.roles import name_of
+from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 ORDERS = tuple(opaque.ORDERS.values())

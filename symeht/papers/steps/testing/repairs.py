@@ -14,8 +14,8 @@ from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
 from symeht.papers.steps.testing.ingredients import cancelled
+from symeht.papers.steps.testing.letters import base_letter
 from symeht.papers.steps.testing.orders import ORDERS
-from symeht.papers.steps.testing.roles import base_letter
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex

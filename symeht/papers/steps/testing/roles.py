@@ -1,7 +1,7 @@
 """What the names of a step stand for, as far as their use shows: counts, random variables, vectors or sets."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -12,16 +12,20 @@ from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC, INFINITY
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subtrees
-from symeht.papers.parsing.latex_letters import ACCENTS, FONTS
+from symeht.papers.steps.testing.letters import (
+    INDEXED,
+    indices_of,
+    is_capital,
+    items_of,
+    name_of,
+    named_parts,
+    point_of,
+)
 
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
-_COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
+COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
 _SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
-_SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:(\d+)|_(\d*[A-Za-z]+))('*)")
-_STYLES = sorted(command[1:] for command in FONTS | ACCENTS)
-_STYLED = re.compile(rf"^(?:(?:{'|'.join(_STYLES)})_?)+")
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
-INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
 OF_CHANCE = opaque.OF_RANDOM_VARIABLES
 OF_VECTORS = (
     opaque.NORM,
@@ -46,79 +50,6 @@ OVER_SETS = (
     *OVER_EVENTS,
 )
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
-
-
-@lru_cache(maxsize=4096)
-def letter_and_subscript(name: str) -> tuple[str, str]:
-    r"""The readers spell s_1 as s1, and x_t' as x_t'. In hat_p, which is \hat{p}, the p is no subscript."""
-    parts = _SUBSCRIPTED.fullmatch(name)
-    return (parts[1] + parts[4], parts[2] or parts[3]) if parts and parts[1] not in _STYLES else (name, "")
-
-
-def is_capital(letter: str) -> bool:
-    """In any font, and with any accent."""
-    return _STYLED.sub("", letter)[:1].isupper()
-
-
-@lru_cache(maxsize=20_000)
-def name_of(expr: Expr) -> str:
-    """The letter of a symbol, of a member of a family or of a function's value; empty for anything else."""
-    if expr.head in INDEXED or expr.head is opaque.SOURCE:
-        return name_of(expr.args[0])
-    if expr.is_symbol:
-        return letter_and_subscript(expr.name)[0]
-    return expr.name
-
-
-def base_letter(expr: Expr) -> str:
-    """Without accents and primes as well."""
-    return name_of(expr).rpartition("_")[2].rstrip("'")
-
-
-def named_parts(expr: Expr, bound: frozenset[Expr] = frozenset()) -> Iterator[Expr]:
-    """The free symbols, members of families, values of functions and unread texts, at any depth."""
-    if expr.is_symbol:
-        if expr not in bound:
-            yield expr
-        return
-    args = expr.args
-    if name_of(expr):
-        if not law_of(expr):
-            yield expr
-        args = args if expr.head is CALL else indices_of(expr)
-    elif expr.head in (*OF_CHANCE, opaque.INDICATOR):
-        args = args[1:]
-    elif expr.head in (opaque.NAMED_NORM, opaque.NAMED_SIZE):
-        args = args[:1]
-    if expr.head.binds:
-        yield from named_parts(args[0], bound | {args[1]})
-        args = args[2:]
-    for arg in args:
-        yield from named_parts(arg, bound)
-
-
-def items_of(expr: Expr) -> list[Expr]:
-    if expr.head in (opaque.LIST, opaque.SIDE_BY_SIDE):
-        return [*items_of(expr.args[0]), *items_of(expr.args[1])]
-    return [] if expr is opaque.UNSTATED else [expr]
-
-
-def indices_of(expr: Expr) -> tuple[Expr, ...]:
-    """Subscripts, upper indices and arguments, in this order."""
-    if expr.head is CALL:
-        return expr.args
-    if expr.head in INDEXED or expr.head is opaque.SOURCE:
-        return (*indices_of(expr.args[0]), *items_of(expr.args[1]))
-    return ()
-
-
-def point_of(term: Expr) -> Expr | None:
-    r"""The x of \nabla f(x), given f(x)."""
-    while term.head is opaque.GRADIENT:
-        term = term.args[0]
-    if term.head is opaque.APPLIED:
-        return next(iter(items_of(term.args[1])), None)
-    return term.args[0] if term.head is CALL and term.args else None
 
 
 @dataclass
@@ -151,7 +82,7 @@ class Roles:
     counts_bits: bool = False  # whether |x|_1 is about a bit string
 
     def is_whole(self, letter: str, by_convention: bool) -> bool:
-        is_usually_whole = letter in _COUNTERS if by_convention else letter in {"n"} | (self.exponents - self.shares)
+        is_usually_whole = letter in COUNTERS if by_convention else letter in {"n"} | (self.exponents - self.shares)
         return letter in self.wholes or (is_usually_whole and letter not in self.reals)
 
 
@@ -313,7 +244,7 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     roles.random = {name for name in roles.inside_chance if is_capital(name) or not name[:1].isalpha()}
     for names in insides:
         if names.isdisjoint(roles.random):
-            roles.random |= (names - _COUNTERS - roles.wholes) or names
+            roles.random |= (names - COUNTERS - roles.wholes) or names
     applied = [part for arg in arguments for part in named_parts(arg) if part.head in (CALL, opaque.APPLIED)]
     of_random = {name_of(each) for each in applied if not roles.random.isdisjoint(_names_in_indices(each))}
     roles.processes = roles.random & {name_of(each) for each in applied} - of_random

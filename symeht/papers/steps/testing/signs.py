@@ -11,6 +11,7 @@ from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, passing
+from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.repairs import (
     Repair,
     repair_of_equation,
@@ -18,7 +19,6 @@ from symeht.papers.steps.testing.repairs import (
     repair_without_guesses,
     with_sign,
 )
-from symeht.papers.steps.testing.roles import name_of
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld
 from symeht.papers.steps.testing.witnesses import Witness, witness_of
@@ -88,15 +88,16 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
     fails = attempts.tallies[0].failures if step.is_equation else attempts.tallies[0].always_fails
     if not fails or attempts.success is None or step.has_orders:
         return None
-    if attempts.success.interpretation.magnitudes == "large sizes":  # that goes without saying
-        return None
+    guess = attempts.success.interpretation
+    if guess.magnitudes == "large sizes" or guess.conditions != step.plain.interpretation.conditions:
+        return None  # the text may well have set up such a case
     if not step.is_equation:
         turned = with_sign(step.relation, REVERSED[step.relation.sign])
         is_universal = step.left == step.right and holds_at_any_size(step, turned.relation)
         return Sign(0.55, "the reverse holds for all values tried", turned) if is_universal else None
     if step.left == step.right and (repair := repair_without_guesses(step)):
-        proviso = attempts.success.interpretation.proviso
-        return Sign(0.55, f"it holds only {proviso or 'by its hypotheses'}, and after one small change always", repair)
+        reason = f"it holds only {guess.proviso or 'by its hypotheses'}, and after one small change always"
+        return Sign(0.55, reason, repair)
     return None
 
 

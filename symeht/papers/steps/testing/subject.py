@@ -9,9 +9,15 @@ from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.bridges import unfolded
 from symeht.papers.steps.testing.edits import Edit, EditKind, edits_of, families_of, letters_of
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities, without_idle_parts
-from symeht.papers.steps.testing.interpretations import Interpretation, main_interpretations, plain_interpretation
+from symeht.papers.steps.testing.interpretations import (
+    Interpretation,
+    main_interpretations,
+    plain_interpretation,
+    with_one_entry,
+)
+from symeht.papers.steps.testing.letters import is_capital, letter_and_subscript
 from symeht.papers.steps.testing.orders import ORDERS
-from symeht.papers.steps.testing.roles import Roles, is_capital, letter_and_subscript, roles_in
+from symeht.papers.steps.testing.roles import Roles, roles_in
 from symeht.papers.steps.testing.trials import Trial
 
 _FOR_EQUATIONS, _FOR_INEQUALITIES = 8, 24  # worlds
@@ -27,7 +33,7 @@ class Subject:
         self.sides = claim.relation.lhs, claim.relation.rhs
         self.roles = self._roles_in(self.sides)
         self._roles_by_definitions: dict[tuple[Definition, ...], Roles] = {(): self.roles}
-        self.plain = self.trial(plain_interpretation(claim, self.roles))
+        self.plain = self._plain_trial()
         self.is_equation = claim.relation.sign == "="
         self.has_orders = any(side.has(*ORDERS) for side in self.sides)
         self.world_count = _FOR_EQUATIONS if self.is_equation else _FOR_INEQUALITIES
@@ -42,8 +48,15 @@ class Subject:
         given = [each.condition for each in claim.paper.given] if claim.paper else []
         roles = roles_in(sides, [*claim.conditions, *given])
         if is_capital(claim.non_scalar):
-            roles.matrices |= set(filter(is_capital, roles.letters - roles.wholes))
+            roles.matrices |= {each for each in roles.letters - roles.wholes if each.rpartition("_")[2].isupper()}
         return roles
+
+    def _plain_trial(self) -> Trial:
+        """Use seldom shows the shape of every letter. Where the shapes do not fit, numbers still can be tried."""
+        trial = self.trial(plain_interpretation(self.claim, self.roles))
+        if trial.interpretation.dimension > 1 and not trial.has_answers(self.relation):
+            return self.trial(with_one_entry(trial.interpretation))
+        return trial
 
     @cached_property
     def main(self) -> list[Trial]:

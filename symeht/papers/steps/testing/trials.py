@@ -24,6 +24,7 @@ _PRECISION, _EXACT_BITS = 192, 3000
 _MAX_ATTEMPTS = 120
 _FOR_REPAIRS = 30  # worlds
 _MAX_SILENT = 6  # worlds without an answer, before the first that has one
+NO_POINT = "no point was found that satisfies its conditions"
 NO_VALUE = "it has no value that could be computed at the points tried"
 _ROUGH_TIE = arb(1) / 2000  # relative; the error of an integral over a narrow peak may be estimated at so much
 _ROUNDING = arb(1) / 200  # relative; what rounding in earlier steps may have left
@@ -56,6 +57,7 @@ class Trial:
     def __init__(self, interpretation: Interpretation, roles: Roles, claim: Claim) -> None:
         self.interpretation, self._roles, self._claim = interpretation, roles, claim
         self._naming = Naming(interpretation.definitions, roles.families, roles.letters)
+        self._conditions = sorted(interpretation.conditions, key=lambda each: each.size)  # the quickest to fail first
         self._computers: list[Computer | None] = []
 
     def _worlds(self, count: int) -> Iterator[Computer]:
@@ -73,14 +75,14 @@ class Trial:
             check_time()
             computer = Computer(World(self.interpretation, self._roles, seed, attempt), self._naming, NOTATIONS)
             with suppress(ArithmeticError, ValueError):
-                if all(is_true(computer, condition, Frame()) for condition in self.interpretation.conditions):
+                if all(is_true(computer, condition, Frame()) for condition in self._conditions):
                     return computer
         return None
 
     def tally(self, relation: Relation, count: int, patience: int | None = None) -> TrialTally:
         """It stops after `patience` failures."""
         tied = 0
-        held, failures, obstacle = 0, list[FailingWorld](), "no point was found that satisfies its conditions"
+        held, failures, obstacle = 0, list[FailingWorld](), NO_POINT
         has_orders = relation.lhs.has(*ORDERS) or relation.rhs.has(*ORDERS)
         count = min(count, 3) if has_orders else count
         with computing_with(_PRECISION, _EXACT_BITS):
@@ -105,6 +107,10 @@ class Trial:
                         if relation.sign != "=" and not has_orders and self._is_tie(relation, computer):
                             tied += 1
         return TrialTally(held, tied, failures, obstacle)
+
+    def has_answers(self, relation: Relation) -> bool:
+        tally = self.tally(relation, 2, patience=1)
+        return bool(tally.held or tally.failures)
 
     def _failure(self, relation: Relation, computer: Computer, has_orders: bool) -> FailingWorld | None:
         computer.work, world = 0, computer.world

@@ -10,7 +10,7 @@ from symeht.expressions.functions import ABS, INFINITY, MAX
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, symbol
 from symeht.expressions.values import Value, raised, rounded_down
 from symeht.papers.steps.testing.computing import Computer, Frame, ImpossibleConditionError, Notation, entries_of
-from symeht.papers.steps.testing.roles import name_of
+from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _MAX_POWER = 12

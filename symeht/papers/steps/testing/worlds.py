@@ -23,6 +23,7 @@ class MeaninglessError(ArithmeticError):
 class World:
     def __init__(self, interpretation: Interpretation, roles: Roles, seed: int, attempt: int = 0) -> None:
         self.interpretation, self.roles, self.seed, self._attempt = interpretation, roles, seed, attempt
+        self.random_letters = roles.inside_chance if interpretation.is_all_random else roles.random
         self.drawn: dict[Key, Object] = {}
         self.has_more = False  # whether functions or random variables were drawn too
         self._waves: dict[Key, list[fmpq]] = {}

@@ -1,0 +1,87 @@
+"""Taking a name apart: its letter, its subscript and its other indices."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.laws import law_of
+from symeht.expressions.tree import CALL, Expr
+from symeht.typesetting.letters import STYLES
+
+_SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:(\d+)|_(\d*[A-Za-z]+))('*)")
+_STYLED = re.compile(rf"^(?:(?:{STYLES}|math(?:ds|scr|frak))_?)+")
+INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
+
+
+@lru_cache(maxsize=4096)
+def letter_and_subscript(name: str) -> tuple[str, str]:
+    r"""The readers spell s_1 as s1, and x_t' as x_t'. In hat_p, which is \hat{p}, the p is no subscript."""
+    parts = _SUBSCRIPTED.fullmatch(name)
+    return (parts[1] + parts[4], parts[2] or parts[3]) if parts and not _STYLED.fullmatch(parts[1]) else (name, "")
+
+
+def is_capital(letter: str) -> bool:
+    """In any font, and with any accent."""
+    return _STYLED.sub("", letter)[:1].isupper()
+
+
+@lru_cache(maxsize=20_000)
+def name_of(expr: Expr) -> str:
+    """The letter of a symbol, of a member of a family or of a function's value; empty for anything else."""
+    if expr.head in INDEXED or expr.head is opaque.SOURCE:
+        return name_of(expr.args[0])
+    if expr.is_symbol:
+        return letter_and_subscript(expr.name)[0]
+    return expr.name
+
+
+def base_letter(expr: Expr) -> str:
+    """Without accents and primes as well."""
+    return name_of(expr).rpartition("_")[2].rstrip("'")
+
+
+def named_parts(expr: Expr, bound: frozenset[Expr] = frozenset()) -> Iterator[Expr]:
+    """The free symbols, members of families, values of functions and unread texts, at any depth."""
+    if expr.is_symbol:
+        if expr not in bound:
+            yield expr
+        return
+    args = expr.args
+    if name_of(expr):
+        if not law_of(expr):
+            yield expr
+        args = args if expr.head is CALL else indices_of(expr)
+    elif expr.head in (*opaque.OF_RANDOM_VARIABLES, opaque.INDICATOR):
+        args = args[1:]
+    elif expr.head in (opaque.NAMED_NORM, opaque.NAMED_SIZE):
+        args = args[:1]
+    if expr.head.binds:
+        yield from named_parts(args[0], bound | {args[1]})
+        args = args[2:]
+    for arg in args:
+        yield from named_parts(arg, bound)
+
+
+def items_of(expr: Expr) -> list[Expr]:
+    if expr.head in (opaque.LIST, opaque.SIDE_BY_SIDE):
+        return [*items_of(expr.args[0]), *items_of(expr.args[1])]
+    return [] if expr is opaque.UNSTATED else [expr]
+
+
+def indices_of(expr: Expr) -> tuple[Expr, ...]:
+    """Subscripts, upper indices and arguments, in this order."""
+    if expr.head is CALL:
+        return expr.args
+    if expr.head in INDEXED or expr.head is opaque.SOURCE:
+        return (*indices_of(expr.args[0]), *items_of(expr.args[1]))
+    return ()
+
+
+def point_of(term: Expr) -> Expr | None:
+    r"""The x of \nabla f(x), given f(x)."""
+    while term.head is opaque.GRADIENT:
+        term = term.args[0]
+    if term.head is opaque.APPLIED:
+        return next(iter(items_of(term.args[1])), None)
+    return term.args[0] if term.head is CALL and term.args else None
