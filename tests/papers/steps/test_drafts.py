@@ -5,7 +5,7 @@ from support import ROOT, SHARED, needs_shared
 
 from symeht import check
 
-FILES = [ROOT / "tests" / "proofs" / name for name in ("drafts.txt", "notation.txt")]
+FILES = [ROOT / "tests" / "proofs" / name for name in ("drafts.txt", "notation.txt", "context.txt")]
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 DRAFTS = [line.split(" | ", 1) for line in LINES if not line.startswith("#")]
 ALLOWED = {
@@ -64,3 +64,9 @@ def test_the_reference_draft():
     }
     assert len(kinds) > 15
     assert {number for number, kind in kinds.items() if statuses[number] not in ALLOWED[kind]} == set()
+
+
+def test_the_repair_of_a_threshold_is_the_whole_step(tmp_path):
+    step = last_step(tmp_path, r"\[ \Pr[S > n - i \mid A] = \Pr[S > n (1 + i/n) \mid A] \]")
+    assert "its thresholds differ" in step.reason
+    assert step.repair == "Pr[S > n - i | A] = Pr[S > n*(1 - i/n) | A]"

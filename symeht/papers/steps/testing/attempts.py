@@ -172,10 +172,12 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
 
 
 def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:
-    """Whether a definition is about a quantity that only one side has, or ties a letter of the step to one."""
+    """Whether a definition or a bound is about a quantity that only one side has, or ties a letter of the step to one."""
     unknowns = step.left_unknowns ^ step.right_unknowns
     names = ({name_of(each) for each in unknowns} | step.roles.random) - {""}
-    parts = (part for each in interpretation.definitions for part in (each.use, *subtrees(each.body)))
+    parts = [part for each in interpretation.definitions for part in (each.use, *subtrees(each.body))]
+    bounds = interpretation.conditions[len(step.plain.interpretation.conditions) :]
+    parts += [part for each in bounds for part in subtrees(each) if part in unknowns]
     return any(part in unknowns or name_of(part) in names for part in parts)
 
 

@@ -35,7 +35,18 @@ class Bridge(NamedTuple):
 
 def bridges_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> list[Bridge]:
     """The likeliest first. `stated` are the equations among its hypotheses, the nearest last."""
-    return _Search(claim.relation, list(_candidates(claim, stated)), roles).best()
+    bridges = _Search(claim.relation, list(_candidates(claim, stated)), roles).best()
+    return [each for bridge in bridges for each in (bridge, *_with_first_values(bridge, claim.definitions))]
+
+
+def _with_first_values(bridge: Bridge, definitions: Sequence[Definition]) -> Iterator[Bridge]:
+    """The a_0 = 0 of a recurrence stands nowhere in a step about a_t."""
+    recurring = {
+        name_of(each.use) for each in bridge.definitions if name_of(each.use) in map(name_of, subtrees(each.body))
+    }
+    first = [each for each in definitions if not each.parameters and each not in bridge.definitions]
+    if first := [each for each in first if name_of(each.use) in recurring - {""} and not each.body.symbols]:
+        yield bridge._replace(definitions=(*bridge.definitions, *first))
 
 
 def unfolded(relation: Relation, definitions: Sequence[Definition], roles: Roles) -> Relation:

@@ -7,12 +7,13 @@ from symeht.expressions.conditions import AND, FALSE, IN_INTEGERS, IN_REALS, OR,
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
-from symeht.papers.steps.testing.computing import Computer, Frame
+from symeht.papers.steps.testing.computing import COMMON_SOURCE, Computer, Frame
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
 from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
+_RARITY = 6  # a rare event happens in one of so many outcomes
 _TIE = arb(10) ** -7  # relative; numerical integrals and series are no better
 
 
@@ -57,14 +58,18 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
 def _named_event(computer: Computer, event: Expr, frame: Frame) -> bool:
     """It happens where a random variable of its name misses the smallest of every three values.
 
-    In every other world it happens just there, so that a union of many events is not always certain.
+    Every other world has rare events instead, so that a union of many is not always certain.
     """
     name, indices = computer.label_and_indices(event, frame)
     is_complement = name.startswith(("bar_", "overline_"))
     key = (name.partition("_")[2] if is_complement else name, *map(str, indices))
-    happens = (computer.random_value(key, frame) - computer.world.interpretation.support[0]) % 3 != 0
-    is_rare = computer.world.seed % 2 == 1
-    return (happens != is_rare) != is_complement
+    world = computer.world
+    if world.seed % 2 and world.interpretation.dependence == "any":
+        world.has_more = True
+        happens = world.choice(range(_RARITY), ("event", *key), computer.way_of(COMMON_SOURCE, frame)) == 0
+    else:
+        happens = (computer.random_value(key, frame) - world.interpretation.support[0]) % 3 != 0
+    return happens != is_complement
 
 
 def _contains(computer: Computer, collection: Expr, value: Value, frame: Frame) -> bool:
