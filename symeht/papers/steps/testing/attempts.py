@@ -172,7 +172,7 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
 
 
 def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:
-    """Whether a definition or a bound is about a quantity that only one side has, or ties a letter of the step to one."""
+    """Whether a definition or a bound is about a quantity that only one side has, or ties a letter to one."""
     unknowns = step.left_unknowns ^ step.right_unknowns
     names = ({name_of(each) for each in unknowns} | step.roles.random) - {""}
     parts = [part for each in interpretation.definitions for part in (each.use, *subtrees(each.body))]
