@@ -69,7 +69,9 @@ class InsideGrammar(Grammar):
 
     def items_of(self, tokens: Sequence[Token]) -> list[Expr]:
         """Values or events, with commas between them."""
-        return [self.item(part) for part in split_at(tokens, [","])]
+        if self.may_guess and len(split_at(tokens, [";"])) > 1:
+            self.guess("a semicolon is taken for a comma", tokens[0])
+        return [self.item(part) for part in split_at(tokens, [",", ";"] if self.may_guess else [","])]
 
     def item(self, tokens: Sequence[Token]) -> Expr:
         """A value or an event."""

@@ -57,6 +57,11 @@ def _after_differential(tokens: Sequence[Token]) -> list[Token] | None:
     return None
 
 
+def _mark_length(tokens: Sequence[Token]) -> int:
+    """Of the prime, _1 or _{1} that they start with; 0 if there is none."""
+    return next((length for length in (1, 2, 4) if re.fullmatch(r"'|_\d|_\{\d\}", spelled(tokens[:length]))), 0)
+
+
 def _square_length(tokens: Sequence[Token]) -> int:
     """Of the ^2 or ^{2} that they start with; 0 if there is none."""
     return next((length for length in (2, 4) if spelled(tokens[:length]) in ("^2", "^{2}")), 0)
@@ -251,7 +256,7 @@ class BinderGrammar(EventGrammar):
             return self._with_term(start, None)
 
         def parse() -> Expr:
-            variable = self._variable([self.token(-1)])
+            variable = self._variable(_after_differential(self.tokens[differential.start : differential.stop]) or [])
             with self.binding(variable.name):
                 term = self.reader_of(integrand).whole_expression()
             if upper is not None:
@@ -268,7 +273,7 @@ class BinderGrammar(EventGrammar):
         """An integral whose dx was forgotten."""
         first, letters = self.place, {token.text for token in term_ahead(self.tokens[self.place :])}
         usual = letters & {"x", "t", "u", "z"} - {*self.bound, *(token.text for token in self.tokens[start:first])}
-        if not self.may_guess or upper is None or not below or len(usual) != 1:
+        if not self.may_guess or upper is None or not below or len(usual) != 1 or "d" in letters:
             return self._with_term(start, None)
         variable = symbol(usual.pop())
         self.guess(f"{variable.name} is taken for the variable of the integral", self.tokens[start])
@@ -331,7 +336,8 @@ class BinderGrammar(EventGrammar):
             elif rest and is_letter(rest[0].text):
                 open_integrals -= 1
                 if not open_integrals:
-                    return range(place, place + len(ahead) - len(rest) + 1)
+                    letter = place + len(ahead) - len(rest)
+                    return range(place, letter + 1 + (_mark_length(self.tokens[letter + 1 :]) if self.may_guess else 0))
         return None
 
     def take_scripts(self) -> dict[str, list[Token]]:

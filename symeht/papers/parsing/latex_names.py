@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -86,6 +86,12 @@ def _usual_operator(name: Name, inside: Sequence[Token]) -> _Operator | None:
     is_event = len(split_at(inside, _OF_EVENTS)) > 1 or any(token.text.startswith(TEXT) for token in inside[:1])
     is_capital = name.text == "P" and re.fullmatch(r"(\\(bar|overline) ?\{?)?[A-F](?![A-Za-z(]).*", spelled(inside))
     return _PROBABILITIES.get(name.base) if is_event or is_capital else None
+
+
+def _stands_alone_in(name: Name, tokens: Sequence[Token]) -> bool:
+    """As p does in the bracket of p(1 - p)."""
+    words = [*(token.text for token in tokens), ""]
+    return any(word == name.token.text and after not in ("(", "_", "{") for word, after in pairwise(words))
 
 
 class NameGrammar(InsideGrammar):
@@ -332,6 +338,8 @@ class NameGrammar(InsideGrammar):
         is_function = self.peek() == "(" and name.text in self.names.applied
         if is_function or self._is_operator(name) or self._is_application():
             opener, inside = self.peek(), self.take_group()
+            if is_function and self.may_guess and _stands_alone_in(name, inside):
+                self.guess(f"{name.text} is taken for a function, though it is also a number", name.token)
             return self.parsed_or_source(start, lambda: self._on_bracket(name, opener, inside))
         if name.base in _OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)

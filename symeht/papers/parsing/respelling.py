@@ -32,6 +32,7 @@ _OTHER_FONT = re.compile(
 )
 _OPTIMISER = re.compile(r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg\\?(min|max)\}|%text:arg ?(min|max)")
 _VARIANCE = re.compile(r"\\math(?:bb|bf|ds)(?: V|\{V\}|\{V\}ar)(?=[(\[])")
+_DIFFERENTIAL = re.compile(r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}")
 _INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
 _EXTREMES = commands("max min sup inf")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
@@ -135,6 +136,8 @@ def _operator_in_font(ahead: Sequence[Token]) -> Respelling | None:
     opening = spelled(ahead[:9])
     if match := _BOLD_NABLA.match(opening):
         usual = r"\nabla"
+    elif match := _DIFFERENTIAL.match(opening):
+        usual = r"\mathrm{d}"
     elif match := _OPTIMISER.match(opening):
         usual = rf"\arg{match[1] or match[2]}"
     elif match := _VARIANCE.match(opening):

@@ -100,3 +100,9 @@ def test_a_fault_in_reading_costs_one_display(tmp_path, monkeypatch):
 def test_an_h_that_may_be_the_authors_own_is_not_refuted(tmp_path, equation, is_refuted):
     steps = steps_of(tmp_path, rf"For all integers $n \ge 1$, \[ {equation} \]")
     assert (steps[-1].status == "refuted") == is_refuted
+
+
+def test_a_letter_that_is_a_function_elsewhere_may_be_a_factor_and_proves_nothing(tmp_path):
+    uses = " ".join(f"$p({letter})$" for letter in "abcdstuvwxyz")
+    step = steps_of(tmp_path, rf"Consider {uses}. \[ p(1-p)^2 = p(1-p) \cdot p(1-p) \]")[-1]
+    assert step.verdict != "proved"

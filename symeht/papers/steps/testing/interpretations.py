@@ -7,7 +7,7 @@ from typing import Literal
 from flint import fmpq
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, POW, E
+from symeht.expressions.arithmetic import ADD, MUL, POW, E
 from symeht.expressions.conditions import AND, IF, integer, is_relation, operands, relation
 from symeht.expressions.functions import ABS, CEIL, FLOOR, HARMONIC, INFINITY, MAX, MIN, PI
 from symeht.expressions.ranges import SUM, is_range
@@ -38,6 +38,7 @@ _EULER = Definition(symbol("gamma"), (), number(fmpq(57721566490153286061, 10**2
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
 NEGATIVE_SUPPORT = (-2, -1, 1)
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
+_REAL_EXPONENTS = ("alpha", "beta", "gamma", "epsilon", "varepsilon")
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi")  # their usual names
 Magnitudes = Literal[
     "usual", "reals above 1", "counts in any order", "large sizes", "huge n", "tiny reals", "all real", "all whole"
@@ -68,15 +69,22 @@ class Interpretation:
 def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
     """The step by itself. A claim outside a paper has its equations put in, since they are certain."""
     conditions = _conditions_of(claim)
-    has_vectors = bool(claim.non_scalar) or any(
-        side.has(*OF_VECTORS) for side in (claim.relation.lhs, claim.relation.rhs)
-    )
+    sides = claim.relation.lhs, claim.relation.rhs
+    has_vectors = bool(claim.non_scalar) or any(side.has(*OF_VECTORS) for side in sides)
     return Interpretation(
         conditions=tuple(each for each in conditions if each.head.name != "="),
         definitions=() if claim.paper else tuple(_solved(conditions, claim.place)),
         log_base=claim.log_base or E,
+        upper_indices_are_powers=any(_looks_like_a_power(part) for side in sides for part in subtrees(side)),
         dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
     )
+
+
+def _looks_like_a_power(part: Expr) -> bool:
+    """An index counts, as t + 1 does, and is no formula such as 4α − 2."""
+    if part.head is not opaque.UPPER_INDEX or part.args[1].head not in (ADD, MUL):
+        return False
+    return any(each.name in _REAL_EXPONENTS for each in part.args[1].symbols)
 
 
 def with_one_entry(start: Interpretation) -> Interpretation:

@@ -107,7 +107,8 @@ def repair_of_inequality(step: Subject) -> Repair | None:
         if trial.tally(turned.relation, step.world_count, patience=1).holds:
             return turned
         for copy, edit in candidates:
-            if trial.tally(copy, step.world_count, patience=1).holds:
+            negates_a_side = edit.kind is EditKind.SIGN and edit.old in step.sides  # that mends nearly every one
+            if not negates_a_side and trial.tally(copy, step.world_count, patience=1).holds:
                 return _by_edit(copy, edit)
     return None
 
