@@ -13,7 +13,7 @@ _SAYS_MORE = commands("in to rightarrow longrightarrow")
 def right_side(tokens: list[Token]) -> list[Token]:
     r"""The b of a = b \to 0, of a = b \in S, and of a = b (\text{by the lemma})."""
     if spelled(tokens[-3::2]) == "()" and _GIVES_REASON.match(tokens[-2].text):
-        return tokens[:-3]
+        return [*tokens[:-3], tokens[-2]._replace(text=f"{GUESS}the reason in brackets is not read")]
     side, *rest = split_at(tokens, _SAYS_MORE)
     if not side or not rest:
         return tokens

@@ -106,3 +106,9 @@ def test_a_letter_that_is_a_function_elsewhere_may_be_a_factor_and_proves_nothin
     uses = " ".join(f"$p({letter})$" for letter in "abcdstuvwxyz")
     step = steps_of(tmp_path, rf"Consider {uses}. \[ p(1-p)^2 = p(1-p) \cdot p(1-p) \]")[-1]
     assert step.verdict != "proved"
+
+
+@pytest.mark.parametrize("reason", ["since $n = 2$", "due to $n = 2$", "using the choice above"])
+def test_a_reason_that_is_not_read_keeps_its_step_from_being_refuted(tmp_path, reason):
+    step = steps_of(tmp_path, rf"For all integers $n \ge 1$, \[ n^2 = 4 (\text{{{reason}}}) \]")[-1]
+    assert step.verdict not in ("refuted", "proved")
