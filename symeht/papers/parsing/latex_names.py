@@ -125,10 +125,10 @@ class NameGrammar(InsideGrammar):
 
     def _power_of_a_value(self, name: Name, start: int) -> Expr | None:
         """w^2(t) is the square of w(t), if the paper applies w elsewhere."""
-        script = re.match(r"\^(?:([23])|\{([23])\})\(", "".join(map(self.peek, range(5))))
-        if not self.may_guess or not script or name.text not in self.names.applied or self._is_known(name):
+        if not self.may_guess or name.text not in self.names.applied or self._is_known(name):
             return None
-        if name.family in self.names.upper_indexed or name.base in (*_OPERATORS, "E"):
+        script = re.match(r"\^(?:([23])|\{([23])\})\(", "".join(map(self.peek, range(5))))
+        if not script or name.family in self.names.upper_indexed or name.base in (*_OPERATORS, "E"):
             return None
         self.guess(f"the power is taken to be that of the value of {name.text}", self.token())
         self.place += len(script[0]) - 1

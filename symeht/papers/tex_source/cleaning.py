@@ -178,8 +178,10 @@ def _with_identities_equated(tokens: list[Token]) -> list[Token]:
         return tokens
     out = []
     for token in tokens:
-        words = ("=", rf"{GUESS}\equiv is taken for =") if token.text == r"\equiv" else (token.text,)
-        out += [token._replace(text=word) for word in words]
+        if token.text == r"\equiv":
+            out += [token._replace(text="="), token._replace(text=rf"{GUESS}\equiv is taken for =")]
+        else:
+            out.append(token)
     return out
 
 

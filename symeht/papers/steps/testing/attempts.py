@@ -91,7 +91,7 @@ class Attempts:
             return True
         if not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
             return True
-        if trial in step.main and trial.interpretation.definitions:
+        if step.is_main(trial) and trial.interpretation.definitions:
             return False
         return tally.held == tally.tied
 
