@@ -3,13 +3,13 @@ r"""Which inline formulas a keyword governs, and in what role: "let $n \ge 2$", 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.sentences import Unit
-from symeht.papers.tex_source.tokens import Token
+from symeht.papers.tex_source.tokens import Token, commands
 
 _DEFINING = ("let", "letting", "define", "defining", "denote", "denoting", "write", "writing")
 LASTING = ("let", "fix", "throughout", "define")  # in force beyond their sentence
@@ -29,12 +29,19 @@ _TRAITS = {
     "non-negative": r"\ge 0",
 }
 _FILLERS = re.compile(r",|and|that|an?|be|is|are|(real|number|constant|parameter)s?|fixed|arbitrary|mutation|rate")
+_MAIN_CLAUSE = ("we", "then", "it", "the", "one", "this", "holds", "also", "as")  # right after a hypothesis
+_QUALIFIERS = re.compile(r"but|not|which|at|up|below|above|between|close|near|less|small(er)?|larger?|greater")
+_ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVERSAL, *_EXISTENTIAL)
+_OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
 
-Role = Literal["universal", "given", "condition", "aside", "existential"]
+Role = Literal["universal", "given", "condition", "aside", "existential", "described"]
 
 
 class Mention(NamedTuple):
-    """An inline formula. It is `given` or `universal` if it is certainly in force, and a `condition` if it may be."""
+    """An inline formula. It is `given` or `universal` if it is certainly in force, and a `condition` if it may be.
+
+    It is `described` if something that is not read is said of its symbols, as in "let $x$ be a bit".
+    """
 
     tokens: Sequence[Token]
     role: Role
@@ -113,6 +120,10 @@ class _ClauseReader:
         elif is_relation or self._role == "existential" or (self._role == "given" and _introduces(formula, before)):
             is_conclusion = before == "," and after == "."  # the second of "For $n \ge 2$, $x \le 1$."
             self.clauses[-1].mentions.append(Mention(formula.tokens, "aside" if is_conclusion else self._role))
+        elif _has_other_relation(formula.tokens):
+            self._note_description([formula])
+        if before in ("be", "is", "are"):
+            self._note_description(self._subjects)
         for trait in self._waiting_traits:
             self._describe(formula, trait)
         continues_list = before in (",", "and") and not self._subjects
@@ -131,6 +142,8 @@ class _ClauseReader:
     def word(self, word: str, before: Unit) -> None:
         """A keyword starts a clause, and a word that is not known ends one."""
         clause = self.clauses[-1]
+        if self._role in ("given", "universal") and _goes_on_describing(word, before):
+            self._note_description(self._subjects or self._listed)
         self._role = _role_after(word, self._role)
         self._waiting_traits, self._listed, self._subjects = [], [], []
         if word in _KEYWORDS or (word in _CONTINUING and not clause.keyword):
@@ -139,9 +152,27 @@ class _ClauseReader:
         elif self._role == "aside" and word != "holds":
             self.clauses.append(KeywordClause("", qualifies_display=False))
 
+    def _note_description(self, formulas: Sequence[Item]) -> None:
+        subjects = (Mention(each.tokens, "aside").subject for each in formulas)
+        self.clauses[-1].mentions += [Mention(subject, "described") for subject in subjects if subject]
+
     def _describe(self, formula: Item, trait: str) -> None:
         subject = Mention(formula.tokens, self._role).subject
         self.clauses[-1].mentions.append(Mention([*subject, *latex_tokens(trait, formula.token)], self._role))
+
+
+def _has_other_relation(formula: Sequence[Token]) -> bool:
+    r"""As 2 \mid n has. Inside brackets a bar is that of a conditional probability or of a set."""
+    words = [token.text for token in formula]
+    outside = list(takewhile(lambda word: word not in ("(", "[", r"\{"), words))
+    return not _OTHER_RELATIONS.isdisjoint(outside) or (words.count("|") == 1 and "|" in outside)
+
+
+def _goes_on_describing(word: str, before: Unit) -> bool:
+    """As "up" does in "for all $x > 0$ up to 1", and "the" in "let $c$ be the root"."""
+    if before in (",", "and"):
+        return bool(_QUALIFIERS.fullmatch(word))
+    return word not in _ANOTHER_CLAUSE and not (isinstance(before, Item) and word in _MAIN_CLAUSE)
 
 
 def _introduces(formula: Item, before: Unit) -> bool:

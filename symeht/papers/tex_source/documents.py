@@ -25,8 +25,8 @@ _KEYS = commands("label ref eqref cref Cref autoref cite citep citet")
 STRUCTURE = _SECTIONS | _KEYS | commands(r"[ ] ( ) \ item par text quad qquad nonumber tag left right , ; ! { }")
 _ONLY_IN_MATH = commands("frac dfrac binom sum prod sqrt le leq ge geq ne neq cdot")
 _MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray|dgroup)")
-COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant")}
-RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq ll gg approx to")
+COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant leqq geqq lt gt")}
+RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq coloneq triangleq defeq nleq ngeq ll gg approx to")
 
 
 class Item(NamedTuple):

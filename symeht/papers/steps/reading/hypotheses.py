@@ -28,6 +28,7 @@ class Hypotheses:
     possible: list[Hypothesis] = field(default_factory=list)
     quantified: set[Expr] = field(default_factory=set)
     restricted: dict[Expr, Token] = field(default_factory=dict)  # symbols, in a way that was not read
+    described: dict[Expr, Token] = field(default_factory=dict)  # the same in words; a later "for all" voids that
 
 
 def read_conditions(tokens: Sequence[Token], names: Names, is_listed: bool = False) -> list[Expr]:
@@ -66,6 +67,8 @@ class HypothesisReader:
 
 
 def _reading_of(mention: Mention, names: Names) -> _MentionReading:
+    if mention.role == "described":
+        return _MentionReading([], [], symbols_named(mention.tokens), frozenset())
     try:
         tokens = _as_conditions(mention.tokens)
         conditions = read_conditions(tokens, replace(names, applied=always_applied([tokens])), is_listed=True)
@@ -87,7 +90,11 @@ def _reading_of(mention: Mention, names: Names) -> _MentionReading:
 
 
 def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
-    found.restricted |= dict.fromkeys(reading.restricted, mention.tokens[0])
+    for name in reading.quantified & found.described.keys():
+        if _stands_before(found.described[name], mention.tokens[0]):
+            del found.described[name]
+    unread = found.described if mention.role == "described" else found.restricted
+    unread |= dict.fromkeys(reading.restricted, mention.tokens[0])
     hypotheses = [Hypothesis(part, place_of(mention.tokens[0])) for part in reading.conditions]
     if mention.is_certain:
         _demote_earlier_values(found, reading.conditions)
@@ -97,6 +104,10 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
         found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
     found.possible += reading.from_one
     found.quantified |= reading.quantified
+
+
+def _stands_before(first: Token, second: Token) -> bool:
+    return first.file == second.file and (first.line, first.column) < (second.line, second.column)
 
 
 def _only_names_something(mention: Mention, names: Names) -> bool:

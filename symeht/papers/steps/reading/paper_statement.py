@@ -215,8 +215,9 @@ class PaperStatement:
             return f'the text says "{self._sought}"'
         if line := text_line([*link.left, *link.right], self._scope):
             return f"it uses the definition in the text at line {line}, which may not apply here"
-        for each in ordered(symbols & self._text.restricted.keys()):
-            return f"line {self._text.restricted[each].line} restricts {each.name} in a way that is not read"
+        restricted = self._text.described | self._text.restricted
+        for each in ordered(symbols & restricted.keys()):
+            return f"line {restricted[each].line} restricts {each.name} in a way that is not read"
         return ""
 
     def _rounding(self, link: UnreadLink) -> Rounding | None:
