@@ -100,6 +100,12 @@ def test_each_tail_bound_is_above_the_tail(name, parameters):
         ("E[1/X] >= 0", BINOMIAL),
         ("Pr[X = 0] = (1 - m/n)^n", "X ~ IndependentSum(n, m), n >= 1"),
         (r"\mathbb{E}_t[X] + \mathbb{E}[Y] = \mathbb{E}[X + Y]", ""),
+        ("E[T] = O(n)", ""),
+        ("sum(E[T_(i)], i, 1, n) = O(n)", ""),
+        ("E[X*Y] = Y*E[X]", ""),
+        ("E[X*Y | Z] = Y*E[X | Z]", ""),
+        ("E[sum(X_(i), i, 1, T)] = sum(E[X_(i)], i, 1, T)", ""),
+        ("E[sqrt(X)] = O(1)", "X ~ Bin(n, 1/2)"),
     ],
 )
 def test_what_rests_on_more_than_is_said_gets_no_verdict(claim, assume):

@@ -23,6 +23,7 @@ class Unknown(NamedTuple):
 
     integrand: Expr
     level: Level | None  # if it is the probability of just this
+    is_probability: bool
 
 
 class Means:
@@ -154,7 +155,7 @@ class Means:
                     return value
         integrand = _restricted(function, [*tests, *(level.event for level in levels)])
         is_tail = function is ONE and not tests and len(levels) == 1
-        return self._unknown(Unknown(integrand, levels[0] if is_tail else None))
+        return self._unknown(Unknown(integrand, levels[0] if is_tail else None, is_probability=function is ONE))
 
     def _strictest(self, levels: list[Level]) -> list[Level]:
         """Without those that another one implies."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from symeht.expressions.arithmetic import MUL, factors_of
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import SUM
+from symeht.expressions.text import to_text
 from symeht.expressions.tree import CALL, ONE, Expr, call, node, numbered_index, simplified, substituted, subtrees
 from symeht.expressions.uninterpreted import (
     COMPLEMENT,
@@ -24,6 +25,7 @@ from symeht.expressions.uninterpreted import (
 from symeht.papers.proof_kernel.terms import require
 
 _PLAIN_LETTER = re.compile(r"(?:[a-z]+_)?(?:E|Ex|P|Pr|Prob|V|Var|var|Cov|cov)")  # in any font, with no subscript
+_LOOKS_RANDOM = re.compile(r"[A-Z]|\btau\b|_\(?t\b")  # a capital, a stopping time, or a process at time t
 _COUNTER = numbered_index(99)  # so that sums that differ in the name of their index are one thing
 
 
@@ -58,6 +60,16 @@ def outside_quantities(written: Expr) -> Iterator[Expr]:
     else:
         bound = written.args[1] if written.head.binds else None
         yield from (part for arg in written.args for part in outside_quantities(arg) if part is not bound)
+
+
+def variables_taken_out(claim: Expr) -> Iterator[Expr]:
+    """What looks random, and stands both outside and in an expectation that is not given it, as Y in E[XY] = Y E[X]."""
+    outside = set(outside_quantities(claim))
+    for inside in (part.args[1] for part in quantities_in(claim) if part.head is not PROBABILITY):
+        value, given = (inside.args[0], listed(inside.args[1])) if inside.head is GIVEN else (inside, [])
+        for part in subtrees(substituted(value, dict.fromkeys(given, ONE)), is_leaf=is_quantity):
+            if part in outside and _LOOKS_RANDOM.search(to_text(part)):
+                yield part
 
 
 def named_events(claim: Expr) -> set[Expr]:

@@ -12,7 +12,7 @@ from symeht.expressions.functions import INFINITY
 from symeht.expressions.laws import HAS_LAW, INDEPENDENT, is_about_chance, law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import ONE, ZERO, Expr, node, ordered, substituted, subtrees, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr, node, ordered, substituted, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import (
     COMPLEMENT,
     COVARIANCE,
@@ -45,6 +45,7 @@ from symeht.papers.proof_kernel.chance.notation import (
     outside_quantities,
     quantities_in,
     require_one_measure,
+    variables_taken_out,
     with_constants_outside,
     with_sum_inside,
 )
@@ -74,6 +75,9 @@ class Space:
         about_means = [each for each in stated if each.head not in (HAS_LAW, INDEPENDENT)]
         self._constant = {part for each in (claim, *about_means) for part in outside_quantities(each)}
         self._laws = self._named_laws([claim, *about_means], stated)
+        numbers = symbols_in(*self.conditions)
+        for part in variables_taken_out(claim):
+            require(part in numbers, f"{to_text(part)} stands inside an expectation and outside, and may be random")
         groups = [frozenset(map(self._name_of, each.args)) for each in stated if each.head is INDEPENDENT]
         self.means = Means(_context_of(self.conditions), self._laws, groups, tails)
         self.claim = self._outer(claim)

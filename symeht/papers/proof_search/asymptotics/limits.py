@@ -10,7 +10,7 @@ from symeht.expressions.conditions import SIGNS, integer
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, INFINITY
 from symeht.expressions.ranges import is_range
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import ZERO, Expr, substituted, subtrees, symbol
+from symeht.expressions.tree import ZERO, Expr, ordered, substituted, subtrees, symbol
 from symeht.expressions.uninterpreted import LIMIT, has_opaque
 from symeht.papers.proof_kernel.context import context_of
 from symeht.papers.proof_kernel.definedness import is_defined
@@ -51,7 +51,9 @@ def limit_decision(question: Question, decide_rest: Decider) -> Decision:
     rules = dict.fromkeys([BY_SERIES, *(rule for _, decision in found for rule in decision.rules)])
     sketch = ("Expanding the term into an asymptotic series gives ", question.claim, ".")
     facts = tuple(map(to_text, question.conditions))
-    return Decision(Verdict.PROVED, found[0][1].reason, tuple(rules), facts, _sketch=sketch)
+    fixed = ", ".join(each.name for each in ordered(limit.args[0].symbols - {limit.args[1]}))
+    reason = "; ".join(filter(None, [fixed and f"for fixed {fixed}", found[0][1].reason]))
+    return Decision(Verdict.PROVED, reason, tuple(rules), facts, _sketch=sketch)
 
 
 def _in_case(question: Question, limit: Expr, case: Case[Expr], decide_rest: Decider) -> Decision:

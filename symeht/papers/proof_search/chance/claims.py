@@ -70,14 +70,14 @@ def _by_inequalities(question: Question, decide_formula: Callable[[Question], De
 def _order_by_tail_bounds(
     question: Question, space: Space, decide_formula: Callable[[Question], Decision]
 ) -> Decision | None:
-    """What lies between two terms of an order is of that order."""
+    """What lies between two terms of an order is of that order. A probability lies between its tail bounds."""
     left, right = space.claim.args
     names = ordered(left.symbols & space.means.unknowns.keys())
     if len(names) != 1 or has_opaque(left) or len(orders_in(right)) != 1 or right.symbols & space.means.unknowns.keys():
         return None
     require(space.claim.head.name != "!=", "what lies between two values may be equal to a third")
     (name,), gap = names, fact_of(left >= 0).gap
-    if name in derivative(gap, name).symbols:
+    if not space.means.unknowns[name].is_probability or name in derivative(gap, name).symbols:
         return None
     estimator, rules, reason = Estimator(space, 0.05 * question.seconds), list[str](), ""
     for direction, far_end in ((1, ONE), (-1, ZERO)):

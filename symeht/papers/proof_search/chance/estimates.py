@@ -43,7 +43,7 @@ class Estimator:
 
     def learn_ranges(self) -> None:
         """An expectation lies between any two constants between which its variable lies."""
-        for name, (integrand, _) in list(self._means.unknowns.items()):
+        for name, (integrand, *_) in list(self._means.unknowns.items()):
             for direction in (1, -1):
                 for edge in self._edges(integrand, direction):
                     signs = (">", ">=")
