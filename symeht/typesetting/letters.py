@@ -9,7 +9,8 @@ GREEK = frozenset(
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "  # noqa: SIM905
     "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell varepsilon varphi vartheta varrho".split()
 )
-STYLES = "hat|bar|tilde|widehat|widetilde|overline|underline|math(?:cal|rm|it|sf|bf|bb|tt)|boldsymbol"
+_ACCENTS = "hat|bar|tilde|widehat|widetilde|overline|underline|acute|grave|check|breve"
+STYLES = f"{_ACCENTS}|math(?:cal|rm|it|sf|bf|bb|tt)|boldsymbol"
 # As the readers spell \hat{p}_i' or P^{\mathrm{m}}: hat_p_i' and P^m. A trailing _ makes a name fresh.
 _NAME = re.compile(
     rf"(?:(?P<style>{STYLES})_)?(?P<base>[A-Za-z]+)_?(?P<below>[A-Za-z0-9_]*?)(?P<primes>[_']*)(?:\^(?P<above>.+))?"

@@ -29,6 +29,7 @@ _CHANGES_CLAIM = re.compile(
 _DENIES = re.compile(r"^\W*(or|unless|except|but|only|not|false|wrong|mod(ulo)?)\b")  # even in brackets
 _NOT_AND = set(CONNECTIVES) - {"and"}
 _FACTOR_OR_SIDE = r"a row without a sign may be a factor or start a new chain: put \cdot or a comma before it"
+_BETWEEN_ROWS = (r"\downarrow", r"\vdots")  # a reason for the next link, or links that are left out
 _ONE_FORMULA = (r"\begin{multline}", r"\begin{multlined}", r"\begin{dmath}")
 
 
@@ -113,6 +114,9 @@ class _Splitter:
 
     def read(self, row: Row, sign_follows: bool) -> None:
         self._in_row, self._mode, self._sign_follows = [], "", sign_follows
+        if row.first_word in _BETWEEN_ROWS and self._found and sign_follows:
+            self._found[-1].remarks.append(Remark([token for part in row.parts for token in part.tokens], False))
+            return
         for place, part in enumerate(row.parts):
             tokens = part.tokens
             if tokens[0].text in CONNECTIVES:

@@ -10,7 +10,7 @@ from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
 
 LETTERS = commands(" ".join(GREEK.values()) + " ell varepsilon varphi vartheta varrho")
 FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr mathfrak")
-ACCENTS = commands("hat bar tilde widehat widetilde overline underline")
+ACCENTS = commands("hat bar tilde widehat widetilde overline underline acute grave check breve")
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
 SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
 

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, raised
+from symeht.expressions.arithmetic import ADD, MUL, raised
 from symeht.expressions.tree import Expr, Head, call, fresh_symbol, node, number
 from symeht.expressions.uninterpreted import (
     APPLIED,
@@ -16,9 +16,11 @@ from symeht.expressions.uninterpreted import (
     DERIVATIVE,
     EXPECTATION,
     FAMILY,
+    GIVEN,
     INDEFINITE_SOURCE,
     INDEX_MARKS,
     INDICATOR,
+    LIST,
     ORDERS,
     PROBABILITY,
     SIDE_BY_SIDE,
@@ -27,7 +29,7 @@ from symeht.expressions.uninterpreted import (
     VARIANCE,
     as_list,
 )
-from symeht.papers.parsing.brackets import nesting, split_at
+from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.grammar import Grammar
 from symeht.papers.parsing.insides import InsideGrammar
 from symeht.papers.parsing.latex_functions import loose_order
@@ -67,6 +69,7 @@ for _font in ("mathbb", "mathbf", "mathds"):
 _PLAIN_OPERATORS = {"E": _Operator(EXPECTATION, call("E")), "P": _Operator(PROBABILITY, call("P"))}  # or symbols
 
 _PROBABILITIES = {letter: _Operator(PROBABILITY, call(letter)) for letter in "Pp"}  # if an event follows
+_PROBABILITIES["mathcal_P"] = _Operator(PROBABILITY, call("P", tex=r"\mathcal{P}"))
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or")
 
 _ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
@@ -331,6 +334,10 @@ class NameGrammar(InsideGrammar):
             return None
         if self.may_guess and name.below and name.base in _COEFFICIENTS and self._is_iverson_bracket():
             return None
+        if self.may_guess and self._is_array(name):
+            self.guess("these brackets are taken to hold an index", self.token())
+            index = self.take_group()
+            return self.parsed_or_source(start, lambda: node(FAMILY, self._member(name), self.indices_of(index)))
         if self.may_guess and self.peek() == "{" and name.base in _OPERATORS:
             self.guess(f"the braces after {name.token.text} are taken for its brackets", name.token)
             inside = self.take_group()
@@ -344,6 +351,14 @@ class NameGrammar(InsideGrammar):
         if name.base in _OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)
         return None
+
+    def _is_array(self, name: Name) -> bool:
+        """As A is in A[i] and A[i + 1], if the formula has it before a single index in brackets."""
+        if self.peek() != "[" or name.below or name.base in (*_OPERATORS, *_PLAIN_OPERATORS, "V", "D"):
+            return False
+        return is_letter(name.token.text) and bool(
+            re.search(rf"{re.escape(name.token.text)}\[\w\]", spelled(self.tokens))
+        )
 
     def _is_iverson_bracket(self) -> bool:
         """Whether one comes next, as it does after the f_y of f_y [i = y]."""
@@ -361,7 +376,7 @@ class NameGrammar(InsideGrammar):
         if operator is None and self.may_guess and (operator := _usual_operator(name, inside)):
             self.guess(f"{name.base} is taken for the {operator.head.name}", name.token)
         if operator is not None:
-            operand = self.operand_of(inside)
+            operand = self._operand_of_operator(operator, inside)
             if operator.head is EXPECTATION and opener == "(" and self.peek() == "^":
                 self.guess("the power may be inside the expectation", self.token())
                 if operand.head is ADD and self.accept("^"):  # as in E(X - μ)^2
@@ -376,6 +391,17 @@ class NameGrammar(InsideGrammar):
         if function.args:
             return node(APPLIED, function, self.operand_of(inside))
         return call(function.name, *([self.operand_of(inside)] if is_conditioned else self.items_of(inside)))
+
+    def _operand_of_operator(self, operator: _Operator, inside: list[Token]) -> Expr:
+        """Some authors double the brackets, and E[X; A] is the expectation of X times the indicator of A."""
+        if self.may_guess and spelled(inside[:1]) == "[" and len(inside) > 2 and all(depths(inside)[:-1]):
+            inside = inside[1:-1]
+        operand = self.operand_of(inside)
+        value = operand.args[0] if operand.head is GIVEN else operand
+        if operator.head is not EXPECTATION or value.head is not LIST or len(split_at(inside, [";"])) != 2:
+            return operand
+        truncated = node(MUL, value.args[0], node(INDICATOR, INDICATOR_LETTER, self.as_event(value.args[1])))
+        return operand.with_args([truncated, operand.args[1]]) if operand.head is GIVEN else truncated
 
     def _without_bracket(self, name: Name, start: int) -> Expr | None:
         r"""As in \mathbb{E} X^2 or \Delta t."""

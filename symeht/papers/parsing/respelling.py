@@ -26,7 +26,7 @@ _FAMILIAR = {
 }
 _WORDS = re.compile(r"Var|Cov|Prob|Bin|OPT|Jump|OM|LO|(?=(?:.*[aeiou]){2})[A-Za-z]{5,}")
 _TRANSPOSED = re.compile(r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\\math(?:sf|rm) ?(?:T|\{T\})|\{%text:T\}|%text:T)")
-_INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|1(?=_)")
+_INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|1(?=_|\\\{)|I(?=_\{\\\{|\\\{)")
 _OTHER_FONT = re.compile(
     r"\\math(?:bf|bb)\{\\?(?P<operator>Pr|Prob|Var|Cov)\}|(?:\\operatorname\{d\}|%text:d)(?=[a-z\\])"
 )
@@ -38,6 +38,9 @@ _EXTREMES = commands("max min sup inf")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RUNS_OVER = re.compile(r"_\{(?:[a-z]|\\ell ?)(?:=|\\in\b)")
 _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
+_OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
+_POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
+_STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 _REACH = 60  # tokens that one spelling may have
 
@@ -74,6 +77,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling(_typed(r"^\top", first), _length(ahead, match[0]))
         elif match := _INVERSE.match(spelled(ahead[:6])) if first.text in (r"\sin", r"\cos", r"\tan") else None:
             yield Respelling(_typed(rf"\arc{match[1]}", first), 6)
+        elif first.text == "^" and _STARRED_POWER.match(spelled(ahead[1:5])):
+            yield Respelling([first, ahead[2], first, ahead[3]], 5)
         elif first.text == "#":
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
@@ -88,7 +93,11 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling(_typed(_BIG_LETTERS[first.text], first), 1)
         elif found := _operator_in_font(ahead) or _in_another_font(ahead):
             yield found
-        elif first.text in (*FONTS, "1") and not last.isdigit():
+        elif first.text == r"\sum" and _OVER_PAIRS.match(spelled(ahead[1:9])):
+            yield from _sum_over_pairs(ahead)
+        elif first.text in (r"\ln", r"\log") and (match := _POSITIVE_LOGARITHM.match(spelled(ahead[1:5]))):
+            yield from _logarithm_from_one(ahead, _length(ahead[1:], match[0]) + 1)
+        elif first.text in (*FONTS, "1", "I") and _INDICATOR.match(spelled(ahead[:5])) and not last.isdigit():
             yield from _indicator(ahead)
         elif is_letter(first.text) and (first.spaced or not (len(last) == 1 and last.isalpha())):
             yield from _word(ahead)
@@ -177,10 +186,41 @@ def _indicator(ahead: Sequence[Token]) -> Iterator[Respelling]:
     letter = _typed(r"\mathbb{1}", ahead[0])
     if cursor.accept("_"):
         event = argument(cursor)
-        if cursor.peek() != "(" or any(token.text in _CONDITIONS for token in event):
-            yield Respelling([*letter, *_typed("[", ahead[0]), *event, *_typed("]", ahead[0])], cursor.place)
+        if cursor.peek() == "(" and not any(token.text in _CONDITIONS for token in event):
+            event = [*_bracketed(cursor), *_typed(r"\in", ahead[0]), *event]  # 1_A(x)
+        yield Respelling([*letter, *_typed("[", ahead[0]), *event, *_typed("]", ahead[0])], cursor.place)
     elif cursor.peek() in OPENERS and spelled(ahead[:length]) != spelled(letter):
         yield Respelling(letter, length)
+
+
+def _bracketed(cursor: Cursor) -> list[Token]:
+    """What stands in the brackets that come next."""
+    rest = cursor.tokens[cursor.place :]
+    length = next((at for at, depth in enumerate(depths(rest)) if not depth), 0)
+    if length < 2:
+        raise cursor.unexpected("a formula in brackets")
+    cursor.place += length + 1
+    return rest[1:length]
+
+
+def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""A sum over (u, v) \in E goes through each u, and through the set E_u of its partners."""
+    cursor = Cursor(ahead[2:])
+    _, first, _, second, _, _, *pairs = argument(cursor)
+    name = Cursor(pairs)
+    if starts_name(name.peek()) and not take_name(name).below and not name.peek() and cursor.peek() != "^":
+        text = rf"\sum_{first.text} \sum_{{{second.text} \in {spelled(pairs)}_{first.text}}}"
+        yield Respelling(_typed(text, ahead[0]), cursor.place + 2)
+
+
+def _logarithm_from_one(ahead: Sequence[Token], start: int) -> Iterator[Respelling]:
+    r"""In runtime analysis \ln^+ x is max(1, ln x)."""
+    cursor = Cursor(ahead)
+    cursor.place = start
+    inside = _bracketed(cursor) if cursor.peek() == "(" else argument(cursor)
+    if cursor.peek() not in ("_", "^") and (len(inside) > 1 or inside[0].text.isalnum() or is_letter(inside[0].text)):
+        opening = _typed(rf"\max\{{1, {ahead[0].text}(", ahead[0])
+        yield Respelling([*opening, *inside, *_typed(r")\}", ahead[0])], cursor.place)
 
 
 def _word(ahead: Sequence[Token]) -> Iterator[Respelling]:

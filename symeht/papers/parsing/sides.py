@@ -7,7 +7,7 @@ from symeht.papers.tex_source.cleaning import GUESS, TEXT
 from symeht.papers.tex_source.tokens import Token, commands, spelled
 
 _GIVES_REASON = re.compile(rf"{TEXT}(by|since|because|using|from|see|due to)\b", re.IGNORECASE)
-_SAYS_MORE = commands("in to rightarrow longrightarrow")
+_SAYS_MORE = commands("in to rightarrow longrightarrow xrightarrow")
 
 
 def right_side(tokens: list[Token]) -> list[Token]:

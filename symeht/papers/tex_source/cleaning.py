@@ -39,7 +39,7 @@ _IGNORED = commands(
     "footnotemark scriptscriptstyle small footnotesize scriptsize normalsize "
     "IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
-_IGNORED_WITH_ARGUMENT = commands("label mspace hspace vspace phantom hphantom vphantom color noalign")
+_IGNORED_WITH_ARGUMENT = commands("label index mspace hspace vspace phantom hphantom vphantom color noalign")
 _WRAPPERS = commands(
     "mathrel mathbin mathopen mathclose mathinner mathop mathord "
     "smash lefteqn mathclap mathllap mathrlap Aboxed shoveleft shoveright"
@@ -93,6 +93,8 @@ _PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots", (r"\not", r"\le"): ">"
 _PAIRS |= {(r"\not", r"\in"): r"\notin", (r"\arg", r"\min"): r"\argmin", (r"\arg", r"\max"): r"\argmax"}
 _PAIRS |= {(r"\mid", r"\mid"): r"\|"}
 _CLOSERS = commands("rvert rVert rangle rfloor rceil")
+_BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": "|", r"\lVert": r"\|"}
+_INFIXES = commands("over choose atop")  # they reach as far as the braces around them
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _IN_WORDS = {"implies": IMPLIES, "which implies": IMPLIES, "iff": IFF, "if and only if": IFF}
 _IN_WORDS |= {"is equivalent to": IFF, "except if": "unless", "except when": "unless", "only if": IMPLIES}
@@ -111,6 +113,8 @@ _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
 )
 _ORDER_CLASS = re.compile(r"(?:(?:\\mathcal)?\{?[Oo]\}?|(?P<or_a_set>\\(?:Theta|[Oo]mega)))\(")
+_ADDED_ORDER = re.compile(r"(?:[+-]|\\pm)(?:(?:\\mathcal)?\{?[Oo]\}?|\\Theta|\\[Oo]mega)\(")
+_LONGEST_SIDE = 200  # tokens
 
 
 def argument(cursor: Cursor) -> list[Token]:
@@ -187,12 +191,29 @@ def _with_identities_equated(tokens: list[Token]) -> list[Token]:
 
 def _with_orders_equated(tokens: list[Token]) -> list[Token]:
     r"""f \in O(g) is f = O(g). Ω(x) and Θ(x) may be sets, if a lone letter is in them."""
-    for place in (at for at, token in enumerate(tokens) if token.text == r"\in"):
-        found = _ORDER_CLASS.match("".join(token.text for token in tokens[place + 1 : place + 8]))
+    out = []
+    for place, token in enumerate(tokens):
+        ahead = _side_ahead(tokens, place + 1) if token.text in (r"\in", r"\subseteq", r"\subset") else ""
+        found = _ORDER_CLASS.match(ahead)
         is_lone = place < 2 or tokens[place - 2].text in ("{", r"\{", ",", ":")
-        if found and not (is_lone and found["or_a_set"]):
-            tokens[place] = tokens[place]._replace(text="=")
-    return tokens
+        if token.text == r"\in" and found and not (is_lone and found["or_a_set"]):
+            out.append(token._replace(text="="))
+        elif not is_lone and (found or _ADDED_ORDER.search(ahead)):
+            out += [token._replace(text="="), token._replace(text=f"{GUESS}{token.text} is taken for =")]
+        else:
+            out.append(token)
+    return out
+
+
+def _side_ahead(tokens: list[Token], start: int) -> str:
+    """Up to the next relation, or the end of the braces around it."""
+    text, depth = "", 0
+    for token in tokens[start : start + _LONGEST_SIDE]:
+        depth += DEPTH_CHANGE.get(token.text, 0)
+        if depth < 0 or (not depth and token.text in (*_RELATIONS, ROW, ",", r"\in", r"\subseteq")):
+            break
+        text += token.text
+    return text
 
 
 def _may_be_an_argument(cursor: Cursor, before: str) -> bool:
@@ -325,7 +346,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word == r"\{" and cursor.peek() == r"\begin{array}":
         return _array_as("cases", cursor.take(), cursor)
     if word == "{":
-        return _plainer_group(cursor, token, in_script)
+        return _without_idle_braces(cursor, before) or _plainer_group(cursor, token, in_script)
     return None if in_script else _function_name(cursor, token)
 
 
@@ -371,6 +392,24 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
     if first not in _RELATIONS or _QUALIFYING.fullmatch(text):
         raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
     return [*base, command._replace(text=f"{NOTE}${text}$")]
+
+
+def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:
+    r"""Macros leave them around their argument, as in \left({X = 1}\right) and d{x}. Empty if these are no such."""
+    if before == "d" and cursor.peek(1) == "}" and (len(cursor.peek()) == 1 or cursor.peek()[1:] in GREEK.values()):
+        letter, _ = cursor.take(), cursor.take()
+        return [letter]
+    if before not in _BRACKETS or cursor.peek() in _SWITCHES:
+        return []
+    start = cursor.place
+    cursor.place -= 1
+    inside = argument(cursor)
+    closer = cursor.peek(1) if cursor.peek() in _SIZES else cursor.peek()
+    is_filled = _SAME.get(closer, closer) == _BRACKETS[before] and not any(each.text in _INFIXES for each in inside)
+    if inside and is_filled:
+        return inside
+    cursor.place = start
+    return []
 
 
 def _plainer_group(cursor: Cursor, opener: Token, in_script: bool) -> list[Token] | None:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from symeht.expressions.arithmetic import LN
+from symeht.expressions.arithmetic import LN, POW
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.functions import HARMONIC
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, Expr, subtrees, symbols_in
+from symeht.expressions.tree import CALL, Expr, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import (
     APPLIED,
     FAMILY,
@@ -35,12 +35,23 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
     parts = [claim.relation.lhs, claim.relation.rhs, *claim.logic.conditions]
     suspects = {name for part in parts for name in _non_scalars_in(part, scope.notation.non_scalar, names.functions)}
     doubt = claim.doubt
-    own = {symbol.name for symbol in claim.relation.symbols} & scope.notation.own - scope.declared
+    own = {each.name for each in claim.relation.symbols} & scope.notation.own - scope.declared
     if own and not doubt:
         doubt = f"{min(own)} is the author's own elsewhere, and may be the usual one here"
     if not doubt and _may_have_own_h(claim):
         doubt = "nothing in it shows that H is the harmonic number"
+    if not doubt and _may_have_a_transpose(claim):
+        doubt = "the raised T may be a transpose"
     return replace(claim, doubt=doubt, non_scalar=min(suspects - typed - scope.declared, default=""))
+
+
+def _may_have_a_transpose(claim: Claim) -> bool:
+    """A T that is only ever raised, and of which nothing is assumed."""
+    letter, parts = symbol("T"), [part for side in (claim.relation.lhs, claim.relation.rhs) for part in subtrees(side)]
+    uses = [part for part in parts if letter in part.args]
+    is_only_raised = bool(uses) and all(part.head is POW and part.args[0] is not letter for part in uses)
+    given = [each.condition for each in claim.paper.given] if claim.paper else []
+    return is_only_raised and claim.paper is not None and letter not in symbols_in(*claim.conditions, *given)
 
 
 def _may_have_own_h(claim: Claim) -> bool:
@@ -55,7 +66,7 @@ def _may_have_own_h(claim: Claim) -> bool:
 
 def _non_scalars_in(expr: Expr, letters: Collection[str], functions: Collection[str]) -> set[str]:
     """The names in it that are bold, or whose letter the document uses for something other than a number."""
-    names = {symbol.name for symbol in outer_symbols(expr)}
+    names = {each.name for each in outer_symbols(expr)}
     found: set[str] = set()
     for quantity in opaque_in(expr):
         if quantity.head is CALL and quantity.name in functions:

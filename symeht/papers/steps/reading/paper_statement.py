@@ -195,7 +195,7 @@ class PaperStatement:
             objection=self._overview.directions.objection_to(link.token, self._written),
             bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),
             inline=self._is_inline,
-            is_condition=self._is_implied or self._is_sought(relation, link),
+            is_condition=self._is_condition(relation, link),
         )
         return with_doubts_about_names(claim, self._scope, self.names)
 
@@ -203,9 +203,12 @@ class PaperStatement:
         """Whether it is clear which symbol is meant to be large."""
         return relation.symbols == {symbol("n")} or not relation.symbols.isdisjoint(self._scope.growing[:1])
 
-    def _is_sought(self, relation: Relation, link: UnreadLink) -> bool:
-        """In "solving 0 = A = B" or "solving A = B = 0", the link between A and B may be a calculation."""
-        return bool(self._sought) and (link.token in self._written.signs[:1] or not relation.rhs.args)
+    def _is_condition(self, relation: Relation, link: UnreadLink) -> bool:
+        """In "solving 0 = A = B", "solving A = B = 0" or "⇒ x ≤ A = B", the link A = B may be a calculation."""
+        is_calculation = link.token not in self._written.signs[:1] and bool(relation.rhs.args)
+        if self._is_implied and not (is_calculation and relation.sign == "=" and relation.lhs.args):
+            return True
+        return bool(self._sought) and not is_calculation
 
     def _doubt_from_text(self, relation: Relation, link: UnreadLink) -> str:
         symbols = relation.symbols

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from symeht.expressions.conditions import REVERSED
-from symeht.expressions.tree import subtrees
+from symeht.expressions.tree import ONE, TWO, subtrees
 from symeht.papers.steps.claim import Relation
-from symeht.papers.steps.testing.edits import letters_of
+from symeht.papers.steps.testing.computing import TOO_LONG
+from symeht.papers.steps.testing.growth import Growth
 from symeht.papers.steps.testing.interpretations import (
     NEGATIVE_SUPPORT,
     USUAL_SUPPORT,
@@ -21,7 +22,8 @@ from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import NO_POINT, FailingWorld, Trial, TrialTally
 
 _MAX_COPIES = 12
-_VOID = TrialTally(0, 0, [], NO_POINT)
+_MAX_WORK = 100_000  # parts computed, after which no further meaning is tried
+_VOID = (TrialTally(0, 0, [], NO_POINT), TrialTally(0, 0, [], TOO_LONG))
 _SKEWED_SUPPORT = (1, 2, 40)
 _ANY_SIZE: tuple[Magnitudes, ...] = ("reals above 1", "tiny reals", "counts in any order")
 
@@ -32,11 +34,14 @@ class Attempts:
     def __init__(self, step: Subject) -> None:
         self.step, self.trials, self.tallies = step, list[Trial](), list[TrialTally]()
         self.success: Trial | None = None
+        self.is_cut_short = False
         for trial in self._all_trials():
+            if sum(each.work for each in self.trials) > _MAX_WORK:
+                self.is_cut_short = True
+                break
             if self._is_void(trial):
                 continue
-            patience = None if step.is_main(trial) and not step.is_equation else 3
-            tally = trial.tally(step.relation, step.world_count, patience)
+            tally = trial.tally(step.relation, step.world_count, self._patience_in(trial))
             if tally.holds and _is_trivial_for_chance(step, trial):
                 tally = TrialTally(0, 0, [], "its events are certain or impossible at the points tried")
             self.trials.append(trial)
@@ -46,10 +51,17 @@ class Attempts:
                 break
         self.may_be_due_to_sizes = self.success is not None and not self._holds_at_any_size()
 
+    def _patience_in(self, trial: Trial) -> int | None:
+        """One failure settles a trial. How often it fails only matters where that can be a sign of a slip."""
+        step = self.step
+        if not step.is_nested and any(tally.held + len(tally.failures) >= 3 for tally in self.tallies):
+            return 1
+        return None if step.is_main(trial) and not step.is_equation else 3
+
     def _is_void(self, trial: Trial) -> bool:
-        """Definitions that contradict the conditions do so under every other guess too."""
+        """Definitions that contradict the conditions, or take too long, do so under every other guess too."""
         own = trial.interpretation
-        void = (each.interpretation for each, tally in self._tried if tally == _VOID)
+        void = (each.interpretation for each, tally in self._tried if tally in _VOID)
         return (
             bool(own.definitions)
             and not self.step.is_main(trial)
@@ -69,13 +81,14 @@ class Attempts:
         is_mixed = step.left != step.right or step.left_unknowns != step.right_unknowns
         if not is_mixed or (step.is_equation and not step.has_orders) or _is_robust(step, self.trials[-1]):
             return True
-        if step.has_orders or self.a_failure() is None:  # then nothing would show that a definition matters
+        if not step.has_orders and self.a_failure() is None:  # then nothing would show that a definition matters
             return False
         plain = step.plain.interpretation
         for trial in step.main[len(self.trials) :]:
             tally = trial.tally(step.relation, step.world_count, patience=1)
             is_helped = trial.interpretation.definitions or trial.interpretation.conditions != plain.conditions
-            if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, _ANY_SIZE):
+            sizes = () if step.has_orders else _ANY_SIZE
+            if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, sizes):
                 self.trials.append(trial)
                 self.tallies.append(tally)
                 self.success = trial
@@ -86,7 +99,7 @@ class Attempts:
         """A bound that a definition makes exact is meant. One that special values make exact is not."""
         step = self.step
         if not any(each.failures for each in self.tallies):
-            return False
+            return self._may_vary_otherwise(trial) and not self.can_tell_changes()
         if trial.interpretation.support == NEGATIVE_SUPPORT:  # it only serves to give a step values
             return True
         if not self.can_tell_changes():  # as when p = Pr[X = -1] comes out as 0
@@ -94,6 +107,12 @@ class Attempts:
         if step.is_main(trial) and trial.interpretation.definitions:
             return False
         return tally.held == tally.tied
+
+    def _may_vary_otherwise(self, trial: Trial) -> bool:
+        """Whether another symbol is yet to be tried as the one that grows."""
+        step, own = self.step, trial.interpretation.growth
+        later = step.main[step.main.index(trial) + 1 :] if own and step.is_main(trial) else []
+        return any(each.interpretation.growth != own for each in later)
 
     def _all_trials(self) -> Iterator[Trial]:
         step = self.step
@@ -127,7 +146,7 @@ class Attempts:
 
     def can_tell_changes(self) -> bool:
         """Whether some changed copy of the step fails where the step holds."""
-        copies = islice(_changed_copies(self.step), _MAX_COPIES)
+        copies = islice(_changed_copies(self.step, self.trials[-1].interpretation.growth), _MAX_COPIES)
         return any(self.trials[-1].tally(copy, 4, patience=1).failures for copy in copies)
 
 
@@ -143,6 +162,14 @@ def holds_at_any_size(step: Subject, variant: Relation) -> bool:
     """With no guess and no help from the paper."""
     others = (replace(step.plain.interpretation, magnitudes=each) for each in _ANY_SIZE)
     return step.plain.tally(variant, step.world_count, patience=1).holds and step.never_fails(variant, others)
+
+
+def is_sharp(trial: Trial, equation: Relation) -> bool:
+    """Whether it holds, and its order terms are too small to hide a factor 2."""
+    lhs, sign, rhs = equation
+    if lhs is rhs or not trial.tally(equation, 3, patience=1).holds:
+        return False
+    return all(trial.tally(Relation(lhs * factor, sign, rhs), 3).always_fails for factor in (TWO, ONE / 2))
 
 
 def _is_trivial_for_chance(step: Subject, trial: Trial) -> bool:
@@ -181,12 +208,11 @@ def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:
     return any(part in unknowns or name_of(part) in names for part in parts)
 
 
-def _changed_copies(step: Subject) -> Iterator[Relation]:
+def _changed_copies(step: Subject, growth: Growth | None) -> Iterator[Relation]:
     lhs, sign, rhs = step.relation
     if not step.is_equation:
         yield Relation(lhs, REVERSED[sign], rhs)
-    if step.has_orders:
-        for letter in letters_of(lhs, rhs)[:3]:
-            yield from (Relation(lhs * factor, sign, rhs) for factor in (letter**2, 1 / letter**2))
+    if growth:
+        yield from (Relation(lhs * factor, sign, rhs) for factor in (growth.symbol**2, 1 / growth.symbol**2))
     yield Relation(lhs * 2, sign, rhs)
     yield from (copy for copy, _ in step.edited_copies())

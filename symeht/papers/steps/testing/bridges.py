@@ -12,7 +12,7 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.tree import ZERO, Expr, substituted, subtrees
 from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
-from symeht.papers.steps.testing.lemmas import SLACK, Instance, instances_of, solutions_of
+from symeht.papers.steps.testing.lemmas import MADE_UP, Instance, instances_of, solutions_of
 from symeht.papers.steps.testing.letters import INDEXED, name_of
 from symeht.papers.steps.testing.naming import Naming
 from symeht.papers.steps.testing.roles import Roles
@@ -125,7 +125,7 @@ class _Search:
         return gap
 
     def _names(self, side: Expr) -> set[str]:
-        return ingredients(side, self._families) - {SLACK.name}
+        return ingredients(side, self._families) - MADE_UP
 
 
 def _operators(side: Expr) -> set[str]:

@@ -28,7 +28,7 @@ class _Law:
         # E and Pr share a law, and E_t has another.
         self._name = repr(tuple(each for each in letter.args[1:] if each not in computer.world.roles.usual_laws))
         self.argument, given = argument.args if argument.head is opaque.GIVEN else (argument, opaque.UNSTATED)
-        self._events = [each for each in items_of(given) if _is_event(each) or operator.head is opaque.PROBABILITY]
+        self._events = [each for each in items_of(given) if _is_event(each) or each in computer.world.roles.events]
         self._values = [(each, computer.number(each, frame)) for each in items_of(given) if each not in self._events]
 
     def _weights(self, source: Key) -> list[fmpq]:

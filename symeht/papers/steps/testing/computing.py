@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flint import arb, arb_mat, fmpq
 
@@ -12,7 +12,7 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, LN, MUL
 from symeht.expressions.conditions import IF
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, ZERO, Expr, Head, ordered, symbol
+from symeht.expressions.tree import CALL, NUMBER, ZERO, Expr, Head, ordered, symbol
 from symeht.expressions.values import UndecidedError, UndefinedError, Value, raised, whole, whole_or_none
 from symeht.papers.steps.claim import Definition
 from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT
@@ -25,6 +25,7 @@ _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a thre
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
 _MAX_UNFOLDING = 24
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
+TOO_LONG = "testing it takes too long"
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
 
 
@@ -41,7 +42,7 @@ class Frame(NamedTuple):
         return self._replace(variants={**self.variants, name: member})
 
     def binding(self, variable: Expr, value: Object) -> "Frame":
-        return self._replace(bound={**self.bound, variable: value})
+        return Frame({**self.bound, variable: value}, *self[1:])
 
 
 Notation = Callable[["Computer", Expr, Frame], Object]
@@ -53,6 +54,7 @@ class Computer:
     def __init__(self, world: World, naming: Naming, notations: Mapping[Head, Notation]) -> None:
         self.world, self._naming, self._notations = world, naming, notations
         self.work = 0
+        self._is_all_entangled = bool(world.roles.columns) or world.interpretation.weights_add_to_one
         self._known: dict[Expr, Object] = {}
         self.means: dict[Hashable, Value] = {}  # so that an expectation inside another is computed once
         self._recurred: dict[Hashable, Object] = {}
@@ -64,7 +66,7 @@ class Computer:
         return found
 
     def value(self, expr: Expr, frame: Frame) -> Object:
-        if expr.is_rational:
+        if expr.head is NUMBER:
             return expr.value
         if expr in frame.bound:
             return frame.bound[expr]
@@ -76,17 +78,17 @@ class Computer:
 
     def _varies(self, expr: Expr, frame: Frame) -> bool:
         """Most of a term is the same for each index and each outcome."""
-        inputs, world = self._naming.inputs_of(expr), self.world
-        if frame.variants or world.roles.columns or world.interpretation.weights_add_to_one:
+        if not expr.symbols.isdisjoint(frame.bound) or frame.variants or self._is_all_entangled:
             return True
-        if frame.outcome is not None and (inputs.draws or not inputs.letters.isdisjoint(world.random_letters)):
+        inputs = self._naming.inputs_of(expr)
+        if frame.outcome is not None and (inputs.draws or not inputs.letters.isdisjoint(self.world.random_letters)):
             return True
         return not inputs.symbols.isdisjoint(frame.bound)
 
     def _computed(self, expr: Expr, frame: Frame) -> Object:
         self.work += 1
         if self.work > _MAX_WORK:
-            raise TooMuchWorkError("testing it takes too long")
+            raise TooMuchWorkError(TOO_LONG)
         if expr in self._naming.by_use and expr.name not in frame.variants:
             return self._unfolded(self._naming.by_use[expr], {}, frame)
         if expr.head in self._notations:
@@ -110,10 +112,10 @@ class Computer:
 
     def combined(self, head: Head, operands: Sequence[Object]) -> Object:
         """A sum, product or maximum. In the first two, vectors and matrices may take part."""
+        if arb_mat not in map(type, operands):
+            return self.applied(head, cast("Sequence[Value]", operands))
         numbers = [each for each in operands if not isinstance(each, arb_mat)]
         tensors = [each for each in operands if isinstance(each, arb_mat)]
-        if not tensors:
-            return self.applied(head, numbers)
         if head is ADD and all(each == 0 for each in numbers):
             return reduce(operator.add, tensors)
         if head is not MUL:
@@ -128,7 +130,7 @@ class Computer:
             raise MeaninglessError("a definition refers to itself")
         check_time()
         bound, subject = {**frame.bound, **arguments}, (definition.use, *arguments.values())
-        return self.value(definition.body, frame._replace(bound=bound, unfolding=frame.unfolding + 1, subject=subject))
+        return self.value(definition.body, Frame(bound, frame.outcome, frame.unfolding + 1, subject, frame.variants))
 
     def has_formula_for(self, use: Expr) -> bool:
         return self._naming.formula_for(self._naming.member(use)) is not None

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.functions import INFINITY
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.attempts import Attempts
+from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.repairs import repair_of_inequality
 from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_of_a_slip, signs_without_a_value
@@ -32,12 +34,16 @@ class Diagnosis:
 _HOLDS_ANYWAY = Diagnosis(Status.UNCHECKED, "it holds at the points tried, but so does each changed copy of it")
 _DEPENDS_ON_VALUES = Diagnosis(Status.UNCHECKED, "it holds only for some values, of which the text may say more")
 _ONLY_FOR_NUMBERS = Diagnosis(Status.UNCHECKED, "it holds for numbers, but not for all vectors and matrices")
-TOO_SLOW = Diagnosis(Status.UNCHECKED, "testing it takes too long")
+TOO_SLOW = Diagnosis(Status.UNCHECKED, TOO_LONG)
 
 
 def is_testable(claim: Claim) -> bool:
     lhs, sign, rhs = claim.in_the_limit or claim.relation
-    return sign not in ("~", "!=") and not any(side.has(opaque.INDEFINITE_SOURCE) for side in (lhs, rhs))
+    return (
+        sign not in ("~", "!=")
+        and (sign, rhs) != ("<", INFINITY)
+        and not any(side.has(opaque.INDEFINITE_SOURCE) for side in (lhs, rhs))
+    )
 
 
 def diagnose(claim: Claim) -> Diagnosis:

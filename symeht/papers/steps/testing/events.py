@@ -7,12 +7,13 @@ from symeht.expressions.conditions import AND, FALSE, IN_INTEGERS, IN_REALS, OR,
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
-from symeht.papers.steps.testing.computing import COMMON_SOURCE, Computer, Frame
+from symeht.papers.steps.testing.computing import COMMON_SOURCE, Computer, Frame, entries_of
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
 from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
+_ALL_VALUES = range(-2, 7)  # of a random variable, and of a sum or difference of two
 _RARITY = 6  # a rare event happens in one of so many outcomes
 _TIE = arb(10) ** -7  # relative; numerical integrals and series are no better
 
@@ -92,6 +93,9 @@ def integers_between(computer: Computer, lower: Expr, upper: Expr, frame: Frame)
 def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
     """A set that only has a name is a random part of the world's universe."""
     head, args, universe = collection.head, collection.args, [fmpq(each) for each in computer.world.universe()]
+    if computer.world.interpretation.sums_are_exhaustive and (collection is opaque.UNSTATED or name_of(collection)):
+        indices = computer.label_and_indices(collection, frame)[1] if name_of(collection) else []
+        return [entry for index in indices for entry in entries_of(index)] or [*map(fmpq, _ALL_VALUES)]
     if collection is opaque.UNSTATED:
         return [*universe]
     if head is opaque.SUCH_THAT:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, factors_of, terms_of
@@ -45,10 +46,15 @@ def without_idle_parts(side: Expr) -> Expr:
     return side
 
 
+@lru_cache(maxsize=4096)
+def _different_names(side: Expr) -> frozenset[Expr]:
+    return frozenset(named_parts(side))
+
+
 def ingredients(side: Expr, families: Collection[str]) -> set[str]:
     """Its symbols by their whole names, and its families and unknown functions by their letters."""
     found = set()
-    for part in named_parts(side):
+    for part in _different_names(side):
         letter, subscript = letter_and_subscript(part.name)
         if part.is_symbol and not (subscript and letter in families):
             found.add(part.name)
@@ -59,10 +65,12 @@ def ingredients(side: Expr, families: Collection[str]) -> set[str]:
     return found
 
 
-def unknown_quantities(side: Expr) -> set[Expr]:
+@lru_cache(maxsize=4096)
+def unknown_quantities(side: Expr) -> frozenset[Expr]:
     """The parts of which the paper may know more than testing does."""
     settled = {inner for part in subtrees(side) if _rests_on_laws(part) for inner in subtrees(part)}
-    return {part for part in subtrees(side) if opaque.is_opaque(part) and part.head not in opaque.DETERMINED} - settled
+    unknown = (part for part in subtrees(side) if opaque.is_opaque(part) and part.head not in opaque.DETERMINED)
+    return frozenset(unknown) - settled
 
 
 def _rests_on_laws(part: Expr) -> bool:

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from flint import fmpq
-
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, E
 from symeht.expressions.conditions import AND, IF, integer, is_relation, operands, relation
-from symeht.expressions.functions import ABS, CEIL, FLOOR, HARMONIC, INFINITY, MAX, MIN, PI
+from symeht.expressions.functions import ABS, BINOMIAL, CEIL, EULER, FLOOR, HARMONIC, INFINITY, MAX, MIN, PI
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import (
@@ -18,6 +16,8 @@ from symeht.expressions.tree import (
     ONE,
     TWO,
     Expr,
+    call,
+    node,
     number,
     ordered,
     simplified,
@@ -27,21 +27,33 @@ from symeht.expressions.tree import (
 )
 from symeht.papers.proof_search.decision import related
 from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
-from symeht.papers.steps.testing.bridges import bridges_for
+from symeht.papers.steps.testing.bridges import bridges_for, unfolded
+from symeht.papers.steps.testing.growth import Growth, growths_in
 from symeht.papers.steps.testing.lemmas import solved_for
-from symeht.papers.steps.testing.letters import name_of, named_parts
+from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
 from symeht.papers.steps.testing.roles import OF_CHANCE, OF_VECTORS, Roles
 
 _MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition
 _USUAL_CONSTANTS = {symbol("e"): E, symbol("pi"): PI}  # letters that the paper also uses for its own things
-_EULER = Definition(symbol("gamma"), (), number(fmpq(57721566490153286061, 10**20)), Place(None, 0, 0))
+_EULER = Definition(symbol("gamma"), (), EULER, Place(None, 0, 0))
+_N_AND_K = symbol("n"), symbol("k")
+_C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N_AND_K[0]), _N_AND_K[1])
+_BINOMIAL = Definition(_C_N_K, _N_AND_K, node(BINOMIAL, *_N_AND_K), Place(None, 0, 0))
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
 NEGATIVE_SUPPORT = (-2, -1, 1)
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _REAL_EXPONENTS = ("alpha", "beta", "gamma", "epsilon", "varepsilon")
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi")  # their usual names
 Magnitudes = Literal[
-    "usual", "reals above 1", "counts in any order", "large sizes", "huge n", "tiny reals", "all real", "all whole"
+    "usual",
+    "reals above 1",
+    "counts in any order",
+    "large sizes",
+    "logarithmic sizes",
+    "huge n",
+    "tiny reals",
+    "all real",
+    "all whole",
 ]
 
 
@@ -58,6 +70,8 @@ class Interpretation:
     calls_are_products: bool = False
     upper_indices_are_powers: bool = False
     weights_add_to_one: bool = False
+    sums_are_exhaustive: bool = False  # they go through every value of a variable, or through a partition
+    growth: Growth | None = None  # of a step with order terms
     proviso: str = ""  # what it assumes that the step does not say
 
     @property
@@ -77,7 +91,12 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
         log_base=claim.log_base or E,
         upper_indices_are_powers=any(_looks_like_a_power(part) for side in sides for part in subtrees(side)),
         dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
+        growth=next(iter(_growths(claim, sides, roles)), None),
     )
+
+
+def _growths(claim: Claim, sides: Sequence[Expr], roles: Roles) -> list[Growth]:
+    return growths_in(sides, roles, [letter for letter, _ in claim.paper.constants] if claim.paper else [])
 
 
 def _looks_like_a_power(part: Expr) -> bool:
@@ -100,22 +119,29 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
     """The step by itself, and with what the paper has said before it."""
     sides = claim.relation.lhs, claim.relation.rhs
     found = [plain, *(_with_the_papers_help(claim, plain, roles) if claim.paper else ())]
+    others = _growths(claim, sides, roles)[1:]
+    found += [replace(each, growth=other, proviso=_also(each, other.text)) for each in found[:2] for other in others]
     constants = tuple(Definition(name, (), value, claim.place) for name, value in _USUAL_CONSTANTS.items())
     if any(each.use in side.symbols for each in constants for side in sides):
-        found += [
-            replace(each, definitions=each.definitions + constants, proviso=_also(each, "with the usual e and pi"))
-            for each in found[:3]
-        ]
+        found += _with_definitions(found, constants, "with the usual e and pi")
     if any(side.has(HARMONIC, SUM) for side in sides) and any(_EULER.use in side.symbols for side in sides):
-        found += [
-            replace(each, definitions=(*each.definitions, _EULER), proviso=_also(each, "with Euler's gamma"))
-            for each in found[:3]
-        ]
+        found += _with_definitions(found, (_EULER,), "with Euler's gamma")
+    if any(map(_has_c_with_two_indices, sides)):
+        found += _with_definitions(found, (_BINOMIAL,), "with C as a binomial coefficient")
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):
         found += [replace(each, log_base=TWO, proviso=_also(each, r"if \log has base 2")) for each in found[:3]]
     if plain.dimension > 1:
         found.append(with_one_entry(plain))
     return list(dict.fromkeys(found))
+
+
+def _with_definitions(
+    found: Sequence[Interpretation], definitions: tuple[Definition, ...], proviso: str
+) -> list[Interpretation]:
+    """The likeliest of those found, each with these too."""
+    return [
+        replace(each, definitions=each.definitions + definitions, proviso=_also(each, proviso)) for each in found[:3]
+    ]
 
 
 def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: Roles) -> Iterator[Interpretation]:
@@ -159,6 +185,8 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
     if roles.weights:
         yield replace(start, weights_add_to_one=True, proviso="if the weights add up to 1")
+    if roles.has_case_sums:
+        yield replace(start, sums_are_exhaustive=True, proviso="if its sums go through all cases")
     for exponent in ordered(_exponents_of_minus_one(sides))[:1]:
         for parity, remainder in (("even", 0), ("odd", 1)):
             condition = integer((exponent + remainder) / 2)
@@ -203,6 +231,11 @@ def _fractional_limits(sides: Sequence[Expr]) -> set[Expr]:
     return {end for end in divided if not end.has(FLOOR, CEIL) and end.symbols <= free}
 
 
+def _has_c_with_two_indices(side: Expr) -> bool:
+    raised = (part.args[0] for part in subtrees(side) if part.head is opaque.UPPER_INDEX)
+    return any(letter_and_subscript(name_of(each))[0] == "C" for each in raised)
+
+
 def _complements(sides: Sequence[Expr]) -> Iterator[Definition]:
     for each in ordered(sides[0].symbols | sides[1].symbols):
         if name_of(each).rstrip("'") == "q":
@@ -229,7 +262,9 @@ def _with_the_papers_help(claim: Claim, plain: Interpretation, roles: Roles) -> 
     for definitions in (certain, *(each.definitions for each in bridges_for(claim, [*possible, *certain], roles))):
         lines = sorted({each.place.line for each in definitions if each.place != claim.place})
         if definitions:
-            yield replace(plain, definitions=definitions, proviso=_also(plain, _given(lines)))
+            lhs, _, rhs = unfolded(claim.relation, definitions, roles) if plain.growth else claim.relation
+            growth = next(iter(_growths(claim, (lhs, rhs), roles)), None)  # a definition may bring in n
+            yield replace(plain, definitions=definitions, growth=growth, proviso=_also(plain, _given(lines)))
     for known in _bounds_it_may_follow_from(claim)[-_MAX_BOUNDS:]:
         condition = relation(*known.relation)
         yield replace(

@@ -23,11 +23,13 @@ from symeht.expressions.tree import (
 )
 from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import Definition, Known, Place
+from symeht.papers.steps.testing.growth import ORDERS, SLOWLY, with_ordinary_orders
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.letters import letter_and_subscript
 from symeht.typesetting.letters import GREEK
 
 SLACK = symbol("slack of a bound")  # 1 or 1/2, so that a known bound is tried where it is tight and where it is not
+MADE_UP = {SLACK.name, SLOWLY.name}  # no ingredients of a step
 _FACTORS = {"=": ONE, "<=": SLACK, "<": SLACK, ">=": 1 / SLACK, ">": 1 / SLACK}
 _MAX_SOLVED = 120  # nodes of an equation that is still solved for one of its parts
 
@@ -35,13 +37,17 @@ Instance = tuple[Definition, ...]  # all the places in a step where one relation
 
 
 def instances_of(known: Known, sides: Sequence[Expr]) -> Iterator[Instance]:
-    """E[X_i] = 1/i defines the E[X_{k+1}] of a step as 1/(k + 1). Either side of it may be the one that is used."""
+    """E[X_i] = 1/i defines the E[X_{k+1}] of a step as 1/(k + 1). Either side of it may be the one that is used.
+
+    One with order terms, such as λ = O(ln n), only serves a step that has some too.
+    """
     (lhs, sign, rhs), place = known
-    if sign not in _FACTORS or opaque.has_indefinite(lhs) or opaque.has_indefinite(rhs):
+    is_about_orders = any(side.has(*ORDERS) for side in sides) and not rhs.has(opaque.INDEFINITE_SOURCE)
+    if sign not in _FACTORS or opaque.has_indefinite(lhs) or (opaque.has_indefinite(rhs) and not is_about_orders):
         return
     for use, body, factor in ((lhs, rhs, _FACTORS[sign]), (rhs, lhs, _FACTORS[REVERSED[sign]])):
-        if (use.is_symbol or unknown_quantities(use)) and use not in subtrees(body):
-            bound = body if factor is ONE else body * factor
+        if (use.is_symbol or unknown_quantities(use)) and use not in subtrees(body) and not opaque.has_indefinite(use):
+            bound = with_ordinary_orders(body if factor is ONE else body * factor)
             yield tuple(_matches(use, bound, sides, place)) or (Definition(use, (), bound, place),)
 
 

@@ -1,21 +1,23 @@
 """The one small change that makes a failing step hold."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.arithmetic import ADD
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import ZERO, Expr, simplified
+from symeht.expressions.tree import ZERO, Expr, simplified, subtrees
 from symeht.papers.steps.claim import Relation
-from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size
+from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
+from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.letters import base_letter
-from symeht.papers.steps.testing.orders import ORDERS
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex
@@ -23,6 +25,7 @@ from symeht.typesetting.writer import to_latex
 _SECONDS = 1.5
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _MAX_NEW = 3  # ingredients that only one side has; with more, no single change makes an identity
+_MAX_TRIALS = 6
 _ATOM, _SHORT_SIDE, _SMALL_STEP = 3, 14, 24  # nodes
 
 
@@ -42,18 +45,20 @@ def _by_edit(copy: Relation, edit: Edit) -> Repair:
 def repair_of_equation(attempts: Attempts) -> Repair | None:
     step = attempts.step
     if step.has_orders:
-        return _repair_beside_orders(step)
+        return _repair_beside_orders(step) or repair_in_the_limit(step, attempts.trials)
     # Between E[X] and a formula stands a fact about the law of X, and a change can only fit by hiding X.
     needs_a_law = step.left.isdisjoint(step.random) != step.right.isdisjoint(step.random)
-    is_hopeless = needs_a_law or len(step.left ^ step.right) > _MAX_NEW
+    trials = [
+        trial
+        for trial in attempts.trials
+        if (trial.interpretation.is_for_repairs or trial is attempts.plainest[0])
+        and (trial.interpretation.definitions or not needs_a_law)
+        and step.gap_in(trial) <= _MAX_NEW
+        and not _gives_another_value(step, trial)  # A + B = 3 is no slip for the A + B = 4 of an earlier example
+    ]
     with at_most(_SECONDS):
-        candidates = step.edited_copies()
-        for trial in attempts.trials:
-            is_ordinary = trial.interpretation.is_for_repairs or trial is attempts.plainest[0]
-            if not is_ordinary or (is_hopeless and not trial.interpretation.definitions):
-                continue
-            if _gives_another_value(step, trial):
-                continue  # A + B = 3 is no slip for the A + B = 4 of an earlier example
+        candidates = step.edited_copies() if trials else []
+        for trial in sorted(trials, key=lambda each: (each is not step.plain, step.gap_in(each)))[:_MAX_TRIALS]:
             for copy, edit in candidates:
                 if _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit):
                     return _by_edit(copy, edit)
@@ -72,6 +77,33 @@ def _repair_beside_orders(step: Subject) -> Repair | None:
             if is_exact and _really_holds(exact, rest, exact.plain) and not _may_be_a_fact(exact, rest, edit):
                 return _by_edit(copy, edit)
     return None
+
+
+def repair_in_the_limit(step: Subject, trials: Sequence[Trial]) -> Repair | None:
+    """Outside the order terms of an equation such as A = (1 + o(1)) B, which holds as rarely by chance as A = B."""
+    if not _has_main_part(step.relation.rhs) or len(step.left ^ step.right) > _MAX_NEW or step.is_one_sided:
+        return None
+    with at_most(_SECONDS):
+        copies = [
+            (copy, edit) for copy, edit in step.edited_copies() if _order_terms(copy) == _order_terms(step.relation)
+        ]
+        for trial in (each for each in trials if step.is_main(each)):
+            if not trial.tally(step.relation, 3).always_fails:
+                continue
+            for copy, edit in copies:
+                if is_sharp(trial, copy) and not _may_be_a_fact(step, copy, edit):
+                    return _by_edit(copy, edit)
+    return None
+
+
+def _has_main_part(side: Expr) -> bool:
+    """A term that is exact, or is so but for a factor such as 1 + o(1)."""
+    sums = [part for part in subtrees(side, is_leaf=lambda part: part.head in ORDERS) if part.head is ADD]
+    return any(total.has(*ORDERS) and not all(term.has(*ORDERS) for term in total.args) for total in sums)
+
+
+def _order_terms(relation: Relation) -> set[Expr]:
+    return {part for side in (relation.lhs, relation.rhs) for part in subtrees(side) if part.head in ORDERS}
 
 
 def repair_without_guesses(step: Subject) -> Repair | None:

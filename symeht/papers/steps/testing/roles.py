@@ -49,6 +49,7 @@ OVER_SETS = (
     opaque.MINIMISER,
     *OVER_EVENTS,
 )
+_OF_SETS = (opaque.COMPLEMENT, opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
 
 
@@ -74,10 +75,12 @@ class Roles:
     classes: set[str] = field(default_factory=set)  # functions that a sum or an extreme runs over
     derivatives: set[str] = field(default_factory=set)  # f', in a step of calculus that has f too
     columns: dict[str, tuple[Expr, Expr]] = field(default_factory=dict)  # a vector's entry, and a sum over it
+    events: set[Expr] = field(default_factory=set)  # names; any other that is conditioned on is a variable
     usual_laws: set[Expr] = field(default_factory=set)  # subscripts of E and Pr that only say what is random
     weights: dict[str, Expr] = field(default_factory=dict)  # a family that may be a law, and a sum over it
     has_thresholds: bool = False  # whether the values of random variables are only compared, and not gone through
     has_series: bool = False
+    has_case_sums: bool = False  # of Pr[X = j] over a set without limits, or of Pr[X ∈ A_j]
     is_deeply_nested: bool = False  # then only small sizes can be computed in time
     counts_bits: bool = False  # whether |x|_1 is about a bit string
 
@@ -95,15 +98,25 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     parts = [part for side in sides for part in subtrees(side)]
     _note_functions(roles, parts)
     _note_laws(roles, parts)
+    _note_events(roles, parts)
     _note_columns(roles, parts)
     _note_weights(roles, parts)
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
     roles.has_thresholds = bool(signs) and "=" not in signs and not has_sums
+    roles.has_case_sums = any(map(_is_case_sum, parts))
     roles.is_deeply_nested = max(map(_loops_around, sides)) > 2
     roles.counts_bits = all(name_of(part.args[0]) for part in parts if part.head is opaque.NAMED_SIZE)
     roles.vectors -= roles.wholes | roles.matrices | roles.columns.keys()
     return roles
+
+
+def _is_case_sum(total: Expr) -> bool:
+    if total.head not in (SUM, opaque.SUM_OVER):
+        return False
+    events = [each for part in subtrees(total.args[0]) if part.head in OF_CHANCE for each in subtrees(part)]
+    signs = {each.head.name for each in events if each.args and total.args[1] in each.args[-1].symbols}
+    return opaque.ELEMENT.name in signs or ("=" in signs and total.head is opaque.SUM_OVER)
 
 
 @lru_cache(maxsize=20_000)
@@ -160,7 +173,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
 
 
 def _note_share(roles: Roles, taken: Expr) -> None:
-    if taken.is_symbol:
+    if taken.is_symbol or taken.head is opaque.FAMILY:
         roles.shares.add(name_of(taken))
     elif taken.head is POW and taken.args[1] is MINUS_ONE and taken.args[0].is_symbol:
         roles.inverse_shares.add(name_of(taken.args[0]))
@@ -206,6 +219,22 @@ def _note_laws(roles: Roles, parts: Sequence[Expr]) -> None:
     for subscript in subscripts - texts.keys():
         if all(name_of(item) in roles.random for item in items_of(subscript)):
             roles.usual_laws.add(subscript)
+
+
+def _note_events(roles: Roles, parts: Sequence[Expr]) -> None:
+    """What has a probability is one. So is the B of Pr[A | B], unless its letter is a number or is given in an E."""
+    numbers = {name_of(arg) for part in parts if part.head in (ADD, MUL, POW) or is_relation(part) for arg in part.args}
+    conditions = set[Expr]()
+    for operator in (part for part in parts if part.head in (*OF_CHANCE, opaque.INDICATOR)):
+        inside = operator.args[1]
+        subject, given = inside.args if inside.head is opaque.GIVEN else (inside, opaque.UNSTATED)
+        if operator.head in (opaque.PROBABILITY, opaque.INDICATOR):
+            roles.events.update(items_of(subject))
+            conditions.update(items_of(given))
+        else:
+            numbers.update(map(name_of, (subject, *items_of(given))))
+    roles.events.update(arg for part in parts if part.head in _OF_SETS for arg in part.args)
+    roles.events |= {each for each in conditions if name_of(each) not in numbers or not name_of(each)}
 
 
 def _note_columns(roles: Roles, parts: Sequence[Expr]) -> None:

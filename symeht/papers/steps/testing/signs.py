@@ -10,18 +10,19 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
-from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, passing
+from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.repairs import (
     Repair,
+    repair_in_the_limit,
     repair_of_equation,
     repair_of_undefined,
     repair_without_guesses,
     with_sign,
 )
 from symeht.papers.steps.testing.subject import Subject
-from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld
-from symeht.papers.steps.testing.witnesses import Witness, witness_of
+from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld, Trial
+from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, Witness, witness_of
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
@@ -53,6 +54,8 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, f"the index `{to_latex(index)}` also stands outside its sum")
     if step.claim.objection:
         yield Sign(0.6, step.claim.objection)
+    if attempts.is_cut_short:  # a meaning that was not tried may explain its values
+        return
     if tie := _tie(attempts):
         yield tie
     elif in_values := list(_signs_in_values(attempts)):
@@ -78,15 +81,34 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.5, step.claim.objection)
     elif step.claim.miscopy and _is_better_mended(attempts, step.claim.miscopy):
         yield _miscopy_sign(step.claim.miscopy, is_mended=True)
-    elif sign := _growth(step) or _needless_guess(attempts):
+    elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
         yield sign
+
+
+def _other_sizes(attempts: Attempts) -> Sign | None:
+    """Who writes O(n + λ) does not take λ for a constant. So it has to hold if λ grows, slowly or fast."""
+    step, trial = attempts.step, attempts.trials[-1]
+    growth = trial.interpretation.growth
+    if not growth or not growth.tracked or step.left_unknowns or step.right_unknowns or step.left != step.right:
+        return None
+    for magnitudes in ("logarithmic sizes", "large sizes"):
+        tallies = [
+            step.trial(replace(each.interpretation, magnitudes=magnitudes)).tally(step.relation, 3)
+            for each in step.main
+        ]
+        if not tallies[0].always_fails or any(tally.held for tally in tallies):
+            return None
+    names = " and ".join(f"`{to_latex(each)}`" for each in growth.tracked)
+    return Sign(0.6, f"it holds only for constant {names}", witness=FAILS_IN_THE_LIMIT)
 
 
 def _needless_guess(attempts: Attempts) -> Sign | None:
     """It holds only by a guess, and with one small change it holds without any."""
     step = attempts.step
     fails = attempts.tallies[0].failures if step.is_equation else attempts.tallies[0].always_fails
-    if not fails or attempts.success is None or step.has_orders:
+    if attempts.success and step.has_orders:
+        return _needless_guess_in_the_limit(step, attempts.success)
+    if not fails or attempts.success is None:
         return None
     guess = attempts.success.interpretation
     if guess.magnitudes == "large sizes" or guess.conditions != step.plain.interpretation.conditions:
@@ -99,6 +121,17 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
         reason = f"it holds only {guess.proviso or 'by its hypotheses'}, and after one small change always"
         return Sign(0.55, reason, repair)
     return None
+
+
+def _needless_guess_in_the_limit(step: Subject, success: Trial) -> Sign | None:
+    guess = success.interpretation
+    if guess.definitions or not step.is_equation or (step.is_main(success) and is_sharp(success, step.relation)):
+        return None
+    trials = [trial for trial in step.main if trial is not success and not trial.interpretation.definitions]
+    if (repair := repair_in_the_limit(step, trials)) is None:
+        return None
+    reason = f"it holds only {guess.proviso or 'where its order terms hide the rest'}, unlike a changed copy"
+    return Sign(0.55, reason, repair, FAILS_IN_THE_LIMIT)
 
 
 def _growth(step: Subject) -> Sign | None:

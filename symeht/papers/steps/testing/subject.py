@@ -8,6 +8,7 @@ from symeht.expressions.uninterpreted import INDICATOR, PROBABILITY
 from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.bridges import unfolded
 from symeht.papers.steps.testing.edits import Edit, EditKind, edits_of, families_of, letters_of
+from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities, without_idle_parts
 from symeht.papers.steps.testing.interpretations import (
     Interpretation,
@@ -15,12 +16,13 @@ from symeht.papers.steps.testing.interpretations import (
     plain_interpretation,
     with_one_entry,
 )
+from symeht.papers.steps.testing.lemmas import MADE_UP
 from symeht.papers.steps.testing.letters import is_capital, letter_and_subscript
-from symeht.papers.steps.testing.orders import ORDERS
 from symeht.papers.steps.testing.roles import Roles, roles_in
 from symeht.papers.steps.testing.trials import Trial
 
 _FOR_EQUATIONS, _FOR_INEQUALITIES = 8, 24  # worlds
+_USUAL_CONSTANTS = {"e"}  # also where the paper has an edge of that name
 
 
 def _letter_of(ingredient: str) -> str:
@@ -78,10 +80,17 @@ class Subject:
         is_a_chance = any(side.head in (PROBABILITY, INDICATOR) for side in (self.rest.lhs, self.rest.rhs))
         if is_a_chance and ONE in (self.rest.lhs, self.rest.rhs):  # that bound takes no fact
             return False
+        if all(self.left_unknowns | self.right_unknowns <= unknown_quantities(side) for side in self.sides):
+            return False  # only cancelling left it on one side, as in p (1 - p) ≤ p
         return bool(self.left_unknowns) != bool(self.right_unknowns)
 
     def ingredients(self, side: Expr) -> set[str]:
-        return ingredients(without_idle_parts(side), self.roles.families)
+        return ingredients(without_idle_parts(side), self.roles.families) - _USUAL_CONSTANTS
+
+    def gap_in(self, trial: Trial) -> int:
+        """How many ingredients only one side has, once the trial's definitions are put in."""
+        lhs, _, rhs = cancelled(unfolded(self.relation, trial.interpretation.definitions, self.roles))
+        return len((self.ingredients(lhs) ^ self.ingredients(rhs)) - MADE_UP)
 
     def trial(self, interpretation: Interpretation) -> Trial:
         """A definition may show more of what the letters are."""

@@ -13,16 +13,18 @@ from symeht.expressions.values import computing_with
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.testing.computing import Computer, Frame, TooMuchWorkError, entries_of
 from symeht.papers.steps.testing.events import compared, is_true
+from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.meanings import NOTATIONS
 from symeht.papers.steps.testing.naming import Naming
-from symeht.papers.steps.testing.orders import ORDERS, holds_in_the_limit
+from symeht.papers.steps.testing.orders import holds_in_the_limit
 from symeht.papers.steps.testing.roles import Roles
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, World
 
 _PRECISION, _EXACT_BITS = 192, 3000
 _MAX_ATTEMPTS = 120
 _FOR_REPAIRS = 30  # worlds
+_ENOUGH_WORK, _FEWEST_ANSWERS = 20_000, 5  # a costly step is tried in fewer worlds
 _MAX_SILENT = 6  # worlds without an answer, before the first that has one
 NO_POINT = "no point was found that satisfies its conditions"
 NO_VALUE = "it has no value that could be computed at the points tried"
@@ -59,6 +61,7 @@ class Trial:
         self._naming = Naming(interpretation.definitions, roles.families, roles.letters)
         self._conditions = sorted(interpretation.conditions, key=lambda each: each.size)  # the quickest to fail first
         self._computers: list[Computer | None] = []
+        self.work = 0  # parts computed so far
 
     def _worlds(self, count: int) -> Iterator[Computer]:
         for seed in range(count):
@@ -84,11 +87,13 @@ class Trial:
         tied = 0
         held, failures, obstacle = 0, list[FailingWorld](), NO_POINT
         has_orders = relation.lhs.has(*ORDERS) or relation.rhs.has(*ORDERS)
-        count = min(count, 3) if has_orders else count
+        count, enough_work = min(count, 3) if has_orders else count, self.work + _ENOUGH_WORK
         with computing_with(_PRECISION, _EXACT_BITS):
             for place, computer in enumerate(self._worlds(3 * count)):  # in some a side is undefined
                 answers = held + len(failures)
                 if len(failures) == patience or answers == count or (place == _MAX_SILENT and not answers):
+                    break
+                if self.work > enough_work and (answers >= _FEWEST_ANSWERS or not answers):
                     break
                 check_time()
                 try:
@@ -106,6 +111,8 @@ class Trial:
                         held += 1
                         if relation.sign != "=" and not has_orders and self._is_tie(relation, computer):
                             tied += 1
+                finally:
+                    self.work += computer.work
         return TrialTally(held, tied, failures, obstacle)
 
     def has_answers(self, relation: Relation) -> bool:

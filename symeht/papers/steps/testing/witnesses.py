@@ -19,9 +19,12 @@ class Witness(NamedTuple):
     text: str
 
 
+FAILS_IN_THE_LIMIT = Witness(None, None, "it fails as the size grows")
+
+
 def witness_of(failure: FailingWorld) -> Witness:
     if failure.sides is None:
-        return Witness(None, None, "it fails as the size grows")
+        return FAILS_IN_THE_LIMIT
     drawn = {key: value for key, value in failure.values.items() if isinstance(value, fmpq)}
     keys = sorted(drawn, key=lambda key: (len(key), str(key)))
     point = {_name(key, latex=False): Fraction(int(drawn[key].p), int(drawn[key].q)) for key in keys}
