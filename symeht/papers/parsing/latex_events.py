@@ -147,14 +147,18 @@ class EventGrammar(SetGrammar):
         return None
 
     def _quantified(self, tokens: Sequence[Token]) -> Expr:
-        r"""\exists i \in S : X_i > 0 is a union of events."""
+        r"""\exists i \in S : X_i > 0 is a union of events. With \exists t \le T it is over t = 1, …, T."""
         binder = split_at(tokens[1:], _SUCH_THAT)[0]
-        event, (letter, *sets) = tokens[len(binder) + 2 :], split_at(binder, [r"\in"])
+        event, (letter, *sets) = tokens[len(binder) + 2 :], split_at(binder, [r"\in", r"\le"])
         name = spelled(letter).lstrip("\\")
         if not event or len(letter) != 1 or not is_letter(letter[0].text) or name in self.bound:
             raise ReadError("cannot tell what this quantifier runs over", tokens[0])
         self.guess(f"{tokens[0].text} is taken to reach to the end of the event", tokens[0])
-        members = self.set_of(binder[2:]) if sets else UNSTATED
+        members = UNSTATED
+        if sets and binder[1].text == r"\le":
+            members = node(INTEGER_RANGE, ONE, self.reader_of(binder[2:]).whole_expression())
+        elif sets:
+            members = self.set_of(binder[2:])
         with self.binding(name):
             return node(_QUANTIFIERS[tokens[0].text], self.item(event), symbol(name), members)
 

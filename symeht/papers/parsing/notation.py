@@ -48,12 +48,15 @@ _INDEX = re.compile(r"(?:[ijklmst]|\\ell ?)(?:[+-]\d)?")
 _TRANSPOSED = re.compile(r"\\top|\\intercal|\\dagger|\\math\w+ ?\{?T\}?")
 _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|\\log|\\Theta|O|\\int|\\psi")
 
+_OF_BITS = re.compile(r"(?<![\\\w])((?:[a-zA-Z](?:_\w|'*),)*[a-zA-Z](?:_\w|'*))\\in\{?\\\{0,1\\\}")
+
 
 @dataclass
 class Notation:
     own: set[str] = field(default_factory=set)  # those of e, pi, H and H_ (subscripted) that are not the usual ones
     upper_indexed: set[str] = field(default_factory=set)  # x for x^t, and p_ for p_i^j
     non_scalar: set[str] = field(default_factory=set)
+    bit_strings: set[str] = field(default_factory=set)  # the x of x ∈ {0,1}^n or of x_i ∈ {0,1}
     factors: set[str] = field(default_factory=set)  # E, if it is a number more often than an operator
     functions: set[str] = field(default_factory=set)  # names that a bracket nearly always follows
     special: set[str] = field(default_factory=set)  # letters such as Gamma and W that are their special functions
@@ -80,6 +83,8 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
     uses = {place: list(_uses(tokens)) for place, tokens in formulas.items()}
     for place, tokens in formulas.items():
         _read_formula(notation, tokens, uses[place], is_definite=_is_definite(found, place))
+        for listed in _OF_BITS.findall(spelled(tokens)):
+            notation.bit_strings.update(name[0] for name in listed.split(","))
     pieces = {"words": "{text}", "inline": "§{place}", "display": "¤{place} ."}
     text = " ".join(pieces.get(item.kind, ".").format(text=item.token.text, place=at) for at, item in enumerate(found))
     text = re.sub(r"\\[a-z]+|[{}~]", " ", text.lower())

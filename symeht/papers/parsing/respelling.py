@@ -41,6 +41,7 @@ _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
 _OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
 _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
+_PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 _REACH = 60  # tokens that one spelling may have
 
@@ -79,6 +80,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling(_typed(rf"\arc{match[1]}", first), 6)
         elif first.text == "^" and _STARRED_POWER.match(spelled(ahead[1:5])):
             yield Respelling([first, ahead[2], first, ahead[3]], 5)
+        elif last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
+            yield Respelling([first, *_typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
         elif first.text == "#":
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):

@@ -72,6 +72,7 @@ class PaperContext:
     equated: frozenset[str]  # set by an inline equation somewhere
     has_directives: bool
     constants: tuple[tuple[Expr, Place], ...] = ()  # its symbols that the text calls constants, and where
+    bit_strings: frozenset[str] = frozenset()  # those of its letters that the paper somewhere takes from {0,1}^n
     laws: tuple[Hypothesis, ...] = ()  # of random variables, for certain
 
 

@@ -11,7 +11,14 @@ from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, 
 from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
-from symeht.papers.tex_source.purposes import Purpose, purpose_of, qualifying_words, seeking_words
+from symeht.papers.tex_source.purposes import (
+    Purpose,
+    caveat_in,
+    objection_in,
+    purpose_of,
+    qualifying_words,
+    seeking_words,
+)
 from symeht.papers.tex_source.sentences import Unit, is_display, sentences, words_of
 from symeht.papers.tex_source.tokens import Token
 
@@ -29,7 +36,8 @@ _LASTING_DOUBT = re.compile(
 # These cast doubt on their own sentence alone.
 _PASSING_DOUBT = re.compile(
     r"\b(solv(e|es|ing)|equivalent to|only if|iff|otherwise|unless|as long as|except\w*|apart from|other than|whether"
-    r"|all but|but (one|two|three|for|not)|almost (all|every)|finitely|(is|are|be) (false|wrong|incorrect)"
+    r"|all but|but (one|two|three|for|not)|almost (all|every)|finitely|(all|every|any) such|rearranging"
+    r"|under (\w+ ){0,2}(assumptions?|conditions?|hypothes[ie]s)|(is|are|be) (false|wrong|incorrect)"
     r"|fails? to hold|not (true|hold|follow|have|always|necessarily|in general))\b"
 )
 # The last words before a display that is asserted, rather than named, sought or supposed.
@@ -51,6 +59,7 @@ class Surroundings(NamedTuple):
     supposed: bool = False  # the display is itself a hypothesis
     lead: str = ""  # its last words, if they may not assert it
     sought: str = ""  # words that make it a condition to be met
+    caveat: str = ""  # words by which it need not hold as written, such as "roughly" or "a contradiction"
     explanations: Sequence[Item] = ()  # the formulas after a "where" that follows it
     purpose: Purpose | None = None  # of an inline relation
 
@@ -78,7 +87,8 @@ def remark_setting(remark: Sequence[Token]) -> Surroundings:
             words += " ".join(pieces[::2]).lower() + " "
             formulas += [latex_tokens(piece, token) for piece in pieces[1::2]]
     doubt = _LASTING_DOUBT.search(words)
-    return Surroundings([Mention(tokens, "aside") for tokens in formulas if tokens], doubt[0] if doubt else "")
+    mentions = [Mention(tokens, "aside") for tokens in formulas if tokens]
+    return Surroundings(mentions, doubt[0] if doubt else "", caveat=caveat_in(words))
 
 
 class _ProseReader:
@@ -89,6 +99,7 @@ class _ProseReader:
         self._carried = Surroundings()
         self._before_theorem: Surroundings | None = None  # what was carried then; None outside theorems and proofs
         self._in_statement = False
+        self._latest_display: Item | None = None  # of the sentence before
         self._statement_cases: list[list[Mention]] = []  # of each of its sentences with an "if" or a "for"
 
     def cross(self, border: Item) -> None:
@@ -127,6 +138,11 @@ class _ProseReader:
     def read(self, sentence: Sequence[Unit]) -> None:
         doubt = self._doubt_in(words_of(sentence))
         stretches, displays = _cut_at_displays(sentence)
+        if self._latest_display and (objection := objection_in(sentence)):
+            key = id(self._latest_display)
+            self.surroundings[key] = self.surroundings[key]._replace(caveat=objection)
+        if sentence:
+            self._latest_display = displays[-1] if displays else None
         clauses = [clauses_of(stretch, after_display=place > 0) for place, stretch in enumerate(stretches)]
         in_force: list[Mention] = []
         for place, display in enumerate(displays):
@@ -143,6 +159,7 @@ class _ProseReader:
                 supposed,
                 lead=_unclear_lead(stretches[place]),
                 sought=seeking_words(stretches[place][-_REACH:]),
+                caveat=caveat_in(words_of(sentence)),
                 explanations=_explanations([*stretches[place + 1], *displays[place + 1 : place + 2]]),
             )
             if supposed:

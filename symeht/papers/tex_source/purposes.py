@@ -12,10 +12,12 @@ from symeht.papers.tex_source.sentences import Unit, words_of
 # An `estimate` starts with the value of something: "the probability is at least $A \ge B$".
 Purpose = Literal["definition", "hypothesis", "case", "remark", "estimate", "assertion"]
 
+_OPENING = 12  # words and formulas
 # Anywhere before a formula in its sentence.
 _SOUGHT = re.compile(
     r"\b(solv(e|es|ed|ing)|solutions? (of|to)|roots? of|only (if|when)|iff"
     r"|(at|in|an?|the) (\w+ )?(equilibri(um|a)|steady state|fixed point|stationarity)|equating|look(ing)? for"
+    r"|characteristic (polynomial|equation)"
     r"|set(ting|s)? (\w+ ){0,6}(equal|to zero)|(for|a|by) contradiction|contrary)\b"
 )
 # The same, unless a conclusion follows them: "we need a bound, and so we have".
@@ -42,6 +44,11 @@ _DENIES = re.compile(
     r"\b(no|not|never|cannot|false|wrong|incorrect|absurd|impossible|mistake|error|typo|contradict\w*|would|mod|modulo"
     r"|field|ring|group|binary|base|arithmetic|clock|convention|overflow|floating|round\w*|roughly|approximately"
     r"|division|python|claims?|disprove|prove|exercise|student)\b"
+)
+_ABSURD = re.compile(r"\b(contradict\w*|absurd|impossible)\b")
+_NOT_LITERAL = re.compile(
+    r"\b(modulo|in binary|finite field|roughly|approximately|up to (\w+ ){0,2}(factors?|terms)|to (first|leading) order"
+    r"|ignoring|neglecting)\b|^over\b"
 )
 _RESTRICTS = re.compile(r"\b(if|when(ever)?|provided|assuming|given|once|long as|probability|in|on|under)\b")
 _QUALIFIES = re.compile(r"\b(if|when|whenever|otherwise|else|unless|except|case|even|odd)\b")
@@ -83,6 +90,18 @@ def purpose_of(formula: Item, clause: KeywordClause, before: Sequence[Unit], aft
 def qualifying_words(before: Sequence[Unit], after: Sequence[Unit]) -> str:
     """Those around an inline relation that may keep it from being asserted as it stands, as "modulo" does."""
     found = _DENIES.search(words_of([*before, *after])) or _RESTRICTS.search(words_of(after))
+    return found[0] if found else ""
+
+
+def caveat_in(words: str) -> str:
+    """The words of a display's sentence by which it need not hold as written, even if it has only numbers."""
+    found = _ABSURD.search(words) or _NOT_LITERAL.search(words)
+    return found[0] if found else ""
+
+
+def objection_in(sentence: Sequence[Unit]) -> str:
+    """The word by which a sentence opens with a contradiction in the display before it."""
+    found = _ABSURD.search(words_of(sentence[:_OPENING]))
     return found[0] if found else ""
 
 

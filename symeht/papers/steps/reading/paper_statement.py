@@ -70,6 +70,7 @@ class PaperStatement:
         self._words = next((part.doubt for part in (*remarks, setting) if part.doubt), "")
         if not self._words and not overview.has_directives and len(statement.signs) == 1:
             self._words = setting.lead
+        self._caveat = next((part.caveat for part in (*remarks, setting) if part.caveat), "")
         self._sought, self._written = setting.sought, statement
         self._is_implied = is_in_implication(display, obligation)
         self._doubt = first_doubt(statement, obligation)
@@ -177,6 +178,7 @@ class PaperStatement:
             equated=self._overview.equated,
             has_directives=self._overview.has_directives,
             constants=tuple(each for each in self._overview.constants.items() if each[0] in sides),
+            bit_strings=frozenset(self._scope.notation.bit_strings & {each.text for each in (*link.left, *link.right)}),
         )
         claim = Claim(
             relation=relation,
@@ -205,13 +207,22 @@ class PaperStatement:
 
     def _is_condition(self, relation: Relation, link: UnreadLink) -> bool:
         """In "solving 0 = A = B", "solving A = B = 0" or "⇒ x ≤ A = B", the link A = B may be a calculation."""
+        if self._is_assignment(relation) or (self._caveat and len(self._written.signs) == 1):
+            return True
         is_calculation = link.token not in self._written.signs[:1] and bool(relation.rhs.args)
         if self._is_implied and not (is_calculation and relation.sign == "=" and relation.lhs.args):
             return True
         return bool(self._sought) and not is_calculation
 
+    def _is_assignment(self, relation: Relation) -> bool:
+        """As λ = λ/F is, unless it is an equation for λ."""
+        lhs, sign, rhs = relation
+        return sign == "=" and len(self._written.signs) == 1 and lhs.is_symbol and lhs in rhs.symbols
+
     def _doubt_from_text(self, relation: Relation, link: UnreadLink) -> str:
         symbols = relation.symbols
+        if self._caveat:
+            return f'the text says "{self._caveat}"'
         if self._words and (symbols or self._is_inline):
             return f'the text says "{self._words}"'
         if self._sought and (self._is_inline or (symbols and not self._overview.has_directives)):

@@ -24,6 +24,8 @@ from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, Wo
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
 _MAX_UNFOLDING = 24
+# As an argument, such as that of f(X ∪ {v}), a set is some number.
+_SETS = (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE, opaque.COMPLEMENT, opaque.LISTED_SET)
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
 TOO_LONG = "testing it takes too long"
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
@@ -220,7 +222,7 @@ class Computer:
 
     def label_and_indices(self, expr: Expr, frame: Frame) -> tuple[str, list[Object]]:
         label, indices = self._naming.member(expr)
-        return label, [self.value(index, frame) for index in indices]
+        return label, [(self.unknown if index.head in _SETS else self.value)(index, frame) for index in indices]
 
     def member(self, letter: str, key: Key, frame: Frame) -> Object:
         world = self.world

@@ -71,6 +71,7 @@ class Interpretation:
     upper_indices_are_powers: bool = False
     weights_add_to_one: bool = False
     sums_are_exhaustive: bool = False  # they go through every value of a variable, or through a partition
+    bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1
     growth: Growth | None = None  # of a step with order terms
     proviso: str = ""  # what it assumes that the step does not say
 
@@ -128,6 +129,8 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
         found += _with_definitions(found, (_EULER,), "with Euler's gamma")
     if any(map(_has_c_with_two_indices, sides)):
         found += _with_definitions(found, (_BINOMIAL,), "with C as a binomial coefficient")
+    if bits := _bit_strings_in(claim):
+        found += [replace(each, bit_strings=bits, proviso=_also(each, "for bit strings")) for each in found[:3]]
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):
         found += [replace(each, log_base=TWO, proviso=_also(each, r"if \log has base 2")) for each in found[:3]]
     if plain.dimension > 1:
@@ -229,6 +232,13 @@ def _fractional_limits(sides: Sequence[Expr]) -> set[Expr]:
     ends = {end for side in sides for part in subtrees(side) if is_range(part) for end in part.args[2:]}
     divided = {end for end in ends for part in subtrees(end) if part.head is POW or part.is_rational != part.is_integer}
     return {end for end in divided if not end.has(FLOOR, CEIL) and end.symbols <= free}
+
+
+def _bit_strings_in(claim: Claim) -> frozenset[str]:
+    """Those of which it has single bits."""
+    parts = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in named_parts(side)]
+    indexed = {name_of(part) for part in parts if part.head is opaque.FAMILY or name_of(part) != part.name}
+    return claim.paper.bit_strings & indexed if claim.paper else frozenset()
 
 
 def _has_c_with_two_indices(side: Expr) -> bool:

@@ -111,7 +111,11 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
     if not fails or attempts.success is None:
         return None
     guess = attempts.success.interpretation
-    if guess.magnitudes == "large sizes" or guess.conditions != step.plain.interpretation.conditions:
+    if (
+        guess.magnitudes == "large sizes"
+        or guess.bit_strings
+        or guess.conditions != step.plain.interpretation.conditions
+    ):
         return None  # the text may well have set up such a case
     if not step.is_equation:
         turned = with_sign(step.relation, REVERSED[step.relation.sign])

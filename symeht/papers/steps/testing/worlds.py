@@ -41,7 +41,9 @@ class World:
     def value(self, letter: str, key: Key) -> Object:
         if key not in self.drawn:
             generator, size = self.generator(key), self.interpretation.dimension
-            if size > 1 and letter in self.roles.matrices | self.roles.vectors:
+            if letter in self.interpretation.bit_strings and key != (letter,):
+                self.drawn[key] = fmpq(generator.randint(0, 1))
+            elif size > 1 and letter in self.roles.matrices | self.roles.vectors:
                 self.drawn[key] = self._tensor(letter, generator, size)
             elif letter == "I" and self.roles.matrices | self.roles.vectors:
                 self.drawn[key] = fmpq(1)
