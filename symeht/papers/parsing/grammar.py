@@ -13,6 +13,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from flint import fmpq
@@ -58,6 +59,7 @@ class Link(NamedTuple):
     token: Token
 
 
+@lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """n_1 and n1 are one symbol."""
     return re.sub(r"^([A-Za-z]+)_(\d+)$", r"\1\2", name)

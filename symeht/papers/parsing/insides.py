@@ -27,6 +27,18 @@ def _letters_in(tokens: Sequence[Token], indices: Collection[str]) -> set[str]:
     return {word + "'" if after == "'" and word + "'" in indices else word for word, after in pairwise([*words, ""])}
 
 
+def _without_idle_braces(tokens: Sequence[Token]) -> list[Token]:
+    """x_{k} and x_k are one text."""
+    kept: list[Token] = []
+    for token in tokens:
+        is_lone_script = [each.text for each in kept[-3:-1]] in (["_", "{"], ["^", "{"]) and token.text == "}"
+        if is_lone_script:
+            del kept[-2]
+        else:
+            kept.append(token)
+    return kept
+
+
 class InsideGrammar(Grammar):
     def parsed_or_source(self, start: int, parse: Callable[[], Expr], source: Head = SOURCE) -> Expr:
         """What was read since `start`, as `parse` gives it, or else as its text."""
@@ -47,7 +59,7 @@ class InsideGrammar(Grammar):
 
     def source_of(self, tokens: Sequence[Token], source: Head = SOURCE) -> Expr:
         """One opaque quantity, which may depend on every index in force."""
-        text = spelled(tokens).replace(TEXT, "")
+        text = spelled(_without_idle_braces(tokens)).replace(TEXT, "")
         if _MAY_BE_INDEFINITE.search(text):
             source = INDEFINITE_SOURCE
         # In braces of their own, these are not taken for the brackets and slots of a template.

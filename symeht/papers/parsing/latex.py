@@ -30,6 +30,7 @@ from symeht.expressions.conditions import AND, OR, TRUE, cases
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number
 from symeht.expressions.uninterpreted import (
+    APPLIED,
     INDEFINITE_SOURCE,
     INDICATOR,
     INTEGER_RANGE,
@@ -483,8 +484,8 @@ class LatexGrammar(VectorGrammar):
             self.guess(f"this mark on {word} is not known", self.token())
             start = self.place - 1
             self.skip_scripts("^", "_")
-            self.factor()
-            return self.source_from(start)
+            marked = self.source_from(start)
+            return node(APPLIED, marked, self._bracket(coefficient=False) if self.peek() == "(" else self.factor())
         scripts: dict[str, Expr] = {}
         while self.peek() in ("_", "^") and self.peek() not in scripts:
             sign = self.take().text

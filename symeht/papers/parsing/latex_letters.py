@@ -59,6 +59,11 @@ def is_digit(word: str) -> bool:
     return len(word) == 1 and word in "0123456789"
 
 
+def is_bold(name: str) -> bool:
+    """Under any accent."""
+    return "mathbf" in name or "boldsymbol" in name
+
+
 def starts_name(word: str) -> bool:
     return is_letter(word) or word in FONTS or word in ACCENTS or word == r"\Pr" or word.startswith(TEXT)
 

@@ -37,6 +37,7 @@ from symeht.papers.parsing.latex_letters import (
     ACCENTS,
     LETTERS,
     Name,
+    is_bold,
     is_digit,
     is_letter,
     starts_name,
@@ -297,7 +298,8 @@ class NameGrammar(InsideGrammar):
     def _has_upper_index(self, name: Name) -> bool:
         if self.peek() != "^":
             return False
-        if self.may_guess and r"\top" in (self.peek(1), self.peek(2) if self.peek(1) == "{" else ""):
+        raised = self.peek(2) if self.peek(1) == "{" else self.peek(1)
+        if self.may_guess and (raised == r"\top" or (raised == "T" and is_bold(name.base))):
             return False
         if name.family in self.names.upper_indexed and name.base not in self.bound:
             return True

@@ -258,8 +258,9 @@ def _ranges(indices: list[Expr], conditions: list[Expr], upper: Expr | None, is_
 
 
 def _is_filter(condition: Expr, indices: list[Expr]) -> bool:
-    is_inequality = is_relation(condition) and condition.head is not RELATIONS["="]
-    return is_inequality and not condition.symbols.isdisjoint(indices)
+    """An equation may give a further index, unless it is about a remainder."""
+    is_test = is_relation(condition) and (condition.head is not RELATIONS["="] or condition.has(FLOOR))
+    return is_test and not condition.symbols.isdisjoint(indices)
 
 
 def _require_whole(index: Expr, conditions: list[Expr], token: Token) -> None:

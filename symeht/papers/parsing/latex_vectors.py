@@ -21,14 +21,14 @@ from symeht.expressions.uninterpreted import (
 )
 from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_events import SET_OPERATORS
-from symeht.papers.parsing.latex_letters import FONTS, is_letter, starts_name, take_name
+from symeht.papers.parsing.latex_letters import FONTS, is_bold, is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_unknown import UnknownGrammar
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import Token, spelled
 
 BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
-_ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar)_")
+_ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve)_")
 _NO_NUMBER = "it has a vector or a matrix"
 
 
@@ -144,9 +144,7 @@ class VectorGrammar(UnknownGrammar):
         if not self.may_guess or mark not in (r"\top", "T"):
             return None
         letters = (re.split(r"[\d_'^]", _ACCENT.sub("", part.name))[0] for part in subtrees(value))
-        if mark == "T" and not any(
-            each in self.names.non_scalar or each in ("mathbf", "boldsymbol") for each in letters
-        ):
+        if mark == "T" and not any(each in self.names.non_scalar or is_bold(each) for each in letters):
             return None
         self.guess(_NO_NUMBER, self.token())
         self.place += length

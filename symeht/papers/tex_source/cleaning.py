@@ -47,6 +47,7 @@ _WRAPPERS = commands(
 _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")} | {r"\sc": r"\mathrm"}
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
 _UPRIGHT = commands("mathrm operatorname mathit")
+_MAY_START_A_NAME = {*_UPRIGHT, *(name[0] for name in _NAMED)}
 _RESIZED = commands("raisebox scalebox")
 _SIGNS_WITH_SUBSCRIPTS = ("=", "<", ">", r"\le", r"\ge")
 _TAKE_ARGUMENTS = commands("frac binom sqrt")
@@ -347,7 +348,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         return _array_as("cases", cursor.take(), cursor)
     if word == "{":
         return _without_idle_braces(cursor, before) or _plainer_group(cursor, token, in_script)
-    return None if in_script else _function_name(cursor, token)
+    return None if in_script or word not in _MAY_START_A_NAME else _function_name(cursor, token)
 
 
 def _sized(cursor: Cursor, size: str) -> list[Token]:

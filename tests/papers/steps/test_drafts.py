@@ -70,3 +70,9 @@ def test_the_repair_of_a_threshold_is_the_whole_step(tmp_path):
     step = last_step(tmp_path, r"\[ \Pr[S > n - i \mid A] = \Pr[S > n (1 + i/n) \mid A] \]")
     assert "its thresholds differ" in step.reason
     assert step.repair == "Pr[S > n - i | A] = Pr[S > n*(1 - i/n) | A]"
+
+
+def test_a_repair_leaves_out_the_long_parts_that_it_keeps(tmp_path):
+    term = r"\binom{n}{i} p^i (1 - p)^{n - i}"
+    last_step(tmp_path, rf"\[ p^n + \sum_{{i=0}}^{{n-1}} {term} = \sum_{{i=1}}^{{n}} {term} \]")
+    assert r"`\sum_{i=1}^n \dots` should be `\sum_{i=0}^n \dots`" in repr(check(tmp_path / "a.tex"))

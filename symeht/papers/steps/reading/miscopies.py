@@ -6,6 +6,7 @@ needs no meaning, so it also works where a step uses a fact from elsewhere.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -79,10 +80,19 @@ def _from_afar(copy: Words, phrases: Phrases, is_equation: bool) -> Iterator[_Ne
     least = _LEAST_FOR_EQUATIONS if is_equation else _LEAST_FOR_INEQUALITIES
     for start in range(2, len(copy)):
         for source, source_start in phrases.places_after(copy[start - 2 : start]):
+            if not _may_differ_slightly(copy[start], source[source_start]):
+                continue
             for near in _near_copies(copy, start, source, source_start):
                 is_long = near.agreeing >= least and source != copy
                 if is_long and not near.changes_a_letter and _looks_unmeant(near, phrases, _MAX_NEIGHBOURS - 1):
                     yield near
+
+
+@lru_cache(maxsize=4096)
+def _may_differ_slightly(word: str, other: str) -> bool:
+    """In a number, a sign or a shift. Most pairs do not, so this is asked first."""
+    kinds = _kind(word), _kind(other)
+    return word != other and ("sign" in kinds or kinds == ("digit", "digit"))
 
 
 def _near_copies(copy: Words, start: int, source: Words, source_start: int) -> Iterator[_NearCopy]:

@@ -1,12 +1,14 @@
 """The steps of a paper: each display and inline claim in turn, under the directives and definitions before it."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
 from symeht.expressions.tree import Expr
+from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.parsing.displays import Statement, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
@@ -33,7 +35,9 @@ from symeht.papers.tex_source.constants import called_constant
 from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.prose import Surroundings, settings
-from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token
+from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token, spelled
+
+_ORDER_OR_ITS_DEFINITION = re.compile(r"(?:(?<![A-Za-z])[Oo]|\\Theta|\\[Oo]mega)\}?\(|exist|\\lim")
 
 
 class PaperReader:
@@ -247,12 +251,20 @@ def _constants(found: Sequence[Item]) -> dict[Expr, Place]:
     }
 
 
+def _is_about_orders(name: str, statement: Statement) -> bool:
+    """O(n) = o(n²) defines no function O, nor does the definition of Ω(g) as a set. Ω(x) = … may."""
+    name, rest = name.removeprefix("mathcal_"), spelled(statement.tokens[len(statement.sides[0]) :])
+    return name in ("O", "o") or (name in ORDERS and bool(_ORDER_OR_ITS_DEFINITION.search(rest)))
+
+
 def _defined_function(statement: Statement, own: Collection[str]) -> str | None:
     """f, if the statement starts `f(a, b) =` and f is not a factor on the other side."""
     if not statement.signs or SIGNS[statement.signs[0].text] not in ("=", ":="):
         return None
     defined = defined_name(statement.sides[0], own)
     if defined is None or defined.parameters is None:
+        return None
+    if _is_about_orders(defined.name, statement):
         return None
     letter, words = statement.sides[0][0].text, [*(token.text for token in statement.sides[1]), " "]
     is_factor = any(word == letter and following not in "(^_" for word, following in pairwise(words))

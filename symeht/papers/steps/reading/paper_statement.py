@@ -45,6 +45,12 @@ class Overview:
     hypotheses: HypothesisReader = field(default_factory=HypothesisReader)
 
 
+def _only_says_something_of(defined: DefinedName, body: Expr) -> bool:
+    """T = Ω(n) leaves T open, and f(x) = 0 is about one x."""
+    is_at_one_point = bool(defined.indices) and all(each.name not in defined.indices for each in body.symbols)
+    return has_indefinite(body) or (is_at_one_point and defined.parameters is not None)
+
+
 class PaperStatement:
     """`sides` are those of the statement, of which the first may come from the display before."""
 
@@ -146,7 +152,10 @@ class PaperStatement:
         body = read_side(link.right, link.token, replace(self.names, guesses=guesses), defined.indices)
         if not is_explicit and (symbol(defined.name) in body.symbols or defined.name in functions_in(body)):
             return None
-        if self._local or self._doubt or guesses:  # one that is not certain may still replace an earlier one
+        if not is_explicit and _only_says_something_of(defined, body):
+            return None
+        is_uncertain = self._local or self._doubt or guesses or has_indefinite(body)
+        if is_uncertain:  # it may still replace an earlier one
             scope.forget(defined)
         else:
             origin = Origin(link.token.line, is_explicit, text_line(link.right, scope))

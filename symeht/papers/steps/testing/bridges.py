@@ -84,9 +84,10 @@ class _Search:
         for _ in range(_MAX_INSTANCES):
             longer: list[tuple[Bridge, int]] = []
             for bridge, least in beam:
+                is_of_use = not bridge.definitions or frozenset(bridge.definitions) in found
                 for step in self._continuations(bridge, seen):
                     longer.append((step, min(least, step.gap)))
-                    if step.gap < least or (step.gap == least and self._may_matter(bridge, step)):
+                    if step.gap < least or (step.gap == least and is_of_use and self._may_matter(bridge, step)):
                         found[frozenset(step.definitions)] = step
             beam = sorted(longer, key=lambda pair: pair[0].gap)[:_BEAM]
         return sorted(found.values(), key=lambda bridge: (bridge.gap, len(bridge.definitions)))[:_MAX_BRIDGES]

@@ -68,10 +68,11 @@ class _Law:
     def remembered(self, operator: Expr, compute: Callable[[], Value]) -> Value:
         """It depends on the outcome outside only through the values that it is conditioned on."""
         frame, means = self._frame, self._computer.means
-        values = [*frame.bound.values(), *(value for _, value in self._values)]
+        bound = self._computer.bound_in(operator, frame)
+        values = [*bound.values(), *(value for _, value in self._values)]
         if not all(isinstance(value, fmpq) for value in values):
             return compute()
-        key = operator, *frame.bound, *map(str, values), *frame.variants.items()
+        key = operator, *bound, *map(str, values), *frame.variants.items()
         if key not in means:
             means[key] = compute()
         return means[key]

@@ -87,6 +87,11 @@ class Computer:
             return True
         return not inputs.symbols.isdisjoint(frame.bound)
 
+    def bound_in(self, expr: Expr, frame: Frame) -> Mapping[Expr, Object]:
+        """The indices in force on which it may depend."""
+        symbols = frame.bound if self._is_all_entangled else self._naming.inputs_of(expr).symbols
+        return {index: value for index, value in frame.bound.items() if index in symbols}
+
     def _computed(self, expr: Expr, frame: Frame) -> Object:
         self.work += 1
         if self.work > _MAX_WORK:

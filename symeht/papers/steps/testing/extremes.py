@@ -67,7 +67,8 @@ def _frames(computer: Computer, expr: Expr, frame: Frame) -> list[Frame]:
     is_class = collection is opaque.UNSTATED or bool(name_of(collection))
     if is_class and letter in (roles.classes | roles.vectors | roles.matrices) - roles.wholes:
         owner = collection.name or name_of(collection) or letter
-        return [frame.varying(variable.name, (owner, place + 1)) for place in range(_CLASS_SIZE)]
+        size = len(members(computer, collection, frame)) if name_of(collection) in roles.counted else _CLASS_SIZE
+        return [frame.varying(variable.name, (owner, place + 1)) for place in range(size)]
     return [frame.binding(variable, member) for member in members(computer, collection, frame)]
 
 

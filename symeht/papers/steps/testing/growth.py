@@ -33,9 +33,10 @@ def growths_in(sides: Sequence[Expr], roles: Roles, constants: Collection[Expr])
     if not any(side.has(*ORDERS) for side in sides):
         return []
     free = symbols_in(*sides)
-    if _N in free:
-        return [Growth(_N, tracked=_tracked(sides[1], _N, constants))]
     named = _in_order_terms(*sides) & free or free
+    if _N in free:
+        small = [] if _N in named else [each for each in ordered(named) if _is_small(each, roles)]
+        return [Growth(_N, tracked=_tracked(sides[1], _N, constants)), *(Growth(each, vanishes=True) for each in small)]
     exponents = symbols_in(*(part.args[-1] for side in sides for part in subtrees(side) if part.head in (POW, EXP)))
     found = []
     for each in sorted(ordered(named), key=lambda each: _rank(each, roles, constants))[:_MAX_SYMBOLS]:

@@ -190,12 +190,14 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, weights_add_to_one=True, proviso="if the weights add up to 1")
     if roles.has_case_sums:
         yield replace(start, sums_are_exhaustive=True, proviso="if its sums go through all cases")
-    for exponent in ordered(_exponents_of_minus_one(sides))[:1]:
+    for exponent in ordered(_exponents_of_minus_one(sides) or _rounded_halves(sides))[:1]:
         for parity, remainder in (("even", 0), ("odd", 1)):
             condition = integer((exponent + remainder) / 2)
             yield replace(start, conditions=(*start.conditions, condition), proviso=f"for {parity} {to_text(exponent)}")
     if ends := tuple(map(integer, ordered(_fractional_limits(sides)))):
         yield replace(start, conditions=start.conditions + ends, proviso="if the limits of its sums are whole")
+    if forwards := tuple(ordered(_forward_ranges(sides))):
+        yield replace(start, conditions=start.conditions + forwards, proviso="if no sum starts past its end")
     complements = tuple(_complements(sides))
     if complements:
         yield replace(start, definitions=start.definitions + complements, proviso="if q = 1 - p")
@@ -226,12 +228,29 @@ def _exponents_of_minus_one(sides: Sequence[Expr]) -> set[Expr]:
     return {power.args[1] for power in powers if power.args[1].symbols <= free}
 
 
+def _rounded_halves(sides: Sequence[Expr]) -> set[Expr]:
+    """The p of ⌊p/2⌋."""
+    rounded = {part.args[0] for side in sides for part in subtrees(side) if part.head in (FLOOR, CEIL)}
+    return {each for each in symbols_in(*sides) if any(simplified(half) is each / 2 for half in rounded)}
+
+
 def _fractional_limits(sides: Sequence[Expr]) -> set[Expr]:
     """Such as n/2."""
     free = symbols_in(*sides)
     ends = {end for side in sides for part in subtrees(side) if is_range(part) for end in part.args[2:]}
     divided = {end for end in ends for part in subtrees(end) if part.head is POW or part.is_rational != part.is_integer}
     return {end for end in divided if not end.has(FLOOR, CEIL) and end.symbols <= free}
+
+
+def _forward_ranges(sides: Sequence[Expr]) -> set[Expr]:
+    """The conditions that no range between two different letters runs backwards."""
+    free = symbols_in(*sides)
+    ranges = [part.args[2:] for side in sides for part in subtrees(side) if is_range(part)]
+    return {
+        low <= high
+        for low, high in ranges
+        if low.symbols - high.symbols and high.symbols and symbols_in(low, high) <= free
+    }
 
 
 def _bit_strings_in(claim: Claim) -> frozenset[str]:

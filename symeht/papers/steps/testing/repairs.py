@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD
+from symeht.expressions.arithmetic import ADD, negated, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import ZERO, Expr, simplified, subtrees
+from symeht.expressions.tree import ZERO, Expr, call, simplified, subtrees
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
@@ -26,6 +26,8 @@ _SECONDS = 1.5
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _MAX_NEW = 3  # ingredients that only one side has; with more, no single change makes an identity
 _MAX_TRIALS = 6
+_LONG_PART = 12  # nodes
+_DOTS = call("...", tex=r"\dots")
 _ATOM, _SHORT_SIDE, _SMALL_STEP = 3, 14, 24  # nodes
 
 
@@ -39,7 +41,21 @@ def with_sign(relation: Relation, sign: str) -> Repair:
 
 
 def _by_edit(copy: Relation, edit: Edit) -> Repair:
-    return Repair(copy, f"`{to_latex(edit.old)}` should be `{to_latex(edit.new)}`")
+    old, new = _without_long_parts(edit.old, edit.new)
+    return Repair(copy, f"`{to_latex(old)}` should be `{to_latex(new)}`")
+
+
+def _without_long_parts(old: Expr, new: Expr) -> tuple[Expr, Expr]:
+    """Dots stand for those that the change leaves as they are, so that the change can be seen."""
+    kept = {
+        part for part in set(subtrees(old)) & set(subtrees(new)) if part.size > _LONG_PART or part.head is opaque.SOURCE
+    }
+
+    def shortened(expr: Expr) -> Expr:
+        is_elided = expr in kept and expr not in (old, new) and not expr.head.is_condition
+        return _DOTS if is_elided else expr.with_args(map(shortened, expr.args))
+
+    return shortened(old), shortened(new)
 
 
 def repair_of_equation(attempts: Attempts) -> Repair | None:
@@ -54,6 +70,7 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
         if (trial.interpretation.is_for_repairs or trial is attempts.plainest[0])
         and (trial.interpretation.definitions or not needs_a_law)
         and step.gap_in(trial) <= _MAX_NEW
+        and not _has_impossible_event(step, trial)
         and not _gives_another_value(step, trial)  # A + B = 3 is no slip for the A + B = 4 of an earlier example
     ]
     with at_most(_SECONDS):
@@ -145,6 +162,12 @@ def repair_of_inequality(step: Subject) -> Repair | None:
     return None
 
 
+def _has_impossible_event(step: Subject, trial: Trial) -> bool:
+    """Such as X < 0, where the values that are drawn are positive. A change may then fit by leaving it out."""
+    terms = [term for side in step.sides for term in terms_of(side) if term.head is opaque.PROBABILITY]
+    return any(trial.tally(Relation(term, "=", ZERO), 6, patience=1).holds for term in terms)
+
+
 def _gives_another_value(step: Subject, trial: Trial) -> bool:
     """Whether it sets something to a number, for which an earlier equation has just the same left side."""
     lines = {each.place for each in trial.interpretation.definitions}
@@ -156,11 +179,19 @@ def _gives_another_value(step: Subject, trial: Trial) -> bool:
 def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     if copy.lhs is copy.rhs or not trial.tally(copy, 3, patience=1).holds:
         return False
+    if _has_void_difference(copy) and not _has_void_difference(step.relation):
+        return False
     if not trial.mends(step.relation, copy) or trial.is_trivial(copy):
         return False
     if any(side.has(FLOOR, CEIL, MAX, MIN) for side in step.sides):  # between 0 and 1 many floors are equal
         return step.never_fails(copy, [replace(trial.interpretation, magnitudes="reals above 1")])
     return True
+
+
+def _has_void_difference(relation: Relation) -> bool:
+    """Nobody means to write a − a."""
+    sums = (part for side in (relation.lhs, relation.rhs) for part in subtrees(side) if part.head is ADD)
+    return any(len(total.args) == 2 and total.args[1] is negated(total.args[0]) for total in sums)
 
 
 def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:

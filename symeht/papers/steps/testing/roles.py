@@ -71,6 +71,7 @@ class Roles:
     vectors: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     sets: set[str] = field(default_factory=set)
+    counted: set[str] = field(default_factory=set)  # they stand between bars, which may give the size of a set
     letters: set[str] = field(default_factory=set)
     classes: set[str] = field(default_factory=set)  # functions that a sum or an extreme runs over
     derivatives: set[str] = field(default_factory=set)  # f', in a step of calculus that has f too
@@ -104,6 +105,7 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
     roles.has_thresholds = bool(signs) and "=" not in signs and not has_sums
+    roles.counted = {name_of(part.args[0]) for part in parts if part.head is opaque.SIZE} - {""}
     roles.has_case_sums = any(map(_is_case_sum, parts))
     roles.is_deeply_nested = max(map(_loops_around, sides)) > 2
     roles.counts_bits = all(name_of(part.args[0]) for part in parts if part.head is opaque.NAMED_SIZE)

@@ -11,6 +11,7 @@ from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
+from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.repairs import (
     Repair,
@@ -111,12 +112,8 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
     if not fails or attempts.success is None:
         return None
     guess = attempts.success.interpretation
-    if (
-        guess.magnitudes == "large sizes"
-        or guess.bit_strings
-        or guess.conditions != step.plain.interpretation.conditions
-    ):
-        return None  # the text may well have set up such a case
+    if _may_be_set_up(guess, step.plain.interpretation):
+        return None
     if not step.is_equation:
         turned = with_sign(step.relation, REVERSED[step.relation.sign])
         is_universal = step.left == step.right and holds_at_any_size(step, turned.relation)
@@ -125,6 +122,13 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
         reason = f"it holds only {guess.proviso or 'by its hypotheses'}, and after one small change always"
         return Sign(0.55, reason, repair)
     return None
+
+
+def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
+    """Whether it is a case that the text may well have in mind."""
+    has_usual_constants = bool(guess.definitions) and all(each.use.name in ("e", "pi") for each in guess.definitions)
+    is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings)
+    return has_usual_constants or is_narrower or guess.magnitudes == "large sizes"
 
 
 def _needless_guess_in_the_limit(step: Subject, success: Trial) -> Sign | None:
