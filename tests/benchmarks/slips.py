@@ -20,7 +20,7 @@ from planting import a_slip, is_calculation, links_in
 
 from symeht.checking.model_names import ModelNames
 from symeht.errors import InputError
-from symeht.papers.steps.claim import Claim
+from symeht.papers.steps.claim import Claim, with_chance_apart
 from symeht.papers.steps.judging.statuses import examine
 from symeht.papers.steps.reading.latex_source import read_latex
 from symeht.papers.steps.results import FAULT
@@ -105,7 +105,7 @@ def outcome_of(slip, paper, unchanged, seconds):
             if not isinstance(step, Claim):
                 found.append((step.status.value, step.reason))
             elif Fingerprint(step).digest not in unchanged:
-                verdict = examine(step, seconds).step
+                verdict = examine(with_chance_apart(step), seconds).step
                 found.append((verdict.status.value, verdict.reason))
     return found
 

@@ -114,8 +114,9 @@ class _Splitter:
 
     def read(self, row: Row, sign_follows: bool) -> None:
         self._in_row, self._mode, self._sign_follows = [], "", sign_follows
-        if row.first_word in _BETWEEN_ROWS and self._found and sign_follows:
-            self._found[-1].remarks.append(Remark([token for part in row.parts for token in part.tokens], False))
+        if row.first_word in _BETWEEN_ROWS and sign_follows and self._found and not self._found[-1].is_open:
+            mark = row.parts[0].tokens[0]
+            self._found[-1].sides[-1].append(mark._replace(text=f"{GUESS}the row with {mark.text} is not read"))
             return
         for place, part in enumerate(row.parts):
             tokens = part.tokens

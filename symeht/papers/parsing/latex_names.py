@@ -358,9 +358,9 @@ class NameGrammar(InsideGrammar):
         """As A is in A[i] and A[i + 1], if the formula has it before a single index in brackets."""
         if self.peek() != "[" or name.below or name.base in (*_OPERATORS, *_PLAIN_OPERATORS, "V", "D"):
             return False
-        return is_letter(name.token.text) and bool(
-            re.search(rf"{re.escape(name.token.text)}\[\w\]", spelled(self.tokens))
-        )
+        words = [token.text for token in self.tokens]
+        uses = zip(words, words[1:], words[3:], strict=False)
+        return is_letter(name.token.text) and (name.token.text, "[", "]") in uses
 
     def _is_iverson_bracket(self) -> bool:
         """Whether one comes next, as it does after the f_y of f_y [i = y]."""

@@ -221,7 +221,8 @@ def _logarithm_from_one(ahead: Sequence[Token], start: int) -> Iterator[Respelli
     cursor = Cursor(ahead)
     cursor.place = start
     inside = _bracketed(cursor) if cursor.peek() == "(" else argument(cursor)
-    if cursor.peek() not in ("_", "^") and (len(inside) > 1 or inside[0].text.isalnum() or is_letter(inside[0].text)):
+    is_operand = len(inside) > 1 or any(token.text.isalnum() or is_letter(token.text) for token in inside)
+    if is_operand and cursor.peek() not in ("_", "^"):
         opening = _typed(rf"\max\{{1, {ahead[0].text}(", ahead[0])
         yield Respelling([*opening, *inside, *_typed(r")\}", ahead[0])], cursor.place)
 

@@ -32,6 +32,7 @@ _FILLERS = re.compile(r",|and|that|an?|be|is|are|(real|number|constant|parameter
 _MAIN_CLAUSE = ("we", "then", "it", "the", "one", "this", "holds", "also", "as")  # right after a hypothesis
 _QUALIFIERS = re.compile(r"but|not|which|at|up|below|above|between|close|near|less|small(er)?|larger?|greater")
 _ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVERSAL, *_EXISTENTIAL)
+_WEAKENING = ("or", "conditioned", "conditional", "resampled", "truncated", "approximately")  # right after one
 _OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
 
 Role = Literal["universal", "given", "condition", "aside", "existential", "described"]
@@ -68,6 +69,11 @@ class KeywordClause:
     keyword: str
     qualifies_display: bool  # it belongs to the display before it, as "for all $n$" does after one
     mentions: list[Mention] = field(default_factory=list)
+
+
+def demoted(mentions: Sequence[Mention]) -> list[Mention]:
+    """What was certain may now be in force or not."""
+    return [each._replace(role="condition") if each.is_certain else each for each in mentions]
 
 
 def has_defining_sign(tokens: Sequence[Token]) -> bool:
@@ -144,6 +150,8 @@ class _ClauseReader:
         clause = self.clauses[-1]
         if self._role in ("given", "universal") and _goes_on_describing(word, before):
             self._note_description(self._subjects or self._listed)
+        if word in _WEAKENING and self._listed:
+            clause.mentions = demoted(clause.mentions)
         self._role = _role_after(word, self._role)
         self._waiting_traits, self._listed, self._subjects = [], [], []
         if word in _KEYWORDS or (word in _CONTINUING and not clause.keyword):

@@ -397,7 +397,7 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
 
 def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:
     r"""Macros leave them around their argument, as in \left({X = 1}\right) and d{x}. Empty if these are no such."""
-    if before == "d" and cursor.peek(1) == "}" and (len(cursor.peek()) == 1 or cursor.peek()[1:] in GREEK.values()):
+    if before == "d" and cursor.peek(1) == "}" and (cursor.peek().isalpha() or cursor.peek()[1:] in GREEK.values()):
         letter, _ = cursor.take(), cursor.take()
         return [letter]
     if before not in _BRACKETS or cursor.peek() in _SWITCHES:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, Mention, clauses_of
+from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, Mention, clauses_of, demoted
 from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
@@ -196,7 +196,7 @@ class _ProseReader:
                 lasting += clause.mentions
                 continue
             if has_concluded and self._passing_hypotheses([clause]):
-                passing, has_concluded = _demoted(passing), False
+                passing, has_concluded = demoted(passing), False
             passing += clause.mentions
             has_concluded = has_concluded or not all(mention.is_certain for mention in clause.mentions)
         return [*lasting, *passing]
@@ -206,7 +206,7 @@ class _ProseReader:
         if lasting := _LASTING_DOUBT.search(words):
             mentions = self._carried.mentions
             if self._before_theorem is not None:
-                mentions = _demoted(mentions)
+                mentions = demoted(mentions)
             self._carried = Surroundings(mentions, doubt=lasting[0])
         passing = _PASSING_DOUBT.search(words)
         return passing[0] if passing else self._carried.doubt
@@ -221,7 +221,7 @@ class _ProseReader:
 
     def _carry_clauses(self, clauses: Sequence[KeywordClause]) -> None:
         for clause in clauses:
-            self._carry(clause.mentions if self._lasts(clause) else _demoted(clause.mentions))
+            self._carry(clause.mentions if self._lasts(clause) else demoted(clause.mentions))
 
     def _carry(self, mentions: Sequence[Mention]) -> None:
         latest = [*self._carried.mentions, *mentions][-_MAX_MENTIONS:]
@@ -245,7 +245,7 @@ def _said_afterwards(clauses: Sequence[KeywordClause]) -> list[Mention]:
     """Of the clauses after a display, only those right behind it are certainly about it."""
     mentions = []
     for clause in clauses:
-        mentions += clause.mentions if clause.qualifies_display else _demoted(clause.mentions)
+        mentions += clause.mentions if clause.qualifies_display else demoted(clause.mentions)
     return mentions
 
 
@@ -268,8 +268,3 @@ def _unclear_lead(stretch: Sequence[Unit]) -> str:
     if ends_in_formula or _ASSERTING.search(words):
         return ""
     return " ".join(words.split()[-3:])
-
-
-def _demoted(mentions: Sequence[Mention]) -> list[Mention]:
-    """What was certain may now be in force or not."""
-    return [each._replace(role="condition") if each.is_certain else each for each in mentions]

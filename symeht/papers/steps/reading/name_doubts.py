@@ -8,7 +8,7 @@ from symeht.expressions.arithmetic import LN, POW
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.functions import HARMONIC
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, Expr, subtrees, symbol, symbols_in
+from symeht.expressions.tree import CALL, ONE, ZERO, Expr, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import (
     APPLIED,
     FAMILY,
@@ -40,9 +40,16 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
         doubt = f"{min(own)} is the author's own elsewhere, and may be the usual one here"
     if not doubt and _may_have_own_h(claim):
         doubt = "nothing in it shows that H is the harmonic number"
+    if not doubt and _may_have_a_bit_string(claim):
+        doubt = "a power of 0 or 1 may be a string of bits"
     if not doubt and _may_have_a_transpose(claim):
         doubt = "the raised T may be a transpose"
     return replace(claim, doubt=doubt, non_scalar=min(suspects - typed - scope.declared, default=""))
+
+
+def _may_have_a_bit_string(claim: Claim) -> bool:
+    powers = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in subtrees(side) if part.head is POW]
+    return claim.paper is not None and any(power.args[0] in (ZERO, ONE) and power.args[1].symbols for power in powers)
 
 
 def _may_have_a_transpose(claim: Claim) -> bool:

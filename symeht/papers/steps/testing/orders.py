@@ -15,7 +15,7 @@ from flint import arb, fmpq
 from symeht.deadline import at_most, check_time
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL
-from symeht.expressions.conditions import integer
+from symeht.expressions.conditions import IF, integer
 from symeht.expressions.functions import ABS
 from symeht.expressions.ranges import PRODUCT, SUM
 from symeht.expressions.tree import ZERO, Expr, node, ordered, rewritten, symbol
@@ -93,7 +93,7 @@ class _Limit:
         if part.args and all(part.symbols.isdisjoint(term[1:]) for term in self._terms):
             self._fixed[stand_in := symbol(f"fixed part {len(self._fixed)}")] = part
             return stand_in
-        is_function = part.head.value is not None and not part.head.binds
+        is_function = part.head.value is not None and not part.head.binds and part.head is not IF
         return part.with_args([*map(self._with_fixed_parts, part.args)]) if is_function else part
 
     def _closed(self, part: Expr) -> Expr:
