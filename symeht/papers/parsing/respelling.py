@@ -31,7 +31,7 @@ _OTHER_FONT = re.compile(
     r"\\math(?:bf|bb)\{\\?(?P<operator>Pr|Prob|Var|Cov)\}|(?:\\operatorname\{d\}|%text:d)(?=[a-z\\])"
 )
 _OPTIMISER = re.compile(r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg\\?(min|max)\}|%text:arg ?(min|max)")
-_VARIANCE = re.compile(r"\\math(?:bb|bf|ds)(?: V|\{V\}|\{V\}ar)(?=[(\[])")
+_VARIANCE = re.compile(r"\\math(?:bb|ds)(?: V|\{V\})(?=\()|\\math(?:bb|bf|ds)(?:(?: V|\{V\})(?=\[)|\{V\}ar(?=[(\[]))")
 _DIFFERENTIAL = re.compile(r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}")
 _INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
 _EXTREMES = commands("max min sup inf")

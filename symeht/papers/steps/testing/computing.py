@@ -24,7 +24,6 @@ from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, Wo
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
 _MAX_UNFOLDING = 24
-# As an argument, such as that of f(X ∪ {v}), a set is some number.
 _SETS = (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE, opaque.COMPLEMENT, opaque.LISTED_SET)
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
 TOO_LONG = "testing it takes too long"
@@ -227,15 +226,15 @@ class Computer:
 
     def label_and_indices(self, expr: Expr, frame: Frame) -> tuple[str, list[Object]]:
         label, indices = self._naming.member(expr)
-        return label, [(self.unknown if index.head in _SETS else self.value)(index, frame) for index in indices]
+        return label, [(self.unknown if _is_no_number(index) else self.value)(index, frame) for index in indices]
 
     def member(self, letter: str, key: Key, frame: Frame) -> Object:
         world = self.world
         if letter in world.random_letters:
             return fmpq(self.random_value(key, frame))
-        if world.interpretation.weights_add_to_one and len(key) == 2 and letter in world.roles.weights:
+        if world.interpretation.weights_add_to_one and len(key) > 1 and letter in world.roles.weights:
             places = self._places_of(world.roles.weights[letter], frame)
-            weights = [entries_of(world.value(letter, (key[0], place)))[0] for place in places]
+            weights = [entries_of(world.value(letter, (*key[:-1], place)))[0] for place in places]
             return entries_of(world.value(letter, key))[0] / self.applied(ADD, weights)
         return world.value(letter, key)
 
@@ -283,6 +282,11 @@ class UndrawnError(Exception):
 
 class ImpossibleConditionError(UndefinedError):
     """Something is conditioned on an event of probability 0."""
+
+
+def _is_no_number(argument: Expr) -> bool:
+    """As those of f(X ∪ {v}) and of H(X | Y) are not. Each is then given some number."""
+    return argument.head in (*_SETS, opaque.GIVEN) or argument.head.is_condition
 
 
 def entries_of(value: Object) -> list[Value]:

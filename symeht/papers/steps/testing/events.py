@@ -103,7 +103,7 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
         is_part = first.head is opaque.ELEMENT and first.args[0] is args[1]
         candidates = members(computer, first.args[1], frame) if is_part else universe
         return [each for each in candidates if is_true(computer, args[0], frame.binding(args[1], each))]
-    if head is opaque.INTEGER_RANGE:
+    if head in (opaque.INTEGER_RANGE, opaque.INTERVAL):
         return [*integers_between(computer, args[0], args[1], frame)]
     if head is opaque.LISTED_SET:
         return [computer.number(item, frame) for item in items_of(args[0])]

@@ -7,7 +7,7 @@ from typing import Literal
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, E
 from symeht.expressions.conditions import AND, IF, integer, is_relation, operands, relation
-from symeht.expressions.functions import ABS, BINOMIAL, CEIL, EULER, FLOOR, HARMONIC, INFINITY, MAX, MIN, PI
+from symeht.expressions.functions import ABS, CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import (
@@ -16,8 +16,6 @@ from symeht.expressions.tree import (
     ONE,
     TWO,
     Expr,
-    call,
-    node,
     number,
     ordered,
     simplified,
@@ -28,17 +26,13 @@ from symeht.expressions.tree import (
 from symeht.papers.proof_search.decision import related
 from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
 from symeht.papers.steps.testing.bridges import bridges_for, unfolded
+from symeht.papers.steps.testing.customs import usual_meanings
 from symeht.papers.steps.testing.growth import Growth, growths_in
 from symeht.papers.steps.testing.lemmas import solved_for
-from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.letters import name_of, named_parts
 from symeht.papers.steps.testing.roles import OF_CHANCE, OF_VECTORS, Roles
 
 _MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition
-_USUAL_CONSTANTS = {symbol("e"): E, symbol("pi"): PI}  # letters that the paper also uses for its own things
-_EULER = Definition(symbol("gamma"), (), EULER, Place(None, 0, 0))
-_N_AND_K = symbol("n"), symbol("k")
-_C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N_AND_K[0]), _N_AND_K[1])
-_BINOMIAL = Definition(_C_N_K, _N_AND_K, node(BINOMIAL, *_N_AND_K), Place(None, 0, 0))
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
 NEGATIVE_SUPPORT = (-2, -1, 1)
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
@@ -122,13 +116,10 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
     found = [plain, *(_with_the_papers_help(claim, plain, roles) if claim.paper else ())]
     others = _growths(claim, sides, roles)[1:]
     found += [replace(each, growth=other, proviso=_also(each, other.text)) for each in found[:2] for other in others]
-    constants = tuple(Definition(name, (), value, claim.place) for name, value in _USUAL_CONSTANTS.items())
-    if any(each.use in side.symbols for each in constants for side in sides):
-        found += _with_definitions(found, constants, "with the usual e and pi")
-    if any(side.has(HARMONIC, SUM) for side in sides) and any(_EULER.use in side.symbols for side in sides):
-        found += _with_definitions(found, (_EULER,), "with Euler's gamma")
-    if any(map(_has_c_with_two_indices, sides)):
-        found += _with_definitions(found, (_BINOMIAL,), "with C as a binomial coefficient")
+    for definitions, words in usual_meanings(sides):
+        found += [
+            replace(each, definitions=each.definitions + definitions, proviso=_also(each, words)) for each in found[:3]
+        ]
     if bits := _bit_strings_in(claim):
         found += [replace(each, bit_strings=bits, proviso=_also(each, "for bit strings")) for each in found[:3]]
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):
@@ -136,15 +127,6 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
     if plain.dimension > 1:
         found.append(with_one_entry(plain))
     return list(dict.fromkeys(found))
-
-
-def _with_definitions(
-    found: Sequence[Interpretation], definitions: tuple[Definition, ...], proviso: str
-) -> list[Interpretation]:
-    """The likeliest of those found, each with these too."""
-    return [
-        replace(each, definitions=each.definitions + definitions, proviso=_also(each, proviso)) for each in found[:3]
-    ]
 
 
 def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: Roles) -> Iterator[Interpretation]:
@@ -258,11 +240,6 @@ def _bit_strings_in(claim: Claim) -> frozenset[str]:
     parts = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in named_parts(side)]
     indexed = {name_of(part) for part in parts if part.head is opaque.FAMILY or name_of(part) != part.name}
     return claim.paper.bit_strings & indexed if claim.paper else frozenset()
-
-
-def _has_c_with_two_indices(side: Expr) -> bool:
-    raised = (part.args[0] for part in subtrees(side) if part.head is opaque.UPPER_INDEX)
-    return any(letter_and_subscript(name_of(each))[0] == "C" for each in raised)
 
 
 def _complements(sides: Sequence[Expr]) -> Iterator[Definition]:

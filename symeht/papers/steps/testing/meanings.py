@@ -5,9 +5,11 @@ from collections.abc import Callable
 from flint import arb, fmpq
 
 from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.arithmetic import MUL
+from symeht.expressions.functions import BINOMIAL, FACTORIAL
 from symeht.expressions.laws import law_of
 from symeht.expressions.tree import CALL, Expr, Head, call, node, symbol
-from symeht.expressions.values import UndefinedError, Value, sign
+from symeht.expressions.values import UndefinedError, Value, sign, whole_or_none
 from symeht.papers.steps.testing.analysis import OF_ANALYSIS
 from symeht.papers.steps.testing.chance import OF_CHANCE
 from symeht.papers.steps.testing.computing import Computer, Frame, Notation
@@ -34,6 +36,17 @@ def _trigonometric(computer: Computer, expr: Expr, frame: Frame) -> Value:
     if not value.is_finite():
         raise UndefinedError(f"{expr.head.name} has no value there")
     return value
+
+
+def _by_gamma(computer: Computer, expr: Expr, frame: Frame) -> Value:
+    """Papers write (n/3)! and leave out the rounding."""
+    arguments = [computer.number(arg, frame) for arg in expr.args]
+    if whole_or_none(arguments[-1]) is not None:
+        return computer.applied(expr.head, arguments)
+    top, *below = (*arguments, arguments[0] - arguments[1]) if expr.head is BINOMIAL else arguments
+    if not all(each > 0 for each in (top, *below)):
+        raise UndefinedError("a factorial of a negative number")
+    return computer.applied(MUL, [arb(top + 1).gamma(), *(arb(each + 1).rgamma() for each in below)])
 
 
 def _with_either_sign(computer: Computer, expr: Expr, frame: Frame) -> Value:
@@ -63,5 +76,6 @@ NOTATIONS: dict[Head, Notation] = {
     **dict.fromkeys(opaque.TRIGONOMETRIC.values(), _trigonometric),
     opaque.GRADIENT: gradient,
     **dict.fromkeys((opaque.PLUS_OR_MINUS, opaque.MINUS_OR_PLUS), _with_either_sign),
+    **dict.fromkeys((BINOMIAL, FACTORIAL), _by_gamma),
     CALL: _call,
 }

@@ -252,7 +252,7 @@ def _note_columns(roles: Roles, parts: Sequence[Expr]) -> None:
 def _note_weights(roles: Roles, parts: Sequence[Expr]) -> None:
     for total in (part for part in parts if part.head in (SUM, opaque.SUM_OVER) and INFINITY not in part.args):
         for member in named_parts(total.args[0]):
-            if _WEIGHT.fullmatch(name_of(member)) and indices_of(member) == (total.args[1],):
+            if _WEIGHT.fullmatch(name_of(member)) and indices_of(member)[-1:] == (total.args[1],):
                 roles.weights.setdefault(name_of(member), total)
 
 

@@ -11,6 +11,7 @@ from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
+from symeht.papers.steps.testing.customs import is_custom
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.repairs import (
@@ -126,9 +127,9 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
 
 def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
     """Whether it is a case that the text may well have in mind."""
-    has_usual_constants = bool(guess.definitions) and all(each.use.name in ("e", "pi") for each in guess.definitions)
+    is_customary = bool(guess.definitions) and all(map(is_custom, guess.definitions))
     is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings)
-    return has_usual_constants or is_narrower or guess.magnitudes == "large sizes"
+    return is_customary or is_narrower or guess.magnitudes == "large sizes"
 
 
 def _needless_guess_in_the_limit(step: Subject, success: Trial) -> Sign | None:

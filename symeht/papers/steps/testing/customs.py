@@ -1,0 +1,50 @@
+"""What a letter usually stands for, if the paper does not say."""
+
+from collections.abc import Iterator, Sequence
+
+from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.arithmetic import EXP, LN, E
+from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, PI
+from symeht.expressions.ranges import SUM
+from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, subtrees, symbol, symbols_in
+from symeht.papers.steps.claim import Definition, Place
+from symeht.papers.steps.testing.letters import letter_and_subscript, name_of
+
+_NOWHERE = Place(None, 0, 0)
+_X, _N, _K = symbol("x"), symbol("n"), symbol("k")
+_ROOT_OF_TWO = TWO ** (ONE / 2)
+_CONSTANTS = Definition(symbol("e"), (), E, _NOWHERE), Definition(symbol("pi"), (), PI, _NOWHERE)
+_EULER = Definition(symbol("gamma"), (), EULER, _NOWHERE)
+_C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N), _K)
+_FUNCTIONS = {  # by their letters
+    "Gamma": ("the gamma function", {"Gamma": node(GAMMA, _X)}),
+    "H": ("the binary entropy", {"H": -(_X * LN(_X) + (1 - _X) * LN(1 - _X)) / LN(2)}),
+    "Phi": (
+        "the normal distribution",
+        {
+            "Phi": (1 + ERF(_X / _ROOT_OF_TWO)) / 2,
+            **dict.fromkeys(("phi", "varphi"), EXP(-(_X**2) / 2) / (2 * PI) ** (ONE / 2)),
+        },
+    ),
+}
+
+
+def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ...], str]]:
+    """The definitions that may apply to a step, each with the words that say so."""
+    free, parts = symbols_in(*sides), [part for side in sides for part in subtrees(side)]
+    if any(each.use in free for each in _CONSTANTS):
+        yield _CONSTANTS, "with the usual e and pi"
+    if _EULER.use in free and any(side.has(HARMONIC, SUM) for side in sides):
+        yield (_EULER,), "with Euler's gamma"
+    raised = {letter_and_subscript(name_of(part))[0] for part in parts if part.head is opaque.UPPER_INDEX}
+    if "C" in raised:
+        yield (Definition(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K), _NOWHERE),), "with C as a binomial coefficient"
+    called = {part.name for part in parts if part.head is CALL and len(part.args) == 1}
+    for letter, (meaning, formulas) in _FUNCTIONS.items():
+        if letter in called:
+            definitions = (Definition(call(name, _X), (_X,), body, _NOWHERE) for name, body in formulas.items())
+            yield tuple(definitions), f"with {letter} as {meaning}"
+
+
+def is_custom(definition: Definition) -> bool:
+    return definition.place is _NOWHERE
