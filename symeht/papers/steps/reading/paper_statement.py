@@ -45,10 +45,10 @@ class Overview:
     hypotheses: HypothesisReader = field(default_factory=HypothesisReader)
 
 
-def _only_says_something_of(defined: DefinedName, body: Expr) -> bool:
+def _leaves_open(defined: DefinedName, body: Expr, is_explicit: bool) -> bool:
     """T = Ω(n) leaves T open, and f(x) = 0 is about one x."""
-    is_at_one_point = bool(defined.indices) and all(each.name not in defined.indices for each in body.symbols)
-    return has_indefinite(body) or (is_at_one_point and defined.parameters is not None)
+    is_at_one_point = bool(defined.parameters) and all(each.name not in defined.indices for each in body.symbols)
+    return has_indefinite(body) or (is_at_one_point and not is_explicit)
 
 
 class PaperStatement:
@@ -152,9 +152,7 @@ class PaperStatement:
         body = read_side(link.right, link.token, replace(self.names, guesses=guesses), defined.indices)
         if not is_explicit and (symbol(defined.name) in body.symbols or defined.name in functions_in(body)):
             return None
-        if not is_explicit and _only_says_something_of(defined, body):
-            return None
-        is_uncertain = self._local or self._doubt or guesses or has_indefinite(body)
+        is_uncertain = self._local or self._doubt or guesses or _leaves_open(defined, body, is_explicit)
         if is_uncertain:  # it may still replace an earlier one
             scope.forget(defined)
         else:
