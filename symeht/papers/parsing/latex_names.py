@@ -73,7 +73,7 @@ _PROBABILITIES = {letter: _Operator(PROBABILITY, call(letter)) for letter in "Pp
 _PROBABILITIES["mathcal_P"] = _Operator(PROBABILITY, call("P", tex=r"\mathcal{P}"))
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or")
 
-_ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
+_ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr|(?:wide)?tilde)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
 _COEFFICIENTS = frozenset(ascii_lowercase) - {"p", "q"}  # which stand for no probability

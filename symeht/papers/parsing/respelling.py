@@ -30,7 +30,9 @@ _INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|
 _OTHER_FONT = re.compile(
     r"\\math(?:bf|bb)\{\\?(?P<operator>Pr|Prob|Var|Cov)\}|(?:\\operatorname\{d\}|%text:d)(?=[a-z\\])"
 )
-_OPTIMISER = re.compile(r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg\\?(min|max)\}|%text:arg ?(min|max)")
+_OPTIMISER = re.compile(
+    r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg(?:\\?(min|max)\}|\}\\(min|max))|%text:arg ?(min|max)"
+)
 _VARIANCE = re.compile(r"\\math(?:bb|ds)(?: V|\{V\})(?=\()|\\math(?:bb|bf|ds)(?:(?: V|\{V\})(?=\[)|\{V\}ar(?=[(\[]))")
 _DIFFERENTIAL = re.compile(r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}")
 _INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
@@ -151,7 +153,7 @@ def _operator_in_font(ahead: Sequence[Token]) -> Respelling | None:
     elif match := _DIFFERENTIAL.match(opening):
         usual = r"\mathrm{d}"
     elif match := _OPTIMISER.match(opening):
-        usual = rf"\arg{match[1] or match[2]}"
+        usual = rf"\arg{match[1] or match[2] or match[3]}"
     elif match := _VARIANCE.match(opening):
         usual = r"\mathrm{Var}"
     else:

@@ -328,6 +328,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in _WRAPPERS:
         inside = argument(cursor)
         inside = inside[2:] if spelled(inside[:2]) == "{}" else inside  # as in \mathop{{}\mathbb{E}}
+        if font := _SWITCHES.get(spelled(inside[:1])):  # as in \mathop{\rm arg}
+            inside = [*typed(font), *braced(inside[1:])]
         return braced(inside) if in_script else inside
     if word in _TEXTS:
         words = with_spaces(argument(cursor)).strip()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import EXP, LN, E
-from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, PI
+from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, LAMBERT_W, PI
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Definition, Place
@@ -18,6 +18,7 @@ _EULER = Definition(symbol("gamma"), (), EULER, _NOWHERE)
 _C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N), _K)
 _FUNCTIONS = {  # by their letters
     "Gamma": ("the gamma function", {"Gamma": node(GAMMA, _X)}),
+    "W": ("Lambert's function", {"W": node(LAMBERT_W, _X)}),
     "H": ("the binary entropy", {"H": -(_X * LN(_X) + (1 - _X) * LN(1 - _X)) / LN(2)}),
     "Phi": (
         "the normal distribution",

@@ -91,7 +91,7 @@ def _is_ball(collection: Expr) -> bool:
 
 
 def _over_ball(computer: Computer, expr: Expr, frame: Frame, direction: int) -> Object:
-    """The dual norm gives the extreme of an affine term. That of any other is an unknown quantity."""
+    """The dual norm gives the extreme of an affine term. For vectors, that of any other is an unknown quantity."""
     (term, variable, collection), sample = expr.args, computer.value(expr.args[1], frame)
     norm, radius = collection.args[0].args
     kind = norm.args[1] if len(norm.args) > 1 else TWO
@@ -103,6 +103,8 @@ def _over_ball(computer: Computer, expr: Expr, frame: Frame, direction: int) -> 
     slope = [at(unit) - centre for unit in units_like(sample)]
     rise = computer.applied(ADD, [each * entry for each, entry in zip(slope, entries_of(sample), strict=True)])
     is_affine = all(compared(at(sample * factor), centre + factor * rise) == 0 for factor in (1, -2))
+    if not is_affine and len(slope) == 1 and collection.args[0].head.name != "=":
+        return _over_interval(computer, expr, (negated(radius), radius), frame, direction)
     if not is_affine or kind not in (TWO, *_DUAL_KINDS):
         return computer.unknown(expr, frame)
     return centre + direction * computer.number(radius, frame) * length_of(slope, _DUAL_KINDS.get(kind, TWO))

@@ -37,7 +37,7 @@ USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
 NEGATIVE_SUPPORT = (-2, -1, 1)
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _REAL_EXPONENTS = ("alpha", "beta", "gamma", "epsilon", "varepsilon")
-_RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi")  # their usual names
+_RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 Magnitudes = Literal[
     "usual",
     "reals above 1",

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
-from symeht.expressions.tree import CALL, Expr, ordered, subtrees
+from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees
 from symeht.papers.steps.claim import Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.customs import is_custom
@@ -257,4 +257,6 @@ def _is_estimate(step: Subject) -> bool:
     """It rewrites or drops a part, and brings in nothing from elsewhere."""
     if step.left == step.right:
         return True
+    if ZERO in step.sides and any("'" in each for each in step.left | step.right):
+        return False  # the values that are drawn are positive, and a derivative often is not
     return step.is_nested and len(step.left ^ step.right) <= 2 and not step.is_one_sided and not _has_bare_side(step)

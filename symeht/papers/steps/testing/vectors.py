@@ -14,6 +14,7 @@ from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _MAX_POWER = 12
+_EXPONENTS = {"p", "q", "r", "k", "F"}  # and the Frobenius norm
 _BITS = 9  # in a step without n
 
 
@@ -55,7 +56,13 @@ def length_of(entries: Sequence[Value], kind: Expr) -> Value:
 
 
 def _norm(computer: Computer, expr: Expr, frame: Frame) -> Value:
-    return length_of(entries_of(computer.value(expr.args[0], frame)), expr.args[1] if len(expr.args) > 1 else TWO)
+    value, kind = computer.value(expr.args[0], frame), expr.args[1] if len(expr.args) > 1 else TWO
+    if name_of(kind) not in computer.world.roles.letters - _EXPONENTS:
+        return length_of(entries_of(value), kind)
+    # A weight or a matrix that the step has elsewhere too.
+    weighted = computer.combined(MUL, [computer.value(kind, frame), value])
+    products = [left * right for left, right in zip(entries_of(value), entries_of(weighted), strict=True)]
+    return raised(computer.applied(ADD, products), ONE.value / 2)
 
 
 def _named_size(computer: Computer, expr: Expr, frame: Frame) -> Value:
