@@ -224,8 +224,12 @@ class _ProseReader:
             self._carry(clause.mentions if self._lasts(clause) else demoted(clause.mentions))
 
     def _carry(self, mentions: Sequence[Mention]) -> None:
-        latest = [*self._carried.mentions, *mentions][-_MAX_MENTIONS:]
-        self._carried = self._carried._replace(mentions=latest)
+        """Descriptions are many, and must not crowd out the hypotheses."""
+        every = [*self._carried.mentions, *mentions]
+        described = [place for place, each in enumerate(every) if each.role == "described"]
+        others = [place for place, each in enumerate(every) if each.role != "described"]
+        kept = sorted([*described[-_MAX_MENTIONS:], *others[-_MAX_MENTIONS:]])
+        self._carried = self._carried._replace(mentions=[every[place] for place in kept])
 
 
 def _cut_at_displays(sentence: Sequence[Unit]) -> tuple[list[list[Unit]], list[Item]]:

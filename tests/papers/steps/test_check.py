@@ -132,3 +132,9 @@ def test_nested_conditionals_count_towards_the_limit_on_macros(tmp_path):
     (tmp_path / "a.tex").write_text(r"\iftrue " * 5000 + r"\[ 1 = 1 \]" + r"\fi " * 5000)
     with pytest.raises(symeht.LimitError):
         check(tmp_path / "a.tex")
+
+
+def test_many_descriptions_leave_an_early_hypothesis_in_force(tmp_path):
+    descriptions = " ".join(f"Let $y_{{{place}}}$ be a bit." for place in range(40))
+    (tmp_path / "a.tex").write_text(rf"Let $x \ge 1$. {descriptions} {descriptions} Then \[ x^2 \ge x. \]")
+    assert check(tmp_path / "a.tex").steps[-1].verdict == "proved"

@@ -74,5 +74,5 @@ def test_the_repair_of_a_threshold_is_the_whole_step(tmp_path):
 
 def test_a_repair_leaves_out_the_long_parts_that_it_keeps(tmp_path):
     term = r"\binom{n}{i} p^i (1 - p)^{n - i}"
-    last_step(tmp_path, rf"\[ p^n + \sum_{{i=0}}^{{n-1}} {term} = \sum_{{i=1}}^{{n}} {term} \]")
-    assert r"`\sum_{i=1}^n \dots` should be `\sum_{i=0}^n \dots`" in repr(check(tmp_path / "a.tex"))
+    (tmp_path / "a.tex").write_text(rf"\[ p^n + \sum_{{i=0}}^{{n-1}} {term} = \sum_{{i=1}}^{{n}} {term} \]")
+    assert r"`\sum_{i=1}^n \dots` should be `\sum_{i=0}^n \dots`" in repr(check(tmp_path / "a.tex", timeout=4))

@@ -252,9 +252,10 @@ def _constants(found: Sequence[Item]) -> dict[Expr, Place]:
 
 
 def _is_about_orders(name: str, statement: Statement) -> bool:
-    """O(n) = o(n²) defines no function O, nor does the definition of Ω(g) as a set. Ω(x) = … may."""
+    """O(n) = o(n²) defines no function O, nor does the definition of Ω(g) as a set. o(x) = x + 1 does."""
     name, rest = name.removeprefix("mathcal_"), spelled(statement.tokens[len(statement.sides[0]) :])
-    return name in ("O", "o") or (name in ORDERS and bool(_ORDER_OR_ITS_DEFINITION.search(rest)))
+    is_a_class = name in ("O", "o") and rest.startswith(r"=\{")
+    return is_a_class or (name in ORDERS and bool(_ORDER_OR_ITS_DEFINITION.search(rest)))
 
 
 def _defined_function(statement: Statement, own: Collection[str]) -> str | None:
