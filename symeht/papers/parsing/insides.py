@@ -27,7 +27,7 @@ def _letters_in(tokens: Sequence[Token], indices: Collection[str]) -> set[str]:
     return {word + "'" if after == "'" and word + "'" in indices else word for word, after in pairwise([*words, ""])}
 
 
-def _without_idle_braces(tokens: Sequence[Token]) -> list[Token]:
+def _with_bare_scripts(tokens: Sequence[Token]) -> list[Token]:
     """x_{k} and x_k are one text."""
     kept: list[Token] = []
     for token in tokens:
@@ -59,7 +59,7 @@ class InsideGrammar(Grammar):
 
     def source_of(self, tokens: Sequence[Token], source: Head = SOURCE) -> Expr:
         """One opaque quantity, which may depend on every index in force."""
-        text = spelled(_without_idle_braces(tokens)).replace(TEXT, "")
+        text = spelled(_with_bare_scripts(tokens)).replace(TEXT, "")
         if _MAY_BE_INDEFINITE.search(text):
             source = INDEFINITE_SOURCE
         # In braces of their own, these are not taken for the brackets and slots of a template.

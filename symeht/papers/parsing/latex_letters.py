@@ -10,6 +10,7 @@ from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
 
 LETTERS = commands(" ".join(GREEK.values()) + " ell varepsilon varphi vartheta varrho")
 FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr mathfrak")
+BOLD_FONTS = ("mathbf", "boldsymbol")  # as they stand in a name
 ACCENTS = commands("hat bar tilde widehat widetilde overline underline acute grave check breve")
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
 SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
@@ -61,7 +62,7 @@ def is_digit(word: str) -> bool:
 
 def is_bold(name: str) -> bool:
     """Under any accent."""
-    return "mathbf" in name or "boldsymbol" in name
+    return any(font in name for font in BOLD_FONTS)
 
 
 def starts_name(word: str) -> bool:

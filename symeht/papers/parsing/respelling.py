@@ -102,8 +102,10 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield from _sum_over_pairs(ahead)
         elif first.text in (r"\ln", r"\log") and (match := _POSITIVE_LOGARITHM.match(spelled(ahead[1:5]))):
             yield from _logarithm_from_one(ahead, _length(ahead[1:], match[0]) + 1)
-        elif first.text in (*FONTS, "1", "I") and _INDICATOR.match(spelled(ahead[:5])) and not last.isdigit():
-            yield from _indicator(ahead)
+        elif (
+            first.text in (*FONTS, "1", "I") and not last.isdigit() and (match := _INDICATOR.match(spelled(ahead[:5])))
+        ):
+            yield from _indicator(ahead, _length(ahead, match[0]))
         elif is_letter(first.text) and (first.spaced or not (len(last) == 1 and last.isalpha())):
             yield from _word(ahead)
     except ReadError:
@@ -182,12 +184,10 @@ def _code(ahead: Sequence[Token]) -> Iterator[Respelling]:
         yield Respelling(inside, end + 1)
 
 
-def _indicator(ahead: Sequence[Token]) -> Iterator[Respelling]:
-    match = _INDICATOR.match(spelled(ahead[:5]))
-    if match is None:
-        return
+def _indicator(ahead: Sequence[Token], length: int) -> Iterator[Respelling]:
+    """`length` is that of its letter."""
     cursor = Cursor(ahead)
-    cursor.place = length = _length(ahead, match[0])
+    cursor.place = length
     letter = _typed(r"\mathbb{1}", ahead[0])
     if cursor.accept("_"):
         event = argument(cursor)

@@ -22,11 +22,11 @@ from symeht.expressions.uninterpreted import (
     outer_symbols,
 )
 from symeht.papers.parsing.grammar import Names
+from symeht.papers.parsing.latex_letters import BOLD_FONTS, is_bold
 from symeht.papers.steps.claim import Claim
 from symeht.papers.steps.reading.scope import Scope
 
 _WITH_A_LETTER = (FAMILY, UPPER_INDEX, UPPER_INDEX_IN_BRACKETS, APPLIED, *OF_RANDOM_VARIABLES)
-_BOLD = re.compile("mathbf|boldsymbol")
 
 
 def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
@@ -82,7 +82,7 @@ def _non_scalars_in(expr: Expr, letters: Collection[str], functions: Collection[
         first, *others = _names_in(quantity)
         names.add(first)
         found |= {name for name in others if _letter(name) in letters and _is_capital(_letter(name))}
-    return found | {name for name in names if name in letters or _letter(name) in letters or _BOLD.search(name)}
+    return found | {name for name in names if name in letters or _letter(name) in letters or is_bold(name)}
 
 
 def _letter(name: str) -> str:
@@ -109,6 +109,6 @@ def _names_in(quantity: Expr) -> list[str]:
 
 def _names_in_source(source: Expr) -> list[str]:
     words = [word.lstrip("\\") for word in re.findall(r"\\[A-Za-z]+|[A-Za-z]", source.args[0].name)] or [""]
-    if _BOLD.fullmatch(words[0]) and words[1:]:
+    if words[0] in BOLD_FONTS and words[1:]:
         return words[1:] if words[1] in ("E", "P") else [f"{words[0]}_{words[1]}", *words[1:]]
     return words

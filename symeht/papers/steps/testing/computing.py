@@ -19,12 +19,12 @@ from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT
 from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import INDEXED, name_of
 from symeht.papers.steps.testing.naming import Formula, Naming
+from symeht.papers.steps.testing.roles import SET_OPERATIONS
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, World
 
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
 _MAX_UNFOLDING = 24
-_SETS = (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE, opaque.COMPLEMENT, opaque.LISTED_SET)
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
 TOO_LONG = "testing it takes too long"
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
@@ -286,7 +286,7 @@ class ImpossibleConditionError(UndefinedError):
 
 def _is_no_number(argument: Expr) -> bool:
     """As those of f(X ∪ {v}) and of H(X | Y) are not. Each is then given some number."""
-    return argument.head in (*_SETS, opaque.GIVEN) or argument.head.is_condition
+    return argument.head in (*SET_OPERATIONS, opaque.LISTED_SET, opaque.GIVEN) or argument.head.is_condition
 
 
 def entries_of(value: Object) -> list[Value]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import EXP, MUL, POW, inverse
 from symeht.expressions.tree import Expr, node, ordered, rewritten, subtrees, symbol, symbols_in
+from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.testing.letters import base_letter, name_of
 from symeht.papers.steps.testing.roles import SIZES, Roles
 
@@ -63,7 +64,7 @@ def with_ordinary_orders(expr: Expr) -> Expr:
 
 
 def _in_order_terms(*sides: Expr) -> frozenset[Expr]:
-    return symbols_in(*(part for side in sides for part in subtrees(side) if part.head in ORDERS))
+    return symbols_in(*(term for side in sides for term in orders_in(side)))
 
 
 def _is_small(letter: Expr, roles: Roles) -> bool:

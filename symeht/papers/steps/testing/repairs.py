@@ -12,6 +12,7 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
 from symeht.expressions.tree import ZERO, Expr, call, simplified, subtrees
+from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
@@ -64,18 +65,23 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
         return _repair_beside_orders(step) or repair_in_the_limit(step, attempts.trials)
     # Between E[X] and a formula stands a fact about the law of X, and a change can only fit by hiding X.
     needs_a_law = step.left.isdisjoint(step.random) != step.right.isdisjoint(step.random)
+    plainest, _ = attempts.plainest
+    gaps = {
+        trial: step.gap_in(trial)
+        for trial in attempts.trials
+        if (trial.interpretation.is_for_repairs or trial is plainest)
+        and (trial.interpretation.definitions or not needs_a_law)
+    }
     trials = [
         trial
-        for trial in attempts.trials
-        if (trial.interpretation.is_for_repairs or trial is attempts.plainest[0])
-        and (trial.interpretation.definitions or not needs_a_law)
-        and step.gap_in(trial) <= _MAX_NEW
+        for trial, gap in gaps.items()
+        if gap <= _MAX_NEW
         and not _has_impossible_event(step, trial)
         and not _gives_another_value(step, trial)  # A + B = 3 is no slip for the A + B = 4 of an earlier example
     ]
     with at_most(_SECONDS):
         candidates = step.edited_copies() if trials else []
-        for trial in sorted(trials, key=lambda each: (each is not step.plain, step.gap_in(each)))[:_MAX_TRIALS]:
+        for trial in sorted(trials, key=lambda each: (each is not step.plain, gaps[each]))[:_MAX_TRIALS]:
             for copy, edit in candidates:
                 if _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit):
                     return _by_edit(copy, edit)
@@ -101,9 +107,8 @@ def repair_in_the_limit(step: Subject, trials: Sequence[Trial]) -> Repair | None
     if not _has_main_part(step.relation.rhs) or len(step.left ^ step.right) > _MAX_NEW or step.is_one_sided:
         return None
     with at_most(_SECONDS):
-        copies = [
-            (copy, edit) for copy, edit in step.edited_copies() if _order_terms(copy) == _order_terms(step.relation)
-        ]
+        own = _order_terms(step.relation)
+        copies = [(copy, edit) for copy, edit in step.edited_copies() if _order_terms(copy) == own]
         for trial in (each for each in trials if step.is_main(each)):
             if not trial.tally(step.relation, 3).always_fails:
                 continue
@@ -120,7 +125,7 @@ def _has_main_part(side: Expr) -> bool:
 
 
 def _order_terms(relation: Relation) -> set[Expr]:
-    return {part for side in (relation.lhs, relation.rhs) for part in subtrees(side) if part.head in ORDERS}
+    return {*orders_in(relation.lhs), *orders_in(relation.rhs)}
 
 
 def repair_without_guesses(step: Subject) -> Repair | None:

@@ -49,7 +49,7 @@ OVER_SETS = (
     opaque.MINIMISER,
     *OVER_EVENTS,
 )
-_OF_SETS = (opaque.COMPLEMENT, opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
+SET_OPERATIONS = (opaque.COMPLEMENT, opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
 
 
@@ -235,7 +235,7 @@ def _note_events(roles: Roles, parts: Sequence[Expr]) -> None:
             conditions.update(items_of(given))
         else:
             numbers.update(map(name_of, (subject, *items_of(given))))
-    roles.events.update(arg for part in parts if part.head in _OF_SETS for arg in part.args)
+    roles.events.update(arg for part in parts if part.head in SET_OPERATIONS for arg in part.args)
     roles.events |= {each for each in conditions if name_of(each) not in numbers or not name_of(each)}
 
 

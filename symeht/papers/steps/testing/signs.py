@@ -107,13 +107,13 @@ def _other_sizes(attempts: Attempts) -> Sign | None:
 def _needless_guess(attempts: Attempts) -> Sign | None:
     """It holds only by a guess, and with one small change it holds without any."""
     step = attempts.step
-    fails = attempts.tallies[0].failures if step.is_equation else attempts.tallies[0].always_fails
-    if attempts.success and step.has_orders:
-        return _needless_guess_in_the_limit(step, attempts.success)
-    if not fails or attempts.success is None:
+    if attempts.success is None:
         return None
+    if step.has_orders:
+        return _needless_guess_in_the_limit(step, attempts.success)
+    fails = attempts.tallies[0].failures if step.is_equation else attempts.tallies[0].always_fails
     guess = attempts.success.interpretation
-    if _may_be_set_up(guess, step.plain.interpretation):
+    if not fails or _may_be_set_up(guess, step.plain.interpretation):
         return None
     if not step.is_equation:
         turned = with_sign(step.relation, REVERSED[step.relation.sign])
