@@ -107,11 +107,12 @@ class SpecialReading(NamedTuple):
 
 
 class Miscopy(NamedTuple):
-    """A piece of the right side that differs in one token from a piece before it, and is new in the paper."""
+    """A piece of the right side that would be far more usual in the paper with one token changed."""
 
     written: str  # in LaTeX
     original: str
     mended: Relation
+    odds: float  # that it is a slip, by the text alone and as a natural logarithm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +138,7 @@ class Claim:
     is_restatement: bool = False  # its left side is a name that an earlier equation may have defined
     before: Relation | None = None  # the neighbouring links of its chain
     after: Relation | None = None
-    miscopy: Miscopy | None = None
+    miscopies: tuple[Miscopy, ...] = ()  # the likeliest first
     objection: str = ""  # why its inequality may point the wrong way, by the other signs in the paper
     log_base: Expr | None = None  # if the paper says which it uses
     is_log_base_stated: bool = False  # by a directive; otherwise it is a guess from the words

@@ -16,7 +16,7 @@ from symeht.papers.steps.reading.approximations import in_the_limit
 from symeht.papers.steps.reading.connectives import Obligation, is_in_implication
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
-from symeht.papers.steps.reading.miscopies import miscopy_in
+from symeht.papers.steps.reading.miscopies import miscopies_in
 from symeht.papers.steps.reading.name_doubts import with_doubts_about_names
 from symeht.papers.steps.reading.phrases import Phrases
 from symeht.papers.steps.reading.restatements import may_set_anew
@@ -200,7 +200,7 @@ class PaperStatement:
             paper=context,
             rounding=self._rounding(link),
             in_the_limit=in_the_limit(relation, link.token.text),
-            miscopy=self._miscopy(link),
+            miscopies=() if self._is_inline else tuple(self._miscopies(link)),
             objection=self._overview.directions.objection_to(link.token, self._written),
             bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),
             inline=self._is_inline,
@@ -251,14 +251,11 @@ class PaperStatement:
                 return Rounding(difference(blurred.lhs, blurred.rhs), _ROUNDING_ERROR)
         return None
 
-    def _miscopy(self, link: UnreadLink) -> Miscopy | None:
-        if self._is_inline:
-            return None
-        if change := miscopy_in(link.right, link.left, self._overview.phrases, is_equation=link.sign == "="):
+    def _miscopies(self, link: UnreadLink) -> Iterator[Miscopy]:
+        for change in miscopies_in(link.right, link.left, self._overview.phrases):
             with suppress(ReadError):
                 mended = link._replace(right=change.mended).read(replace(self.names, guesses=[]))
-                return Miscopy(change.written, change.original, self._scope.with_model_rate(mended))
-        return None
+                yield Miscopy(change.written, change.original, self._scope.with_model_rate(mended), change.odds)
 
     def _restated(self, defined: DefinedName, claim: Claim) -> Claim:
         """`X = …` for an X that is known is a claim. If it fails, the author may have meant a new X."""

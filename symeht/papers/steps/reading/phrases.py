@@ -1,15 +1,17 @@
-"""The formulas of a paper as runs of words, so that one can ask how usual a phrase is and where else it stands."""
+"""The formulas of a paper as runs of words, so that one can ask how usual a phrase is."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from symeht.papers.parsing.latex_letters import FONTS
 from symeht.papers.tex_source.tokens import Token
 
 START, END, END_OF_SCRIPT = "(start)", "(end)", "(end of a script)"
-MAX_PHRASE = 5  # words
-_MAX_PLACES = 200  # that are kept of each pair of words, so that time grows linearly with the paper
+_MAX_CONTEXT = 14  # words on either side of a piece
+_MAX_PHRASE = 2 * _MAX_CONTEXT + 2
+_FIRST_CODE, _PAST_ALL_CODES = 0x100, chr(0x10FFFF)
 _ALIKE = {"[": "(", "]": ")"}
 
 Words = tuple[str, ...]
@@ -41,18 +43,42 @@ def printed(tokens: Sequence[Token]) -> Printed:
 
 
 class Phrases:
+    """A phrase is a string with one character for each word, so that it is quick to cut and to look up."""
+
     def __init__(self, formulas: Iterable[Sequence[Token]]) -> None:
-        self._counts = Counter[Words]()
-        self._after: defaultdict[Words, list[tuple[Words, int]]] = defaultdict(list)
-        for words in (printed(formula).words for formula in formulas):
-            for length in range(2, MAX_PHRASE + 1):
-                self._counts.update(words[start : start + length] for start in range(len(words) - length + 1))
-            for place in range(2, len(words)):
-                self._after[words[place - 2 : place]].append((words, place))
+        self._codes: defaultdict[str, str] = defaultdict(lambda: chr(_FIRST_CODE + len(self._codes)))
+        texts = [self.phrase(printed(formula).words) for formula in formulas]
+        self._from_each_word = sorted(text[at : at + _MAX_PHRASE] for text in texts for at in range(len(text)))
 
-    def count(self, phrase: Words) -> int:
-        return self._counts[phrase]
+    def phrase(self, words: Words) -> str:
+        return "".join(self._codes[word] for word in words)
 
-    def places_after(self, pair: Words) -> list[tuple[Words, int]]:
-        """Formulas that have these two words, each with the place where it goes on from them."""
-        return self._after.get(pair, [])[:_MAX_PLACES]
+    def count(self, phrase: str) -> int:
+        return bisect_left(self._from_each_word, phrase + _PAST_ALL_CODES) - bisect_left(self._from_each_word, phrase)
+
+
+class Context(NamedTuple):
+    """How many words beside a piece are found together with it; -1 if it is not found so."""
+
+    longest: int
+    on_both_sides: int  # with at least one before it and one after it
+
+
+def context_of(piece: str, ahead: str, behind: str, is_found: Callable[[str], bool]) -> Context:
+    """
+    >>> context_of("x", "ab", "cd", lambda phrase: phrase in "bxc, and xcd")
+    Context(longest=2, on_both_sides=2)
+    """
+    longest = on_both_sides = -1
+    after = 0
+    while after < min(len(behind), _MAX_CONTEXT) and is_found(piece + behind[: after + 1]):
+        after += 1
+    for before in range(min(len(ahead), _MAX_CONTEXT) + 1):
+        while after >= 0 and not is_found(ahead[len(ahead) - before :] + piece + behind[:after]):
+            after -= 1
+        if after < 0:
+            break
+        longest = max(longest, before + after)
+        if before and after:
+            on_both_sides = max(on_both_sides, before + after)
+    return Context(longest if piece else on_both_sides, on_both_sides)

@@ -65,7 +65,7 @@ def _of_approximation(step: Subject) -> Diagnosis:
 def _of_thresholds(claim: Claim) -> Diagnosis | None:
     if (thresholds := thresholds_in(claim.relation)) is None:
         return None
-    found = _diagnosis(Subject(replace(claim, relation=thresholds.relation, before=None, after=None, miscopy=None)))
+    found = _diagnosis(Subject(replace(claim, relation=thresholds.relation, before=None, after=None, miscopies=())))
     if found.status == Status.SUSPECT and found.repair and claim.relation.sign == "=":
         reason = f"its thresholds differ; {found.reason}"
         return replace(found, reason=reason, repair=thresholds.put_back(found.repair))

@@ -203,7 +203,7 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     """A fact such as f(t + 1) = f(t), or a = b, is also one change away from an identity."""
     if edit.kind is EditKind.OPERATION and any(side.has(opaque.TRANSPOSE) for side in step.sides):
         return True  # that a matrix is orthogonal
-    if step.claim.is_restatement and not _is_identity(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
+    if step.claim.is_restatement and not is_identity(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
         return True  # that the name has a new formula
     if not edit.is_in_index and edit.kind is not EditKind.LETTER:
         return False
@@ -214,8 +214,8 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     if edit.kind is EditKind.LETTER and not edit.removed.is_symbol:  # that a_i = b_i, unless that side has both
         return edit.added.args[0] not in families_of(_edited_side(step.relation, copy))
     if edit.kind is EditKind.LETTER and _is_substitution(step.relation, copy, edit):
-        return _is_identity(copy) or base_letter(edit.removed) == base_letter(edit.added)
-    return _is_identity(copy) and step.rest.lhs.size + step.rest.rhs.size < _SMALL_STEP
+        return is_identity(copy) or base_letter(edit.removed) == base_letter(edit.added)
+    return is_identity(copy) and step.rest.lhs.size + step.rest.rhs.size < _SMALL_STEP
 
 
 def _edited_side(relation: Relation, copy: Relation) -> Expr:
@@ -223,7 +223,7 @@ def _edited_side(relation: Relation, copy: Relation) -> Expr:
     return relation.lhs if copy.rhs is relation.rhs else relation.rhs
 
 
-def _is_identity(equation: Relation) -> bool:
+def is_identity(equation: Relation) -> bool:
     with suppress(ArithmeticError, TypeError):
         return simplified(equation.lhs) - simplified(equation.rhs) is ZERO
     return False

@@ -16,6 +16,7 @@ from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.repairs import (
     Repair,
+    is_identity,
     repair_in_the_limit,
     repair_of_equation,
     repair_of_undefined,
@@ -28,7 +29,7 @@ from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, Witness, w
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
-_MAX_NEW_IN_COPY = 4  # ingredients that only one side has; with more, an inequality is no mere copy
+_EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.5, 3.3  # of a miscopy
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
@@ -46,10 +47,8 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
     repair = repair_of_equation(attempts) if step.is_equation else None
     if repair:
         yield Sign(0.9, "one small change makes it hold", repair)
-    if miscopy := step.claim.miscopy:
-        is_mended = passing(step, miscopy.mended) is not None
-        if is_mended or step.is_equation or len(step.left ^ step.right) <= _MAX_NEW_IN_COPY:
-            yield _miscopy_sign(miscopy, is_mended)
+    if sign := _miscopy(step, is_repaired=repair is not None):
+        yield sign
     if any(step.ingredients(middle) <= step.ingredients(ends.lhs + ends.rhs) for middle, ends in step.detours()):
         yield Sign(0.85, "the chain holds without this line")
     if index := _stray_index(step):
@@ -72,6 +71,8 @@ def signs_without_a_value(attempts: Attempts) -> Iterator[Sign]:
     is_undefined = attempts.tallies[0].obstacle == NO_VALUE and step.is_equation and not step.has_orders
     if is_undefined and (repair := repair_of_undefined(step)):
         yield Sign(0.7, "one small change gives it a value, and makes it hold", repair, _UNDEFINED)
+    elif miscopy := next((each for each in step.claim.miscopies if each.odds > _EVEN_ODDS and _mends(step, each)), None):
+        yield _miscopy_sign(miscopy, is_mended=True)._replace(witness=_UNDEFINED)
 
 
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
@@ -81,8 +82,8 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield tie
     elif step.claim.objection and (not is_plain or attempts.may_be_due_to_sizes):
         yield Sign(0.5, step.claim.objection)
-    elif step.claim.miscopy and _is_better_mended(attempts, step.claim.miscopy):
-        yield _miscopy_sign(step.claim.miscopy, is_mended=True)
+    elif miscopy := next((each for each in step.claim.miscopies if _is_better_mended(attempts, each)), None):
+        yield _miscopy_sign(miscopy, is_mended=True)
     elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
         yield sign
 
@@ -164,16 +165,32 @@ def _has_huge_n(world: FailingWorld) -> bool:
 def _is_better_mended(attempts: Attempts, miscopy: Miscopy) -> bool:
     """Whether the step holds with fewer guesses, or for more values, once a miscopy is put right."""
     step = attempts.step
-    if (mended := passing(step, miscopy.mended)) is None:
+    if miscopy.odds < _GOOD_ODDS or (mended := passing(step, miscopy.mended)) is None:
         return False
     if attempts.has_failed:
         return len(mended.trials) < len(attempts.trials)
     return step.is_equation and attempts.a_failure() is not None and mended.a_failure() is None
 
 
+def _miscopy(step: Subject, is_repaired: bool) -> Sign | None:
+    """Without a mended step that holds, it takes better odds. Estimates change their terms more freely."""
+    miscopies = step.claim.miscopies
+    if not is_repaired and (mending := next((each for each in miscopies if _mends(step, each)), None)):
+        return _miscopy_sign(mending, is_mended=True)
+    if miscopies and miscopies[0].odds > (_GOOD_ODDS if step.is_equation else _LONG_ODDS):
+        return _miscopy_sign(miscopies[0], is_mended=False)
+    return None
+
+
+def _mends(step: Subject, miscopy: Miscopy) -> bool:
+    """Many changes make an inequality hold, and one undoes a fact such as a = b. So these take better odds."""
+    is_easy = not step.is_equation or is_identity(miscopy.mended)
+    return (not is_easy or miscopy.odds > _GOOD_ODDS) and passing(step, miscopy.mended) is not None
+
+
 def _miscopy_sign(miscopy: Miscopy, is_mended: bool) -> Sign:
-    written, original, mended = miscopy
-    reason = f"`{written}` stands nowhere else, and looks like a copy of `{original}`"
+    written, original, mended, _ = miscopy
+    reason = f"`{written}` is unusual in this paper, and looks like a copy of `{original}`"
     return Sign(0.9, reason, Repair(mended, f"`{written}` should be `{original}`")) if is_mended else Sign(0.4, reason)
 
 
