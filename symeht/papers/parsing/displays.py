@@ -55,6 +55,7 @@ class Statement:
     remarks: list[Remark] = field(default_factory=list)
     may_share_conditions: bool = False  # another part of the display may be a condition of it
     doubt: str = ""  # why its rows may belong together in another way
+    guess: str = ""  # why TeX may typeset something else here
     problem: ReadError | None = None
 
     @property

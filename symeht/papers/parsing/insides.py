@@ -50,8 +50,11 @@ class InsideGrammar(Grammar):
         # An index that became part of a name, as in \hat{k}, would make the node look constant along its sum.
         indices = {*self.bound, *(part.args[1].name for part in subtrees(value) if part.head.binds)}
         mentioned = _letters_in(tokens, indices).intersection(self.bound)
-        if not {symbol(index) for index in mentioned} <= value.symbols:
-            return self.source_of(tokens, source)
+        if hidden := sorted(index for index in mentioned if symbol(index) not in value.symbols):
+            letters = {part.name for part in subtrees(value) if part.head is CALL}
+            if not self.may_guess or not letters.issuperset(hidden):
+                return self.source_of(tokens, source)
+            self.guess(f"{hidden[0]} is taken to run over families", tokens[0])  # as in \sum_x \sum_i x_i
         return value
 
     def source_from(self, start: int, source: Head = SOURCE) -> Expr:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from symeht.expressions import uninterpreted
 from symeht.expressions.arithmetic import MUL, difference
-from symeht.expressions.tree import Expr, Head, node, substituted, symbol
+from symeht.expressions.tree import CALL, Expr, Head, node, substituted, subtrees, symbol
 from symeht.expressions.uninterpreted import SUCH_THAT, UNSTATED, as_list
 from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_events import EventGrammar
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.parsing.subscripts import inside_norm, several_indices, term_ahead
-from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.cleaning import TEXT, argument
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands, spelled
 
 _OVER_SETS = {
@@ -37,6 +37,7 @@ _ARROWS = commands("to rightarrow downarrow searrow")
 _LIMITS = {r"\lim": uninterpreted.LIMIT, r"\limsup": uninterpreted.UPPER_LIMIT, r"\liminf": uninterpreted.LOWER_LIMIT}
 BINDERS = frozenset([*_OVER_SETS, *_LIMITS, r"\int"])
 _FUNCTIONS = ("f", "g", "h")
+_MEASURES = ("F", "G", "P", "Q", *commands("mu nu pi rho lambda sigma"))
 _BETWEEN_CONDITIONS = (",", ";", ":", r"\mid")
 _DIFFERENTIALS = (["d"], [r"\mathrm", "{", "d", "}"], [r"\mathrm", "d"], [r"\partial"])
 _DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?")
@@ -87,7 +88,22 @@ class BinderGrammar(EventGrammar):
             with suppress(ReadError):
                 members = node(uninterpreted.INTEGER_RANGE, self.reader_of(sides[1]).whole_expression(), upper)
                 binding = _Binding(_OVER_SETS[operator], self._variable(sides[0]), (members,))
+        if binding is None and self.may_guess and operator in _OVER_SETS and upper is None:
+            binding = self._over_unread_set(operator, below)
         return self._with_term(start, binding)
+
+    def _over_unread_set(self, operator: str, below: list[Token]) -> _Binding | None:
+        r"""From S \subseteq V or 1 \le k_1 < \dots < k_m. The first name that the term has too is the variable."""
+        term = spelled(term_ahead(self.tokens[self.place :]))
+        for place in (at for at, token in enumerate(below) if starts_name(token.text)):
+            with suppress(ReadError):
+                cursor = Cursor(below[place:])
+                name = take_name(cursor)
+                is_new = name.text not in (*self.bound, *self.names.values) and not name.has_formula_below
+                if is_new and not name.token.text.startswith(TEXT) and spelled(cursor.tokens[: cursor.place]) in term:
+                    self.guess(f"{name.text} is taken to run over some set", name.token)
+                    return _Binding(_OVER_SETS[operator], symbol(name.text), (self.source_of(below),))
+        return None
 
     def _implicit_index(self) -> list[Token]:
         r"""The i of \sum p_i^2."""
@@ -156,7 +172,8 @@ class BinderGrammar(EventGrammar):
             last = last.args[-1]
         # A last factor without the variable may stand after the operator's term. A subscript may be no variable.
         if binding.variable not in last.symbols and not binding.is_function:
-            if not self.may_guess or (binding.variable not in term.symbols and UNSTATED in binding.others):
+            names = term.symbols | {symbol(part.name) for part in subtrees(term) if part.head is CALL and not part.tex}
+            if not self.may_guess or (binding.variable not in names and UNSTATED in binding.others):
                 return self.source_from(start)
             self.guess(f"{self.tokens[start].text} is taken to act on the whole product", self.tokens[start])
         return self.parsed_or_source(start, lambda: node(binding.head, term, binding.variable, *binding.others))
@@ -243,6 +260,7 @@ class BinderGrammar(EventGrammar):
         return listed
 
     def _integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
+        self._spell_out_measure()
         self._lower_differential()
         self._put_differential_last()
         first, differential = self.place, self._closing_differential()
@@ -264,7 +282,8 @@ class BinderGrammar(EventGrammar):
                 lower = self.reader_of(below[2:] if is_named else below).whole_expression()
                 return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
             if below:
-                return node(uninterpreted.INTEGRAL_OVER, term, variable, self.set_of(below))
+                region = split_at(below, [r"\in"])[-1]
+                return node(uninterpreted.INTEGRAL_OVER, term, variable, self.set_of(region if self.may_guess else below))
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
@@ -279,6 +298,22 @@ class BinderGrammar(EventGrammar):
         self.guess(f"{variable.name} is taken for the variable of the integral", self.tokens[start])
         ends = self.reader_of(below).whole_expression(), upper
         return self._with_term(start, _Binding(uninterpreted.INTEGRAL, variable, ends))
+
+    def _spell_out_measure(self) -> None:
+        r"""d\mu(x) and \mu(dx) become \mu'(x) dx."""
+        for place in range(self.place, len(self.tokens)) if self.may_guess else ():
+            words = [token.text for token in self.tokens[place : place + 5]]
+            if len(words) < 5 or words[4] != ")" or not is_letter(words[3]):
+                continue
+            if words[0] == "d" and words[2] == "(" and words[1] in _MEASURES:
+                differential, measure, opener, variable, closer = self.tokens[place : place + 5]
+            elif words[1:3] == ["(", "d"] and words[0] in _MEASURES:
+                measure, opener, differential, variable, closer = self.tokens[place : place + 5]
+            else:
+                continue
+            self.guess("the measure is taken to have a density", measure)
+            density = [measure, measure._replace(text="'"), opener._replace(spaced=False), variable, closer]
+            self.tokens[place : place + 5] = [*density, differential, variable]
 
     def _put_differential_last(self) -> None:
         r"""\int dx f(x) becomes \int f(x) dx."""

@@ -316,7 +316,7 @@ class NameGrammar(InsideGrammar):
         self.take()
         above = argument(self)
         is_inverse = name.base in _FUNCTION_LETTERS and spelled(above) == "-1" and self.peek() == "("
-        inside = self.take_group() if is_inverse or self._is_application() else None
+        inside = self.take_group() if is_inverse or self._is_application() or self._takes_arguments(name) else None
 
         def parse() -> Expr:
             if len(above) > 2 and (above[0].text, above[-1].text) == ("(", ")"):
@@ -326,6 +326,18 @@ class NameGrammar(InsideGrammar):
             return value if inside is None else node(APPLIED, value, self.operand_of(inside))
 
         return self.parsed_or_source(start, parse)
+
+    def _takes_arguments(self, name: Name) -> bool:
+        """Of a name with an upper index: a list comes next, or a shifted time such as the t - 1 of A^j(t - 1)."""
+        if not self.may_guess or self.peek() != "(" or self.token().spaced:
+            return False
+        start = self.place
+        inside, self.place = self.take_group(), start
+        is_shifted = re.fullmatch(r"[tsk][+-]\d", spelled(inside)) and not _stands_alone_in(name, inside)
+        if len(split_at(inside, [","])) == 1 and not (is_shifted and name.text in self.names.applied):
+            return False
+        self.guess(f"{name.text} is taken for a function", name.token)
+        return True
 
     # Operators and unknown functions.
 

@@ -2,11 +2,11 @@ r"""\sum, \prod, \max and \min over a range of integers. Over anything else they
 
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, negated
+from symeht.expressions.arithmetic import ADD, MUL, POW, negated, terms_of
 from symeht.expressions.conditions import AND, RELATIONS, TRUE, cases, integer, is_relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, PRODUCT, SUM
-from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, number, symbol
+from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number, symbol
 from symeht.expressions.uninterpreted import outer_symbols
 from symeht.papers.parsing.brackets import depths, nesting
 from symeht.papers.parsing.grammar import is_constant
@@ -92,7 +92,8 @@ class RangeGrammar(BinderGrammar):
 
     def _counting_up(self, limits: _Limits, operator: Token) -> _Limits:
         r"""\sum_{i=n}^{1} is empty to some, and counts down to others."""
-        if limits.upper in (ZERO, ONE) and limits.lower.is_symbol:
+        is_from_a_size = self.may_guess and terms_of(limits.lower)[0] is symbol("n") and limits.upper in (ZERO, ONE, TWO)
+        if is_from_a_size or (limits.upper in (ZERO, ONE) and limits.lower.is_symbol):
             self.guess("this range may be empty or count down: put the smaller limit below", operator)
             return limits._replace(lower=limits.upper, upper=limits.lower)
         if limits.lower.is_rational and not limits.lower.is_integer and operator.text in BIG:

@@ -17,7 +17,7 @@ from symeht.papers.parsing.spellings import spellings
 from symeht.papers.tex_source.cleaning import CONNECTIVES, GAP, ROW, TEXT, argument, cleaned
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
-from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, spelled
+from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, at_face_value, spelled
 
 # In the text that the patterns see, §7 stands for the inline formula that is item 7, and ¤7 for a display.
 _LIST = r"(?P<names>§\d+(?:\s*(?:,|and|, and)\s*§\d+)*)"
@@ -172,13 +172,13 @@ def _is_definite(found: Sequence[Item], place: int) -> bool:
 
 
 def _plain(item: Item) -> list[Token]:
-    tokens = item.tokens
+    tokens, _ = at_face_value(item.tokens)
     if item.kind == "directive":
         words = item.token.text.removeprefix(DIRECTIVE).strip().partition(" ")[2]
         tokens = latex_tokens(re.sub(r"(?<!\\)\b(in|pi)\b", r"\\\1", words))
     with suppress(ReadError):
         return cleaned(tokens)
-    return list(tokens)
+    return tokens
 
 
 def _uses(tokens: list[Token]) -> Iterator[_Use]:

@@ -18,6 +18,10 @@ _FAMILIAR = {
     **dict.fromkeys(commands("tr Tr trace"), r"\mathrm{tr}"),
     **dict.fromkeys(commands("vec Vec overrightarrow"), r"\boldsymbol"),
     **{f"\\var{name}": f"\\{name}" for name in GREEK.values() if name[0].isupper()},
+    **dict.fromkeys(commands("bigO bigo BigO bigOh Oh"), "O"),
+    **dict.fromkeys(commands("smallO smallo littleo littleO"), "o"),
+    **dict.fromkeys(commands("indic ind Ind indicator"), r"\mathbb{1}"),
+    r"\colon": ":",
     r"\eps": r"\varepsilon",
     r"\dd": r"\mathrm{d}",
     r"\half": r"\frac{1}{2}",
@@ -44,6 +48,7 @@ _OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
 _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
 _PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
+_DOTTED = {r"\dot": "'", r"\ddot": "''"}
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 _REACH = 60  # tokens that one spelling may have
 
@@ -84,6 +89,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling([first, ahead[2], first, ahead[3]], 5)
         elif last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
             yield Respelling([first, *_typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
+        elif first.text in _DOTTED and not is_argument:
+            yield from _dot_as_prime(ahead)
         elif first.text == "#":
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
@@ -136,6 +143,13 @@ def _accent_on_a_member(ahead: Sequence[Token]) -> Iterator[Respelling]:
         letter, *subscript = inside.tokens
         if cursor.peek() != "_":
             yield Respelling([ahead[0], letter, *subscript], cursor.place + 1)
+
+
+def _dot_as_prime(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    cursor = Cursor(ahead[1:])
+    name = argument(cursor)
+    if name and starts_name(name[0].text):
+        yield Respelling([*name, *_typed(_DOTTED[ahead[0].text], ahead[0])], cursor.place + 1)
 
 
 def _typed(text: str, place: Token) -> list[Token]:

@@ -42,7 +42,7 @@ _IGNORED = commands(
 _IGNORED_WITH_ARGUMENT = commands("label index mspace hspace vspace phantom hphantom vphantom color noalign")
 _WRAPPERS = commands(
     "mathrel mathbin mathopen mathclose mathinner mathop mathord "
-    "smash lefteqn mathclap mathllap mathrlap Aboxed shoveleft shoveright"
+    "smash lefteqn mathclap mathllap mathrlap Aboxed shoveleft shoveright mathlarger mathsmaller medmath"
 )
 _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")} | {r"\sc": r"\mathrm"}
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
@@ -62,7 +62,7 @@ _SAME = {
     **dict.fromkeys(commands("dbinom tbinom"), r"\binom"),
     **dict.fromkeys(commands("times ast"), r"\cdot"),
     **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm"), r"\dots"),
-    **dict.fromkeys(commands("coloneq triangleq defeq"), r"\coloneqq"),
+    **dict.fromkeys(commands("coloneq triangleq defeq eqdef"), r"\coloneqq"),
     **dict.fromkeys(commands("land wedge"), "and"),
     **dict.fromkeys(commands("lor vee"), "or"),
     **dict.fromkeys(commands("implies Longrightarrow"), IMPLIES),
@@ -70,6 +70,7 @@ _SAME = {
     **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow"), IFF),
     r"\bm": r"\boldsymbol",
     r"\neq": r"\ne",
+    r"\dag": r"\dagger",
     **dict.fromkeys(commands("lt ngeq"), "<"),
     **dict.fromkeys(commands("gt nleq"), ">"),
     **dict.fromkeys(commands("div slash"), "/"),
@@ -162,6 +163,8 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
             cursor.take()
             if before in ("^", "_"):  # an empty script
                 out.pop()
+        elif (word, cursor.peek(), cursor.peek(1)) == (":", "&", "="):
+            out += [cursor.take(), cursor.take()._replace(text=r"\coloneqq")]
         elif (before, word) in _PAIRS:
             out[-1] = out[-1]._replace(text=_PAIRS[before, word])
         elif word not in _IGNORED:
@@ -386,7 +389,7 @@ def _operator_letter(cursor: Cursor) -> list[Token]:
 def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]:
     r"""What \stackrel, \overset or \underset makes: limits of an operator, a definition, or a sign with a note."""
     first, text = base[0].text if base else "", spelled(mark)
-    if first in commands("sum prod max min sup inf lim"):
+    if first in commands("sum prod max min sup inf lim argmax argmin"):
         script = (command._replace(text=word) for word in ("_" if command.text == r"\underset" else "^", "{", "}"))
         sign, opener, closer = script
         return [*base, sign, opener, *mark, closer]

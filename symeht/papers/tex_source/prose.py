@@ -261,7 +261,8 @@ def _explanations(after: Sequence[Unit]) -> list[Item]:
 
 def _supposes(stretch: Sequence[Unit]) -> bool:
     """Whether the display after it is a hypothesis. In "if $x > 0$ [display]" the inline formula is."""
-    return bool(_SUPPOSED.search(words_of(stretch))) and isinstance(stretch[-1], str)
+    units = [unit for unit in stretch if unit not in (",", ":")]
+    return bool(_SUPPOSED.search(words_of(stretch))) and bool(units) and isinstance(units[-1], str)
 
 
 def _unclear_lead(stretch: Sequence[Unit]) -> str:

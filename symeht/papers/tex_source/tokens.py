@@ -11,6 +11,7 @@ MAX_TOKENS = 20_000  # in one formula
 MAX_DIGITS = 2_000
 MAX_CHARACTERS = 2_000_000  # in a file
 PROBLEM = "%problem:"  # a token that stands where something could not be followed
+UNSURE = PROBLEM + "perhaps, "  # what follows it is the only meaning that the document gives to a command
 DEPTH_CHANGE = {"{": 1, "}": -1}
 
 
@@ -33,6 +34,12 @@ class ReadError(InputError):
 
 class ReadLimitError(ReadError, LimitError):
     """Text that is past a limit of size or nesting."""
+
+
+def at_face_value(tokens: Sequence[Token]) -> tuple[list[Token], str]:
+    """Without their UNSURE tokens, and why the first of those is there."""
+    doubts = (token.text.removeprefix(UNSURE) for token in tokens if token.text.startswith(UNSURE))
+    return [token for token in tokens if not token.text.startswith(UNSURE)], next(doubts, "")
 
 
 def commands(names: str) -> frozenset[str]:

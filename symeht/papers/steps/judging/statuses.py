@@ -11,6 +11,7 @@ from symeht.papers.steps.judging.verdicts import Judgement, judge
 from symeht.papers.steps.results import ProofStep, Status
 from symeht.papers.steps.testing import diagnosis as testing
 from symeht.papers.steps.testing.diagnosis import TOO_SLOW, Diagnosis, diagnose, is_testable
+from symeht.papers.steps.testing.signs import signs_in_the_text
 
 _LEAST_SECONDS = 1.0
 _DRAFT_SHARE, _HOPELESS_SHARE = 0.2, 0.1  # of the time limit, in a paper without directives
@@ -18,7 +19,7 @@ _DRAFT_SHARE, _HOPELESS_SHARE = 0.2, 0.1  # of the time limit, in a paper withou
 
 def examine(claim: Claim, seconds: float) -> Judgement:
     """It depends on nothing but the claim."""
-    if not is_testable(claim) or _is_beyond_testing(claim):
+    if not (is_testable(claim) or any(signs_in_the_text(claim))) or _is_beyond_testing(claim):
         return judge(claim, seconds)
     if claim.paper:
         diagnosis = _diagnosed(claim, seconds)

@@ -38,7 +38,7 @@ class Directions:
         for statement in statements:
             self._stated.update(_whole_chain(statement))
             for place, sign in enumerate(statement.signs):
-                if _direction(sign):
+                if _direction(sign) or sign.text == "=":
                     self._stated.update(_comparisons(statement, place))
 
     def objection_to(self, sign: Token, statement: Statement) -> str:
@@ -49,7 +49,8 @@ class Directions:
             return "its chain also has the opposite relation, and so says nothing of its ends"
         for left, direction, right in _comparisons(statement, statement.signs.index(sign)):
             is_long = len(left) + len(right) >= _LEAST_WORDS
-            if is_long and self._stated[left, -direction, right] >= self._stated[left, direction, right] > 0:
+            is_half_of_an_equation = self._stated[left, 0, right] > 0
+            if is_long and not is_half_of_an_equation and self._stated[left, -direction, right] >= self._stated[left, direction, right] > 0:
                 return "the paper also has this relation the other way round"
         return ""
 

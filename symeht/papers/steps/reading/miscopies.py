@@ -56,8 +56,8 @@ class _Evidence(NamedTuple):
 
 
 # A logistic regression of planted slips against unchanged steps; docs/testing.md has the method.
-_WEIGHTS = _Evidence(0.69, 0.86, 0.84, -0.65, -1.51, -0.39, 3.07, -0.92, -2.32, -3.37, -4.18)
-_PRIOR_ODDS = -3.16
+_WEIGHTS = _Evidence(0.58, 0.96, 0.74, -0.63, -1.53, -0.36, 3.22, -0.77, -2.43, -3.69, -4.48)
+_PRIOR_ODDS = -2.88
 
 
 def miscopies_in(right: Sequence[Token], left: Sequence[Token], phrases: Phrases) -> list[Change]:

@@ -35,7 +35,7 @@ from symeht.papers.tex_source.constants import called_constant
 from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.prose import Surroundings, settings
-from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token, spelled
+from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token, at_face_value, spelled
 
 _ORDER_OR_ITS_DEFINITION = re.compile(r"(?:(?<![A-Za-z])[Oo]|\\Theta|\\[Oo]mega)\}?\(|exist|\\lim")
 
@@ -61,7 +61,7 @@ class PaperReader:
         for place, item in enumerate(found):
             if item.kind == "display":
                 with suppress(ReadError):
-                    self._displays[place] = statements(item.tokens, item.token.text)
+                    self._displays[place] = _statements_of_display(item)
         self._statements = [statement for display in self._displays.values() for statement in display]
         require_few_steps(self._statements)
         functions = (_defined_function(statement, scope.notation.own) for statement in self._statements)
@@ -91,7 +91,7 @@ class PaperReader:
                 self._text_definitions.forget_reintroduced(item, self._items[place - 1].token.text, self._scope)
             try:
                 if item.kind == "display":
-                    display = self._displays.get(place) or statements(item.tokens, item.token.text)
+                    display = self._displays.get(place) or _statements_of_display(item)
                     self._display(display, around.get(id(item), Surroundings()))
                 elif item.kind == "inline" and id(item) in around:
                     self._inline(item, around[id(item)])
@@ -233,6 +233,11 @@ class PaperReader:
         if (error.token, error.problem) not in self._errors:  # a side belongs to two links
             self._errors.add((error.token, error.problem))
             self._add(unreadable(error), self._chain)
+
+
+def _statements_of_display(display: Item) -> list[Statement]:
+    tokens, guess = at_face_value(display.tokens)
+    return [replace(statement, guess=guess) for statement in statements(tokens, display.token.text)]
 
 
 def _has_any(tokens: Sequence[Token], words: Collection[str]) -> bool:

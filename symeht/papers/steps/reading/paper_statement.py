@@ -29,6 +29,7 @@ from symeht.papers.tex_source.prose import Surroundings, remark_setting
 from symeht.papers.tex_source.tokens import ReadError, Token
 
 _FOR_LARGE = re.compile(r"\b(large|big)\b")
+_SUPPOSED = "the text supposes it"
 _ROUNDING_ERROR = symbol("rounding error")
 
 
@@ -129,8 +130,10 @@ class PaperStatement:
             if may_have_formula(subject) and not self._is_supposed:
                 return replace(self.claim(link), premise=reason)
             return assumed(relation.text, place_of(link.token), reason)
+        if self._is_supposed and self._is_later_calculation(relation, link):
+            return replace(self.claim(link), premise=_SUPPOSED)
         if self._is_supposed:
-            return assumed(relation.text, place_of(link.token), "the text supposes it")
+            return assumed(relation.text, place_of(link.token), _SUPPOSED)
         claim = self.claim(link)
         return claim if defined is None else self._restated(defined, claim)
 
@@ -139,7 +142,7 @@ class PaperStatement:
         if self._latest is None or self._latest[0] is not link:
             guesses: list[str] = []
             relation = link.read(replace(self.names, guesses=guesses))
-            self._latest = link, relation, next(iter(guesses), "")
+            self._latest = link, relation, self._written.guess or next(iter(guesses), "")
         return self._latest[1:]
 
     def _definition(self, defined: DefinedName, link: UnreadLink) -> ProofStep | None:
@@ -152,8 +155,8 @@ class PaperStatement:
         body = read_side(link.right, link.token, replace(self.names, guesses=guesses), defined.indices)
         if not is_explicit and (symbol(defined.name) in body.symbols or defined.name in functions_in(body)):
             return None
-        is_uncertain = self._local or self._doubt or guesses or _leaves_open(defined, body, is_explicit)
-        if is_uncertain:  # it may still replace an earlier one
+        is_uncertain = self._local or self._doubt or guesses or self._written.guess
+        if is_uncertain or _leaves_open(defined, body, is_explicit):  # it may still replace an earlier one
             scope.forget(defined)
         else:
             origin = Origin(link.token.line, is_explicit, text_line(link.right, scope))
@@ -217,9 +220,14 @@ class PaperStatement:
         if self._is_assignment(relation) or (self._caveat and len(self._written.signs) == 1):
             return True
         is_calculation = link.token not in self._written.signs[:1] and bool(relation.rhs.args)
-        if self._is_implied and not (is_calculation and relation.sign == "=" and relation.lhs.args):
+        if self._is_implied and not self._is_later_calculation(relation, link):
             return True
         return bool(self._sought) and not is_calculation
+
+    def _is_later_calculation(self, relation: Relation, link: UnreadLink) -> bool:
+        """As the A = B of "suppose that x ≤ A = B" is."""
+        is_later = link.token not in self._written.signs[:1]
+        return is_later and relation.sign == "=" and bool(relation.lhs.args) and bool(relation.rhs.args)
 
     def _is_assignment(self, relation: Relation) -> bool:
         """As λ = λ/F is, unless it is an equation for λ."""

@@ -199,7 +199,7 @@ class Computer:
         if expr.head is opaque.APPLIED and expr.args[1].head in (ADD, SUM) and world.interpretation.calls_are_products:
             return self.combined(MUL, [self.value(arg, frame) for arg in expr.args])
         label, indices = self.label_and_indices(expr, frame)
-        if member := frame.variants.get(expr.name if expr.is_symbol else letter):
+        if member := frame.variants.get(expr.name) or frame.variants.get(letter):
             label, indices = member[0], [fmpq(member[1]), *indices]
         elif world.interpretation.definitions and (value := self._defined(expr, indices, frame)) is not None:
             return value

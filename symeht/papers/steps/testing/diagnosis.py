@@ -6,18 +6,20 @@ from dataclasses import dataclass, replace
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.functions import INFINITY
+from symeht.expressions.tree import substituted
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.attempts import Attempts
 from symeht.papers.steps.testing.computing import TOO_LONG
-from symeht.papers.steps.testing.ingredients import unknown_quantities
-from symeht.papers.steps.testing.repairs import repair_of_inequality
-from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_of_a_slip, signs_without_a_value
+from symeht.papers.steps.testing.ingredients import inside_operators, unknown_quantities
+from symeht.papers.steps.testing.repairs import repair_of_equation, repair_of_inequality
+from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_in_the_text, signs_of_a_slip, signs_without_a_value
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.thresholds import thresholds_in
-from symeht.papers.steps.testing.witnesses import Witness, witness_of
+from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD, Witness, witness_of
 
-SECONDS = 3.5
+_FOR_WHOLE, _FOR_INSIDE = 3.0, 1.0
+SECONDS = _FOR_WHOLE + _FOR_INSIDE
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,13 @@ class Diagnosis:
     failure: Witness | None = None
     repair: Relation | None = None
     change: str = ""  # the repair in the author's notation
+    has_no_values: bool = False  # the step could be computed nowhere, or not in time
 
 
 _HOLDS_ANYWAY = Diagnosis(Status.UNCHECKED, "it holds at the points tried, but so does each changed copy of it")
 _DEPENDS_ON_VALUES = Diagnosis(Status.UNCHECKED, "it holds only for some values, of which the text may say more")
 _ONLY_FOR_NUMBERS = Diagnosis(Status.UNCHECKED, "it holds for numbers, but not for all vectors and matrices")
-TOO_SLOW = Diagnosis(Status.UNCHECKED, TOO_LONG)
+TOO_SLOW = Diagnosis(Status.UNCHECKED, TOO_LONG, has_no_values=True)
 
 
 def is_testable(claim: Claim) -> bool:
@@ -47,11 +50,46 @@ def is_testable(claim: Claim) -> bool:
 
 
 def diagnose(claim: Claim) -> Diagnosis:
-    with at_most(SECONDS):
+    found = _of_whole(claim) if is_testable(claim) else Diagnosis(Status.UNCHECKED, "")
+    if found.has_no_values and (inside := _of_inside(claim)):
+        return inside
+    if found.status in (Status.TESTED, Status.SUSPECT) or not (signs := list(signs_in_the_text(claim))):
+        return found
+    reason, weight = "; ".join(sign.reason for sign in signs), max(sign.weight for sign in signs)
+    return Diagnosis(Status.SUSPECT, reason, suspicion=weight, failure=NOT_SHOWN_TO_HOLD)
+
+
+def _of_whole(claim: Claim) -> Diagnosis:
+    with at_most(_FOR_WHOLE):
         if claim.in_the_limit:
             return _of_approximation(Subject(replace(claim, relation=claim.in_the_limit)))
         return _of_thresholds(claim) or _diagnosis(Subject(claim))
     return TOO_SLOW
+
+
+def _of_inside(claim: Claim) -> Diagnosis | None:
+    """Both sides may be the limit, sum or mean of terms that are easier to compute. If these agree, so do the sides."""
+    if claim.in_the_limit or (inside := inside_operators(claim.relation)) == claim.relation:
+        return None
+    with at_most(_FOR_INSIDE):
+        step = Subject(replace(claim, relation=inside, before=None, after=None, miscopies=(), objection=""))
+        attempts = Attempts(step)
+        if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
+            return replace(found, reason=found.reason.replace("it holds", "it holds term by term", 1))
+        if not attempts.success and step.is_equation and not claim.is_condition:
+            return _of_failing_terms(attempts, claim.relation)
+    return None
+
+
+def _of_failing_terms(attempts: Attempts, whole: Relation) -> Diagnosis | None:
+    """Different terms may well have one sum. So only a repair counts."""
+    repair, inside = repair_of_equation(attempts), attempts.step.relation
+    if repair is None:
+        return None
+    lhs = substituted(whole.lhs, {inside.lhs: repair.relation.lhs})
+    mended = Relation(lhs, whole.sign, substituted(whole.rhs, {inside.rhs: repair.relation.rhs}))
+    sign = Sign(0.6, "one small change makes it hold term by term", repair._replace(relation=mended))
+    return _suspect(attempts, [sign]) if mended != whole else None
 
 
 def _of_approximation(step: Subject) -> Diagnosis:
@@ -79,7 +117,8 @@ def _diagnosis(step: Subject) -> Diagnosis:
         return _suspect(attempts, signs) or _holding(attempts)
     if not attempts.has_failed:
         signs = [] if step.claim.is_condition else list(signs_without_a_value(attempts))
-        return _suspect(attempts, signs) or _premise(step) or Diagnosis(Status.UNCHECKED, attempts.tallies[0].obstacle)
+        unchecked = _premise(step) or Diagnosis(Status.UNCHECKED, attempts.tallies[0].obstacle)
+        return _suspect(attempts, signs) or replace(unchecked, has_no_values=True)
     signs = [] if step.claim.is_condition else list(signs_of_a_slip(attempts))
     return _suspect(attempts, signs) or _premise(step) or _DEPENDS_ON_VALUES
 

@@ -8,9 +8,24 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, factors_of, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.laws import law_of
+from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, simplified, subtrees
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
+
+_MONOTONE_OPERATORS = (
+    SUM,
+    opaque.SUM_OVER,
+    opaque.INTEGRAL,
+    opaque.INTEGRAL_OVER,
+    opaque.PRIMITIVE,
+    opaque.LIMIT,
+    opaque.UPPER_LIMIT,
+    opaque.LOWER_LIMIT,
+    opaque.SUPREMUM,
+    opaque.INFIMUM,
+    opaque.EXPECTATION,
+)
 
 
 def cancelled(relation: Relation) -> Relation:
@@ -31,6 +46,28 @@ def cancelled(relation: Relation) -> Relation:
                 Relation(node(head, *sides[0]), REVERSED.get(sign, sign) if is_negated else sign, node(head, *sides[1]))
             )
     return relation
+
+
+def inside_operators(relation: Relation) -> Relation:
+    """What is left if the same limits, sums, integrals and means are taken off both sides. It implies the whole."""
+    lhs, sign, rhs = _without_common_factors(relation)
+    if lhs.head is not rhs.head or lhs.head not in _MONOTONE_OPERATORS or lhs is rhs:
+        return relation
+    place = 0 if lhs.head.binds else 1
+    left, right = lhs.args[place], rhs.args[place]
+    if lhs.with_args([right if at == place else arg for at, arg in enumerate(lhs.args)]) is not rhs:
+        return relation
+    is_conditioned = opaque.GIVEN in (left.head, right.head)
+    return relation if is_conditioned else inside_operators(Relation(left, sign, right))
+
+
+def _without_common_factors(relation: Relation) -> Relation:
+    """Only if one factor remains of each side."""
+    left, right = _flat(MUL, relation.lhs), _flat(MUL, relation.rhs)
+    pairs = [pair for pair in zip(left, right, strict=False) if pair[0] is not pair[1]]
+    if len(left) != len(right) or len(pairs) != 1 or MINUS_ONE in left:
+        return relation
+    return Relation(pairs[0][0], relation.sign, pairs[0][1])
 
 
 def _flat(head: Head, expr: Expr) -> list[Expr]:

@@ -9,7 +9,7 @@ from symeht.expressions.laws import law_of
 from symeht.expressions.tree import CALL, Expr
 from symeht.typesetting.letters import STYLES
 
-_SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
+_SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:_?(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
 _STYLED = re.compile(rf"^(?:(?:{STYLES}|math(?:ds|scr|frak))_?)+")
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
 

@@ -1,5 +1,6 @@
 """Which member of which family a name is, and which definition applies to it."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from string import ascii_letters, digits
 from typing import NamedTuple
@@ -7,10 +8,10 @@ from typing import NamedTuple
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.conditions import IF
 from symeht.expressions.laws import law_of
-from symeht.expressions.tree import ONE, ZERO, Expr, number, simplified, subtrees, symbol
+from symeht.expressions.tree import ONE, ZERO, Expr, number, ordered, simplified, subtrees, symbol
 from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import Definition
-from symeht.papers.steps.testing.letters import INDEXED, indices_of, letter_and_subscript, name_of
+from symeht.papers.steps.testing.letters import INDEXED, base_letter, indices_of, letter_and_subscript, name_of
 
 _MARKS = frozenset(opaque.INDEX_MARKS.values())
 _WITH_EVENTS = (*opaque.OF_RANDOM_VARIABLES, opaque.INDICATOR, opaque.SUCH_THAT, IF)
@@ -101,9 +102,10 @@ class Naming:
             core = core.args[0]
         marks = "".join(index.head.text for index in indices_of(name) if index in _MARKS)
         indices = tuple(index for index in indices_of(name) if index not in _MARKS)
+        if name.head is opaque.SOURCE:
+            return Member(core.name, _mentioned_in(core.name, indices))
         letter, subscript = letter_and_subscript(core.name)
-        is_family = letter in self._families and name.head is not opaque.SOURCE
-        if subscript and is_family and (own := self._subscript(subscript)):
+        if subscript and letter in self._families and (own := self._subscript(subscript)):
             return Member(letter, (*own, *indices))
         return Member(core.name + marks, indices)
 
@@ -116,6 +118,13 @@ class Naming:
         if len(names) > 2:
             return []
         return [symbol(name) * int(factor) if factor else symbol(name) for name in names]
+
+
+def _mentioned_in(text: str, indices: Sequence[Expr]) -> tuple[Expr, ...]:
+    """An unread text has all indices in force, outermost first. Sums may be exchanged, and it uses only some."""
+    letters = {word.lstrip("\\") for word in re.findall(r"\\[A-Za-z]+|[A-Za-z]", text)}
+    used = [index for index in indices if not index.is_symbol or base_letter(index) in letters]
+    return tuple(used if any(not index.is_symbol for index in used) else ordered(used))
 
 
 def _slot(index: Expr, parameters: Collection[Expr]) -> Slot | None:

@@ -73,7 +73,7 @@ class Roles:
     sets: set[str] = field(default_factory=set)
     counted: set[str] = field(default_factory=set)  # they stand between bars, which may give the size of a set
     letters: set[str] = field(default_factory=set)
-    classes: set[str] = field(default_factory=set)  # functions that a sum or an extreme runs over
+    classes: set[str] = field(default_factory=set)  # functions and families that a sum or an extreme runs over
     derivatives: set[str] = field(default_factory=set)  # f', in a step of calculus that has f too
     columns: dict[str, tuple[Expr, Expr]] = field(default_factory=dict)  # a vector's entry, and a sum over it
     events: set[Expr] = field(default_factory=set)  # names; any other that is conditioned on is a variable
@@ -200,7 +200,8 @@ def _note_vectors(roles: Roles, expr: Expr) -> None:
 def _note_functions(roles: Roles, parts: Sequence[Expr]) -> None:
     uses = [part for part in parts if part.head is CALL and part.args]
     called = {use.name for use in uses}
-    roles.classes = called & {part.args[1].name for part in parts if part.head in OVER_SETS}
+    families = {name_of(part) for part in parts if part.head is opaque.FAMILY}
+    roles.classes = (called | families) & {part.args[1].name for part in parts if part.head in OVER_SETS}
     if any(part.head in _OF_CALCULUS for part in parts):
         roles.derivatives = {name for name in called if name.endswith("'") and name.rstrip("'") in called}
     # If f has a gradient, it takes a vector wherever it stands.

@@ -9,7 +9,7 @@ from flint import fmpq
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees
-from symeht.papers.steps.claim import Miscopy
+from symeht.papers.steps.claim import Claim, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.customs import is_custom
 from symeht.papers.steps.testing.interpretations import Interpretation
@@ -29,7 +29,7 @@ from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, Witness, w
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
-_EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.5, 3.3  # of a miscopy
+_EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.8, 3.3  # of a miscopy
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
@@ -75,6 +75,16 @@ def signs_without_a_value(attempts: Attempts) -> Iterator[Sign]:
         yield _miscopy_sign(miscopy, is_mended=True)._replace(witness=_UNDEFINED)
 
 
+def signs_in_the_text(claim: Claim) -> Iterator[Sign]:
+    """Those that are strong enough for a step of which values say nothing."""
+    if claim.is_condition or claim.relation.sign in ("~", "!="):
+        return
+    if claim.objection:
+        yield Sign(0.5, claim.objection)
+    if claim.miscopies and claim.miscopies[0].odds > _LONG_ODDS:
+        yield _miscopy_sign(claim.miscopies[0], is_mended=False)
+
+
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
     step, is_plain = attempts.step, len(attempts.trials) == 1
@@ -82,6 +92,8 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield tie
     elif step.claim.objection and (not is_plain or attempts.may_be_due_to_sizes):
         yield Sign(0.5, step.claim.objection)
+    elif step.claim.objection and attempts.tallies[0].held == attempts.tallies[0].tied:
+        yield Sign(0.5, step.claim.objection, witness=_TIE)
     elif miscopy := next((each for each in step.claim.miscopies if _is_better_mended(attempts, each)), None):
         yield _miscopy_sign(miscopy, is_mended=True)
     elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
@@ -117,13 +129,17 @@ def _needless_guess(attempts: Attempts) -> Sign | None:
     if not fails or _may_be_set_up(guess, step.plain.interpretation):
         return None
     if not step.is_equation:
-        turned = with_sign(step.relation, REVERSED[step.relation.sign])
-        is_universal = step.left == step.right and holds_at_any_size(step, turned.relation)
-        return Sign(0.55, "the reverse holds for all values tried", turned) if is_universal else None
+        return _reversal(step)
     if step.left == step.right and (repair := repair_without_guesses(step)):
         reason = f"it holds only {guess.proviso or 'by its hypotheses'}, and after one small change always"
         return Sign(0.55, reason, repair)
     return None
+
+
+def _reversal(step: Subject) -> Sign | None:
+    turned = with_sign(step.relation, REVERSED[step.relation.sign])
+    is_universal = step.left == step.right and holds_at_any_size(step, turned.relation)
+    return Sign(0.55, "the reverse holds for all values tried", turned) if is_universal else None
 
 
 def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
@@ -168,7 +184,7 @@ def _is_better_mended(attempts: Attempts, miscopy: Miscopy) -> bool:
     if miscopy.odds < _GOOD_ODDS or (mended := passing(step, miscopy.mended)) is None:
         return False
     if attempts.has_failed:
-        return len(mended.trials) < len(attempts.trials)
+        return len(mended.trials) < len(attempts.trials) or miscopy.odds > _LONG_ODDS
     return step.is_equation and attempts.a_failure() is not None and mended.a_failure() is None
 
 
@@ -218,6 +234,8 @@ def _signs_in_values(attempts: Attempts) -> Iterator[Sign]:
     if strictly_held and not holds_by_chance:
         if _is_plain_inequality(step) and attempts.plainest[1].always_fails and failed > 3 * strictly_held:
             yield Sign(0.5, "it fails at most points tried, and both sides have the same ingredients")
+        elif not step.is_equation and not step.has_orders and attempts.tallies[0].always_fails:
+            yield from filter(None, [_reversal(step)])
     elif step.has_orders:
         if not step.left_unknowns and not step.right_unknowns and step.left ^ step.right <= {"n"}:
             yield Sign(0.7, "the constant that it needs grows without bound")

@@ -1,7 +1,7 @@
 """The part of TeX that decides which tokens are typeset.
 
 Whatever cannot be followed is never guessed. A command whose meaning depends on it becomes `Uncertain`, and a formula
-that depends on it gets a PROBLEM token.
+that depends on it gets a PROBLEM token, or an UNSURE one if the command has only one likely meaning.
 """
 
 import os
@@ -25,7 +25,7 @@ from symeht.papers.tex_source.expansion.state import Arguments, State
 from symeht.papers.tex_source.expansion.stream import ExhaustedError, RunawayError
 from symeht.papers.tex_source.expansion.unknown import not_followed
 from symeht.papers.tex_source.lexer import SPACE
-from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, is_command
+from symeht.papers.tex_source.tokens import UNSURE, ReadError, ReadLimitError, Token, is_command
 
 _MAX_IN_PACKAGE = 200_000  # each test that is not followed doubles the work, so a loop over one has no end
 MAX_DOUBTS = 30  # inside one another
@@ -198,6 +198,9 @@ class Machine(State):
     def _uncertain(self, token: Token, meaning: Uncertain) -> None:
         if token.text.startswith(r"\if") and not meaning.candidates:
             self.primitives.expandable[r"\ifunknown"](self, token)
+        elif self.in_math and len(meaning.candidates) == 1:
+            self.emit(token._replace(text=f"{UNSURE}{token.text} depends on {meaning.reason}"))
+            self.stream.push(meaning.candidates[0].expansion(self.stream, token))
         elif self.in_math:
             self.problem(f"{token.text} depends on {meaning.reason}", token)
         else:

@@ -44,6 +44,12 @@ class File:
     doubt: str = ""  # why the rest of it may not be read
 
 
+def _only_changes_spacing(name: str, meaning: Meaning) -> bool:
+    r"""As the well-known new \left and \right do, which take the space out of \sin\left(x\right)."""
+    words = {token.text for token in meaning.body} if isinstance(meaning, Macro) else set()
+    return (name == r"\left" and r"\mathclose" in words) or (name == r"\right" and r"\aftergroup" in words)
+
+
 class State:
     def __init__(
         self, built_in: Collection[str], macros: Mapping[str, Meaning], folder: Path | None, in_math: bool
@@ -92,7 +98,7 @@ class State:
 
     def define(self, name: str, meaning: Meaning) -> None:
         is_global, self.prefixes = r"\global" in self.prefixes, set()
-        if self.in_package and self._only_changes_layout(name, meaning):
+        if _only_changes_spacing(name, meaning) or (self.in_package and self._only_changes_layout(name, meaning)):
             return
         if doubt := self.doubt:
             meaning = perhaps(self.meaning(name), meaning, doubt)
