@@ -50,11 +50,19 @@ class Slip(NamedTuple):
     @property
     def is_surely_false(self):
         """A changed inequality often stays true, unless it is reversed."""
-        return self.link.sign.text == "=" or self.kind == "relation"
+        return not self.keeps_the_meaning and (self.link.sign.text == "=" or self.kind == "relation")
+
+    @property
+    def keeps_the_meaning(self):
+        """As 1 - o(1) does for 1 + o(1), and A < O(n) for A = O(n)."""
+        if self.kind == "relation":
+            return self.old == "=" and self.may_be_absorbed
+        following = [token.text for token in self.link.right[self.link.right.index(self.token) + 1 :][:2]]
+        return self.old in "+-" and following in (["O", "("], ["o", "("])
 
     @property
     def may_be_absorbed(self):
-        """By an order term: n + O(1) = n + 2 + O(1) holds, and so does O(n) < O(n)."""
+        """By an order term: n + O(1) = n + 2 + O(1) holds."""
         sides = self.link.left, self.link.right
         return any(one.text in ORDERS and other.text in "(}" for side in sides for one, other in pairwise(side))
 

@@ -166,7 +166,7 @@ def report(totals):
         "... in steps without an order term": found("false, no order term"),
         "... in steps that were proved or tested unchanged": found("false, passed before"),
         **{f"... {kind}": found(kind) for kind in "sign constant index limit exponent letter relation".split()},  # noqa: SIM905
-        "other changes to inequalities, which may stay true": found("may stay true"),
+        "other changes, which may stay true": found("may stay true"),
         "display steps proved, refuted, tested or suspect": share(checked, totals["displayed"]),
         **{f"... {status}": totals[status] for status in (*PASSES, *FINDINGS, "premise", "unchecked")},
         "findings on the unchanged papers, per step": share(totals["findings"], totals["displayed"] + totals["inline"]),

@@ -7,11 +7,8 @@ A sum takes the rest of its term. What readers would take in two ways, such as 1
 gets its usual reading as a guess.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
-
-from flint import fmpq
 
 from symeht.expressions.arithmetic import (
     ADD,
@@ -26,9 +23,8 @@ from symeht.expressions.arithmetic import (
     quotient,
     raised,
 )
-from symeht.expressions.conditions import AND, OR, TRUE, cases
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
-from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number
+from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node
 from symeht.expressions.uninterpreted import (
     APPLIED,
     INDEFINITE_SOURCE,
@@ -46,24 +42,24 @@ from symeht.papers.parsing.brackets import OPENERS, depths, split_at
 from symeht.papers.parsing.dots import extreme_over, filled_in
 from symeht.papers.parsing.grammar import Names, divided
 from symeht.papers.parsing.latex_binders import BINDERS
+from symeht.papers.parsing.latex_cases import CaseGrammar
 from symeht.papers.parsing.latex_events import SET_OPERATORS, states_event
 from symeht.papers.parsing.latex_functions import TESTED_FUNCTIONS, tested_function
 from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, is_digit, is_letter, starts_name
 from symeht.papers.parsing.latex_names import INDICATOR_LETTER
+from symeht.papers.parsing.latex_numbers import NumberGrammar
 from symeht.papers.parsing.latex_ranges import BIG
 from symeht.papers.parsing.latex_unknown import INFIX, may_have_value
 from symeht.papers.parsing.latex_vectors import BARS, VectorGrammar, braced_norm_length
 from symeht.papers.parsing.respelling import braced_name_length, respelled
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import EXPONENT, GAP, GUESS, ROW, TEXT, argument, cleaned
-from symeht.papers.tex_source.lexer import latex_tokens
+from symeht.papers.tex_source.cleaning import GUESS, TEXT, argument
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
 
 _UNBASED = {r"\log": UNBASED_LOG, r"\lg": UNBASED_LG}
 _EITHER_SIGN = {r"\pm": PLUS_OR_MINUS, r"\mp": MINUS_OR_PLUS}
 _ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in quad pm mp")}
 _LATTICE = {"and": MIN, "or": MAX}  # \wedge and \vee, between numbers
-_REPEATING = commands("overline bar dot")
 
 
 def _prefix_function(word: str) -> Head | None:
@@ -76,10 +72,9 @@ def _is_command_with_value(word: str) -> bool:
     return is_function or word in BINDERS or word in (r"\frac", r"\sqrt", r"\infty")
 
 
-class LatexGrammar(VectorGrammar):
+class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
     signs = SIGNS
     member = r"\in"
-    _in_cases = False
 
     def __init__(self, tokens: Sequence[Token], names: Names | None = None) -> None:
         super().__init__(tokens, names)
@@ -91,17 +86,13 @@ class LatexGrammar(VectorGrammar):
 
     def starts_factor(self) -> bool:
         word = self.peek()
-        if word.startswith(TEXT) and self._in_cases:
+        if word.startswith(TEXT) and self.in_cases:
             return False
         if word in ("|", r"\|"):
             return word != self.open_bar
         if self.may_guess and (word == r"\#" or may_have_value(word)):
             return True
         return word in OPENERS or is_digit(word) or starts_name(word) or _is_command_with_value(word)
-
-    def _past_brace(self, ahead: int = 0) -> str:
-        """The token there, or the one after it if that opens a group."""
-        return self.peek(ahead + 1) if self.peek(ahead) == "{" else self.peek(ahead)
 
     def expression(self) -> Expr:
         with self.nested():
@@ -192,7 +183,7 @@ class LatexGrammar(VectorGrammar):
         if is_digit(self.peek()) and last.is_integer:
             raise self.unexpected("an operator between two numbers")
         after_letter, token = is_letter(self.peek(-1)), self.token()
-        is_fraction = self._past_brace() == r"\frac"
+        is_fraction = self.past_brace() == r"\frac"
         factor = self.factor()
         if after_letter and is_digit(token.text) and factor.is_rational:
             self.guess(r"a number after a letter can be read in two ways: use _ or \cdot", token)
@@ -271,14 +262,14 @@ class LatexGrammar(VectorGrammar):
             self.guess("this is taken for a falling power", self.token())
             count = self.reader_of(argument(self)[1:]).whole_expression()
             return node(MUL, node(BINOMIAL, base, count), node(FACTORIAL, count))
-        if self.may_guess and self._past_brace() in (*INFIX, r"\cdot", r"\dagger", r"\perp"):
-            self.guess(f"a raised {self._past_brace()} is not known", self.token())
+        if self.may_guess and self.past_brace() in (*INFIX, r"\cdot", r"\dagger", r"\perp"):
+            self.guess(f"a raised {self.past_brace()} is not known", self.token())
             argument(self)
             return self.source_from(start)
         return raised(base, self.script())
 
     def script(self) -> Expr:
-        if self._past_brace() in (r"\underline", r"\overline"):
+        if self.past_brace() in (r"\underline", r"\overline"):
             raise ReadError("this may be a falling or rising power: write it with factorials", self.token())
         return self._last_argument()
 
@@ -305,15 +296,15 @@ class LatexGrammar(VectorGrammar):
         token = self.token()
         word = token.text
         if is_digit(word) or (word == "." and is_digit(self.peek(1))):
-            return self._number()
-        if word in ACCENTS and is_digit(self._past_brace(1)):
+            return self.decimal()
+        if word in ACCENTS and is_digit(self.past_brace(1)):
             raise ReadError("cannot read this mark on a number", token)
         if self.may_guess and (value := self._atom_of_a_paper(word)) is not None:
             return value
         if starts_name(word):
             return self.name()
         if word == r"\begin{cases}":
-            return self.group_or_source(self.place, self._cases)
+            return self.group_or_source(self.place, self.by_cases)
         if word in BARS:
             return self.bars()
         if word in OPENERS:
@@ -383,42 +374,6 @@ class LatexGrammar(VectorGrammar):
             self.expect(closer)
             return values
 
-    def _number(self) -> Expr:
-        start, token, text = self.place, self.token(), ""
-        while True:
-            grouped = all(is_digit(self.peek(ahead)) for ahead in range(3)) and not is_digit(self.peek(3))
-            if is_digit(self.peek()) and text and self.token().spaced and not grouped:
-                break
-            if is_digit(self.peek()) or (self.peek() == "." and is_digit(self.peek(1)) and "." not in text):
-                text += self.take().text
-            elif self.peek() == "{,}" and all(map(is_digit, map(self.peek, (1, 2, 3)))) and text.strip("0"):
-                self.take()
-            else:
-                break
-        if self.peek().startswith(EXPONENT):
-            return self.number(text + self.take().text[1:], token)
-        if "." in text and self.accept(r"\dots"):  # the digits go on
-            return self.source_from(start, INDEFINITE_SOURCE)
-        if "." not in text and self.peek() == "." and (self.peek(1) in _REPEATING or self.peek(1) == "("):
-            text += self.take().text
-        return self._repeating(text, token) if "." in text else self.number(text, token)
-
-    def _repeating(self, text: str, token: Token) -> Expr:
-        r"""A decimal, with the period that may follow it as in 0.1\overline{6}."""
-        value, unit = self.number(text, token), fmpq(1, 10 ** len(text.partition(".")[2]))
-        if self.peek() == "(" and re.match(r"\(\d+\)", "".join(map(self.peek, range(12)))):
-            raise ReadError(r"this may be a period or a factor: use \overline or \cdot", self.token())
-        if self.peek() in _REPEATING and is_digit(self._past_brace(1)):
-            mark, period = self.take(), spelled(argument(self))
-            if not period.isdigit() or len(period) > 100 or is_digit(self.peek()) or self.peek() in _REPEATING:
-                raise ReadError(r"write the whole period under one \overline", mark)
-            return value + unit * fmpq(int(period), 10 ** len(period) - 1)
-        is_alone = not self.peek() and all(each.text in "0123456789.-" for each in self.tokens)
-        if self.names.rounding is None or not (is_alone or unit < fmpq(1, 10)):
-            return value
-        # A result may have been cut off rather than rounded.
-        return node(ADD, value, node(MUL, number(unit if is_alone else unit / 2), self.names.rounding))
-
     def _bracket(self, coefficient: bool = True) -> Expr:
         start, opener = self.place, self.take().text
         outer, self.open_bar = self.open_bar, ""
@@ -480,7 +435,7 @@ class LatexGrammar(VectorGrammar):
         return before in ("+", ",", *SIGNS, *OPENERS) and self.peek(1) in ends
 
     def _function(self, word: str, function: Callable[[Expr], Expr]) -> Expr:
-        if self.may_guess and self.peek() == "^" and self._past_brace(1) in ("+", r"\cdot", r"\star", "("):
+        if self.may_guess and self.peek() == "^" and self.past_brace(1) in ("+", r"\cdot", r"\star", "("):
             self.guess(f"this mark on {word} is not known", self.token())
             start = self.place - 1
             self.skip_scripts("^", "_")
@@ -498,10 +453,10 @@ class LatexGrammar(VectorGrammar):
         if self.peek() in ("(", "[", r"\{"):
             start, inside = self.place, self.group_or_source(self.place, lambda: self._bracket(coefficient=False))
             is_atom = not inside.args or inside is E
-            is_square = is_digit(self._past_brace(1)) and is_atom  # the brackets of \ln(n)^2 have no other use
+            is_square = is_digit(self.past_brace(1)) and is_atom  # the brackets of \ln(n)^2 have no other use
             if word != r"\exp" and (self.peek() == "!" or (self.peek() == "^" and not is_square)):
                 self.guess(f"this may apply inside or outside {word}: use brackets", self.token())
-                if self.peek() == "!" or self._past_brace(1) != "2":
+                if self.peek() == "!" or self.past_brace(1) != "2":
                     inside = node(FACTORIAL, inside) if self.take().text == "!" else self._raised(inside, start)
         else:
             braced, inside = self.peek() == "{", self.factor()
@@ -517,43 +472,3 @@ class LatexGrammar(VectorGrammar):
                     inside = self._with_letters(inside)
         value = function(inside) if base is None else quotient(node(LN, inside), node(LN, base))
         return value if power is None else node(POW, value, power)
-
-    def _cases(self) -> Expr:
-        self.take()
-        rows, outer = [], self._in_cases
-        self._in_cases = True
-        try:
-            while not self.accept(r"\end{cases}"):
-                value = self.expression()
-                while self.accept(",", "&", GAP, ROW):
-                    pass
-                rows.append((value, self._case()))
-                while self.accept(",", ".", ";", ROW) or (self.peek(1) in (",", ".") and self.accept(GAP)):
-                    pass
-        finally:
-            self._in_cases = outer
-        if not rows:
-            raise self.unexpected("a case")
-        return cases(rows)
-
-    def _case(self) -> Expr:
-        token = self.token()
-        if token.text.startswith(TEXT):
-            words = self.take().text.removeprefix(TEXT).strip(" .,;")
-            if words.lower() in ("otherwise", "else", "o.w", "o/w"):
-                return TRUE
-            keyword, _, rest = words.replace("$", " ").strip().partition(" ")
-            if keyword not in ("if", "for", "when") or (rest and "$" not in words):
-                raise ReadError(f"cannot read the condition '{words[:30]}'", token)
-            if rest:
-                self.tokens[self.place : self.place] = cleaned(latex_tokens(rest.replace(" and ", r" \land "), token))
-        alternatives: list[Expr] = []
-        together = self.condition()
-        while self.peek() in ("and", "or") or (self.peek() == "," and self._condition_follows()):
-            if self.take().text not in ("and", ","):
-                alternatives, together = [*alternatives, node(AND, *together)], []
-            together += self.condition()
-        return node(OR, *alternatives, node(AND, *together))
-
-    def _condition_follows(self) -> bool:
-        return self.peek(1) not in (ROW, r"\end{cases}")

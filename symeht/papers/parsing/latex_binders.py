@@ -89,20 +89,24 @@ class BinderGrammar(EventGrammar):
                 members = node(uninterpreted.INTEGER_RANGE, self.reader_of(sides[1]).whole_expression(), upper)
                 binding = _Binding(_OVER_SETS[operator], self._variable(sides[0]), (members,))
         if binding is None and self.may_guess and operator in _OVER_SETS and upper is None:
-            binding = self._over_unread_set(operator, below)
+            with suppress(ReadError):
+                binding = self._over_unread_set(operator, below)
         return self._with_term(start, binding)
 
     def _over_unread_set(self, operator: str, below: list[Token]) -> _Binding | None:
         r"""From S \subseteq V or 1 \le k_1 < \dots < k_m. The first name that the term has too is the variable."""
         term = spelled(term_ahead(self.tokens[self.place :]))
-        for place in (at for at, token in enumerate(below) if starts_name(token.text)):
-            with suppress(ReadError):
-                cursor = Cursor(below[place:])
-                name = take_name(cursor)
-                is_new = name.text not in (*self.bound, *self.names.values) and not name.has_formula_below
-                if is_new and not name.token.text.startswith(TEXT) and spelled(cursor.tokens[: cursor.place]) in term:
-                    self.guess(f"{name.text} is taken to run over some set", name.token)
-                    return _Binding(_OVER_SETS[operator], symbol(name.text), (self.source_of(below),))
+        cursor = Cursor(below)
+        while cursor.peek():
+            start = cursor.place
+            if not starts_name(cursor.peek()) or cursor.peek().startswith(TEXT):
+                cursor.take()
+                continue
+            name = take_name(cursor)
+            is_new = name.text not in (*self.bound, *self.names.values) and not name.has_formula_below
+            if is_new and spelled(cursor.tokens[start : cursor.place]) in term:
+                self.guess(f"{name.text} is taken to run over some set", name.token)
+                return _Binding(_OVER_SETS[operator], symbol(name.text), (self.source_of(below),))
         return None
 
     def _implicit_index(self) -> list[Token]:
@@ -283,7 +287,9 @@ class BinderGrammar(EventGrammar):
                 return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
             if below:
                 region = split_at(below, [r"\in"])[-1]
-                return node(uninterpreted.INTEGRAL_OVER, term, variable, self.set_of(region if self.may_guess else below))
+                return node(
+                    uninterpreted.INTEGRAL_OVER, term, variable, self.set_of(region if self.may_guess else below)
+                )
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)

@@ -92,7 +92,9 @@ class RangeGrammar(BinderGrammar):
 
     def _counting_up(self, limits: _Limits, operator: Token) -> _Limits:
         r"""\sum_{i=n}^{1} is empty to some, and counts down to others."""
-        is_from_a_size = self.may_guess and terms_of(limits.lower)[0] is symbol("n") and limits.upper in (ZERO, ONE, TWO)
+        is_from_a_size = (
+            self.may_guess and terms_of(limits.lower)[0] is symbol("n") and limits.upper in (ZERO, ONE, TWO)
+        )
         if is_from_a_size or (limits.upper in (ZERO, ONE) and limits.lower.is_symbol):
             self.guess("this range may be empty or count down: put the smaller limit below", operator)
             return limits._replace(lower=limits.upper, upper=limits.lower)

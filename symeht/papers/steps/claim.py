@@ -107,7 +107,7 @@ class SpecialReading(NamedTuple):
 
 
 class Miscopy(NamedTuple):
-    """A piece of the right side that would be far more usual in the paper with one token changed."""
+    """A piece of a side that would be far more usual in the paper with one token changed."""
 
     written: str  # in LaTeX
     original: str

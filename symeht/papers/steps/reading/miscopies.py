@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import nesting
 from symeht.papers.parsing.latex_letters import is_digit, is_letter
-from symeht.papers.steps.reading.phrases import END_OF_SCRIPT, Phrases, Printed, Words, context_of, printed
+from symeht.papers.steps.reading.phrases import Phrases, Printed, Words, context_of, printed
 from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import Token, spelled
 
 _MAX_SIDE = 600  # tokens
-_MAX_CHANGES = 2
 _LEAST_ODDS = -2.5
 _SURE_CONTEXT = 7  # with so many words on either side, a piece that stands elsewhere too is surely meant
 _SIGNS = ("+", "-")
@@ -42,32 +41,29 @@ class _Edit(NamedTuple):
 class _Evidence(NamedTuple):
     """The first six are binary logarithms of how many words are found together with the piece."""
 
-    original_in_left_side: float
-    original_in_other_formulas: float
+    original_in_other_side: float
+    original_elsewhere: float
     original_between_its_neighbours: float
-    written_in_left_side: float
+    written_in_other_side: float
     written_anywhere: float
     written_between_its_neighbours: float
     carried_over: float  # the share of the two sides' phrases that both have
     changes_a_letter: float
-    brings_in_a_letter: float  # that the left side lacks
-    changes_an_index: float  # to another letter
-    drops_a_shift: float
+    brings_in_a_letter: float  # that the other side lacks
 
 
 # A logistic regression of planted slips against unchanged steps; docs/testing.md has the method.
-_WEIGHTS = _Evidence(0.58, 0.96, 0.74, -0.63, -1.53, -0.36, 3.22, -0.77, -2.43, -3.69, -4.48)
-_PRIOR_ODDS = -2.88
+_WEIGHTS = _Evidence(0.53, 0.97, 0.79, -0.62, -1.56, -0.28, 3.16, -0.26, -2.55)
+_PRIOR_ODDS = -3.27
 
 
-def miscopies_in(right: Sequence[Token], left: Sequence[Token], phrases: Phrases) -> list[Change]:
-    """In the right side of a link; the likeliest first."""
-    if max(len(left), len(right)) > _MAX_SIDE:
+def miscopies_in(side: Sequence[Token], other: Sequence[Token], phrases: Phrases) -> list[Change]:
+    """In one side of a link."""
+    if max(len(side), len(other)) > _MAX_SIDE:
         return []
-    copy = printed(right)
-    found = [(_odds(evidence), edit) for edit, evidence in _Link(printed(left).words, copy.words, phrases).doubts()]
-    likeliest = sorted(found, reverse=True)[:_MAX_CHANGES]
-    return [_change(edit, odds, right, copy) for odds, edit in likeliest if odds > _LEAST_ODDS]
+    copy = printed(side)
+    found = [(_odds(evidence), edit) for edit, evidence in _Link(printed(other).words, copy.words, phrases).doubts()]
+    return [_change(edit, odds, side, copy) for odds, edit in found if odds > _LEAST_ODDS]
 
 
 def _odds(evidence: _Evidence) -> float:
@@ -75,16 +71,16 @@ def _odds(evidence: _Evidence) -> float:
 
 
 class _Link:
-    def __init__(self, left: Words, right: Words, phrases: Phrases) -> None:
-        self._left_words, self._words, self._phrases = left, right, phrases
-        self._left, self._right = phrases.phrase(left), phrases.phrase(right)
-        self._letters = sorted(set(filter(is_letter, left + right)))
-        on_left, on_right = ({side[at : at + 3] for at in range(len(side) - 2)} for side in (left, right))
-        self._carried_over = 2 * len(on_left & on_right) / max(1, len(on_left) + len(on_right))
+    def __init__(self, other: Words, side: Words, phrases: Phrases) -> None:
+        self._other_words, self._words, self._phrases = other, side, phrases
+        self._other, self._side = phrases.phrase(other), phrases.phrase(side)
+        self._letters = sorted(set(filter(is_letter, other + side)))
+        first, second = ({words[at : at + 3] for at in range(len(words) - 2)} for words in (other, side))
+        self._carried_over = 2 * len(first & second) / max(1, len(first) + len(second))
 
     def doubts(self) -> Iterator[tuple[_Edit, _Evidence]]:
         for start in range(1, len(self._words) - 1):
-            if not self._stands_twice(self._right[max(0, start - _SURE_CONTEXT) : start + _SURE_CONTEXT + 2]):
+            if not self._stands_twice(self._side[max(0, start - _SURE_CONTEXT) : start + _SURE_CONTEXT + 2]):
                 for edit in _edits_at(start, self._words, self._letters):
                     if evidence := self._evidence_for(edit):
                         yield edit, evidence
@@ -92,40 +88,40 @@ class _Link:
     def _stands_twice(self, phrase: str) -> bool:
         return self._phrases.count(phrase) > 1
 
+    def _is_in_other_side(self, phrase: str) -> bool:
+        return phrase in self._other
+
+    def _stands_elsewhere(self, phrase: str) -> bool:
+        return self._phrases.count(phrase) > self._other.count(phrase)
+
     def _evidence_for(self, edit: _Edit) -> _Evidence | None:
         """None if the original would be no more usual than what is written."""
-        count, left = self._phrases.count, self._left
-        beside = ahead, behind = self._right[: edit.start], self._right[edit.start + len(edit.written) :]
+        ahead, behind = self._side[: edit.start], self._side[edit.start + len(edit.written) :]
         original, written = self._phrases.phrase(edit.original), self._phrases.phrase(edit.written)
-        if not count(ahead[-1] + original + behind[0]):
+        if not self._phrases.count(ahead[-1] + original + behind[0]):
             return None
-        original_anywhere = context_of(original, *beside, lambda phrase: count(phrase) > 0)
-        written_anywhere = context_of(written, *beside, self._stands_twice)
+        if ahead + original + behind == self._other:
+            return None  # this one change is what the step says
+        original_anywhere = context_of(original, ahead, behind, lambda phrase: self._phrases.count(phrase) > 0)
+        written_anywhere = context_of(written, ahead, behind, self._stands_twice)
         if original_anywhere.longest <= written_anywhere.longest:
             return None
-        lengths = (
-            context_of(original, *beside, lambda phrase: phrase in left).longest,
-            context_of(original, *beside, lambda phrase: count(phrase) > left.count(phrase)).longest,
-            original_anywhere.on_both_sides,
-            context_of(written, *beside, lambda phrase: phrase in left).longest,
-            written_anywhere.longest,
-            written_anywhere.on_both_sides,
-        )
-        in_left, in_others, between, written_in_left, anywhere, written_between = (log2(2 + each) for each in lengths)
         changes_a_letter = any(map(is_letter, edit.written))
         return _Evidence(
-            in_left,
-            in_others,
-            between,
-            written_in_left,
-            anywhere,
-            written_between,
-            self._carried_over,
-            changes_a_letter,
-            brings_in_a_letter=changes_a_letter and edit.written[0] not in self._left_words,
-            changes_an_index=changes_a_letter and self._words[edit.start - 1] == "_",
-            drops_a_shift=not edit.written,
+            original_in_other_side=_bits(context_of(original, ahead, behind, self._is_in_other_side).longest),
+            original_elsewhere=_bits(context_of(original, ahead, behind, self._stands_elsewhere).longest),
+            original_between_its_neighbours=_bits(original_anywhere.on_both_sides),
+            written_in_other_side=_bits(context_of(written, ahead, behind, self._is_in_other_side).longest),
+            written_anywhere=_bits(written_anywhere.longest),
+            written_between_its_neighbours=_bits(written_anywhere.on_both_sides),
+            carried_over=self._carried_over,
+            changes_a_letter=changes_a_letter,
+            brings_in_a_letter=changes_a_letter and edit.written[0] not in self._other_words,
         )
+
+
+def _bits(words: int) -> float:
+    return log2(2 + words)
 
 
 def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edit]:
@@ -144,12 +140,13 @@ def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edi
 
 
 def _change(edit: _Edit, odds: float, tokens: Sequence[Token], copy: Printed) -> Change:
-    start = copy.places[edit.start]
-    stop = copy.places[edit.start + len(edit.written) - 1] + 1 if edit.written else start
-    here = tokens[min(start, len(tokens) - 1)]
-    words = edit.original
-    if not edit.written and copy.words[edit.start] == END_OF_SCRIPT and here.text != "}":  # x_i grows into x_{i+1}
-        stop, words = start + 1, ("{", here.text, *words, "}")
+    words, here = edit.original, tokens[copy.places[edit.start if edit.written else edit.start - 1]]
+    if edit.written:
+        start, stop = copy.places[edit.start], copy.places[edit.start + len(edit.written) - 1] + 1
+    else:  # the letter before it gets a shift
+        start, stop, words = copy.places[edit.start - 1], copy.places[edit.start - 1] + 1, (here.text, *words)
+        if start and tokens[start - 1].text in ("_", "^"):
+            words = ("{", *words, "}")
     original = [here._replace(text=word) for word in words]
     first, last = _piece_around(tokens, start, stop)
     return Change(

@@ -29,6 +29,7 @@ from symeht.papers.tex_source.prose import Surroundings, remark_setting
 from symeht.papers.tex_source.tokens import ReadError, Token
 
 _FOR_LARGE = re.compile(r"\b(large|big)\b")
+_MAX_MISCOPIES = 2  # that are tried in one step
 _SUPPOSED = "the text supposes it"
 _ROUNDING_ERROR = symbol("rounding error")
 
@@ -260,10 +261,15 @@ class PaperStatement:
         return None
 
     def _miscopies(self, link: UnreadLink) -> Iterator[Miscopy]:
-        for change in miscopies_in(link.right, link.left, self._overview.phrases):
+        """A side in the middle of a chain is looked at once, as a right one."""
+        phrases = self._overview.phrases
+        found = [(each, link._replace(right=each.mended)) for each in miscopies_in(link.right, link.left, phrases)]
+        if link.left is self._written.sides[0]:
+            found += [(each, link._replace(left=each.mended)) for each in miscopies_in(link.left, link.right, phrases)]
+        for change, mended in sorted(found, key=lambda pair: -pair[0].odds)[:_MAX_MISCOPIES]:
             with suppress(ReadError):
-                mended = link._replace(right=change.mended).read(replace(self.names, guesses=[]))
-                yield Miscopy(change.written, change.original, self._scope.with_model_rate(mended), change.odds)
+                relation = self._scope.with_model_rate(mended.read(replace(self.names, guesses=[])))
+                yield Miscopy(change.written, change.original, relation, change.odds)
 
     def _restated(self, defined: DefinedName, claim: Claim) -> Claim:
         """`X = …` for an X that is known is a claim. If it fails, the author may have meant a new X."""

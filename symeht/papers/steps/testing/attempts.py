@@ -140,7 +140,8 @@ class Attempts:
 
     def a_failure(self) -> FailingWorld | None:
         step, plain = self.step, self.trials[0].interpretation
-        others = (step.trial(replace(plain, magnitudes=each)).tally(step.relation, 8, patience=1) for each in _ANY_SIZE)
+        sizes: tuple[Magnitudes, ...] = (*_ANY_SIZE, "large sizes") if step.claim.objection else _ANY_SIZE
+        others = (step.trial(replace(plain, magnitudes=each)).tally(step.relation, 8, patience=1) for each in sizes)
         tallies = self.tallies if any(tally.failures for tally in self.tallies) else others
         return next((failure for tally in tallies for failure in tally.failures), None)
 
@@ -188,6 +189,8 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
         return is_explained and _holds_with(step, trial, ("usual", "large sizes"))
     if step.is_one_sided and not _defines_an_unknown(step, own):
         return False
+    if not step.is_nested and not own.definitions and step.has_unrelated_sides_in(trial):
+        return False  # as R(T) <= sqrt(n) has, which holds only because unknown functions are drawn small
     is_for_any_law = bool(step.roles.random) and own.support == USUAL_SUPPORT
     if is_for_any_law and not step.never_fails(step.relation, [replace(own, support=_SKEWED_SUPPORT)]):
         return False

@@ -6,15 +6,21 @@ from dataclasses import dataclass, replace
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.functions import INFINITY
-from symeht.expressions.tree import substituted
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.attempts import Attempts
 from symeht.papers.steps.testing.computing import TOO_LONG
-from symeht.papers.steps.testing.ingredients import inside_operators, unknown_quantities
+from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.repairs import repair_of_equation, repair_of_inequality
-from symeht.papers.steps.testing.signs import Sign, signs_despite_holding, signs_in_the_text, signs_of_a_slip, signs_without_a_value
+from symeht.papers.steps.testing.signs import (
+    Sign,
+    signs_despite_holding,
+    signs_in_the_text,
+    signs_of_a_slip,
+    signs_without_a_value,
+)
 from symeht.papers.steps.testing.subject import Subject
+from symeht.papers.steps.testing.terms import inside_operators, with_terms
 from symeht.papers.steps.testing.thresholds import thresholds_in
 from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD, Witness, witness_of
 
@@ -83,13 +89,10 @@ def _of_inside(claim: Claim) -> Diagnosis | None:
 
 def _of_failing_terms(attempts: Attempts, whole: Relation) -> Diagnosis | None:
     """Different terms may well have one sum. So only a repair counts."""
-    repair, inside = repair_of_equation(attempts), attempts.step.relation
-    if repair is None:
+    if (repair := repair_of_equation(attempts)) is None:
         return None
-    lhs = substituted(whole.lhs, {inside.lhs: repair.relation.lhs})
-    mended = Relation(lhs, whole.sign, substituted(whole.rhs, {inside.rhs: repair.relation.rhs}))
-    sign = Sign(0.6, "one small change makes it hold term by term", repair._replace(relation=mended))
-    return _suspect(attempts, [sign]) if mended != whole else None
+    repair = repair._replace(relation=with_terms(whole, repair.relation))
+    return _suspect(attempts, [Sign(0.6, "one small change makes it hold term by term", repair)])
 
 
 def _of_approximation(step: Subject) -> Diagnosis:

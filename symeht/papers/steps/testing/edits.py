@@ -61,6 +61,8 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
         for edit in _inside(expr.args[place], own, counts or (is_counted and expr.head is opaque.LIST)):
             if expr.head.binds and place == 0 and expr.args[1] in expr.args[0].symbols - edit.whole.symbols:
                 continue  # a term that no longer varies makes too many things true
+            if is_range(expr) and place > 1 and edit.kind is EditKind.OPERATION:
+                continue  # a far larger limit may take in every case
             if expr.head is POW and place == 0 and edit.whole is ONE:
                 continue  # and so does a power of 1
             whole = expr.with_args([*expr.args[:place], edit.whole, *expr.args[place + 1 :]])

@@ -8,24 +8,9 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, factors_of, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.laws import law_of
-from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, Head, node, simplified, subtrees
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
-
-_MONOTONE_OPERATORS = (
-    SUM,
-    opaque.SUM_OVER,
-    opaque.INTEGRAL,
-    opaque.INTEGRAL_OVER,
-    opaque.PRIMITIVE,
-    opaque.LIMIT,
-    opaque.UPPER_LIMIT,
-    opaque.LOWER_LIMIT,
-    opaque.SUPREMUM,
-    opaque.INFIMUM,
-    opaque.EXPECTATION,
-)
 
 
 def cancelled(relation: Relation) -> Relation:
@@ -37,7 +22,7 @@ def cancelled(relation: Relation) -> Relation:
         if len(different) == 1 and is_monotone and not different[0][0].head.is_condition:
             return cancelled(Relation(different[0][0], sign, different[0][1]))
     for head, neutral in ((ADD, ZERO), (MUL, ONE)):
-        left, right = _flat(head, lhs), _flat(head, rhs)
+        left, right = flat_operands(head, lhs), flat_operands(head, rhs)
         shared = [part for part in left if part in right]
         if shared and lhs is not rhs:
             sides = [[part for part in parts if part not in shared] or [neutral] for parts in (left, right)]
@@ -48,31 +33,9 @@ def cancelled(relation: Relation) -> Relation:
     return relation
 
 
-def inside_operators(relation: Relation) -> Relation:
-    """What is left if the same limits, sums, integrals and means are taken off both sides. It implies the whole."""
-    lhs, sign, rhs = _without_common_factors(relation)
-    if lhs.head is not rhs.head or lhs.head not in _MONOTONE_OPERATORS or lhs is rhs:
-        return relation
-    place = 0 if lhs.head.binds else 1
-    left, right = lhs.args[place], rhs.args[place]
-    if lhs.with_args([right if at == place else arg for at, arg in enumerate(lhs.args)]) is not rhs:
-        return relation
-    is_conditioned = opaque.GIVEN in (left.head, right.head)
-    return relation if is_conditioned else inside_operators(Relation(left, sign, right))
-
-
-def _without_common_factors(relation: Relation) -> Relation:
-    """Only if one factor remains of each side."""
-    left, right = _flat(MUL, relation.lhs), _flat(MUL, relation.rhs)
-    pairs = [pair for pair in zip(left, right, strict=False) if pair[0] is not pair[1]]
-    if len(left) != len(right) or len(pairs) != 1 or MINUS_ONE in left:
-        return relation
-    return Relation(pairs[0][0], relation.sign, pairs[0][1])
-
-
-def _flat(head: Head, expr: Expr) -> list[Expr]:
+def flat_operands(head: Head, expr: Expr) -> list[Expr]:
     parts = terms_of(expr) if head is ADD else factors_of(expr)
-    return [expr] if len(parts) == 1 else [each for part in parts for each in _flat(head, part)]
+    return [expr] if len(parts) == 1 else [each for part in parts for each in flat_operands(head, part)]
 
 
 def without_idle_parts(side: Expr) -> Expr:

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from symeht.deadline import at_most
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, negated, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, inverse, negated, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import ZERO, Expr, call, simplified, subtrees
+from symeht.expressions.tree import ZERO, Expr, call, simplified, subtrees, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
 from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled
-from symeht.papers.steps.testing.letters import base_letter
+from symeht.papers.steps.testing.letters import base_letter, name_of
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex
@@ -28,6 +28,7 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _MAX_NEW = 3  # ingredients that only one side has; with more, no single change makes an identity
 _MAX_TRIALS = 6
 _LONG_PART = 12  # nodes
+_OF_MOMENTS = (opaque.VARIANCE, opaque.COVARIANCE)
 _DOTS = call("...", tex=r"\dots")
 _ATOM, _SHORT_SIDE, _SMALL_STEP = 3, 14, 24  # nodes
 
@@ -97,7 +98,7 @@ def _repair_beside_orders(step: Subject) -> Repair | None:
         for copy, edit in step.edited_copies():
             rest = cancelled(copy)
             is_exact = not rest.lhs.has(*ORDERS) and not rest.rhs.has(*ORDERS)
-            if is_exact and _really_holds(exact, rest, exact.plain) and not _may_be_a_fact(exact, rest, edit):
+            if is_exact and _really_holds(exact, rest, exact.plain) and not _may_be_a_fact(step, copy, edit):
                 return _by_edit(copy, edit)
     return None
 
@@ -184,7 +185,7 @@ def _gives_another_value(step: Subject, trial: Trial) -> bool:
 def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     if copy.lhs is copy.rhs or not trial.tally(copy, 3, patience=1).holds:
         return False
-    if _has_void_difference(copy) and not _has_void_difference(step.relation):
+    if _has_void_part(copy) and not _has_void_part(step.relation):
         return False
     if not trial.mends(step.relation, copy) or trial.is_trivial(copy):
         return False
@@ -193,10 +194,28 @@ def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     return True
 
 
-def _has_void_difference(relation: Relation) -> bool:
-    """Nobody means to write a − a."""
-    sums = (part for side in (relation.lhs, relation.rhs) for part in subtrees(side) if part.head is ADD)
-    return any(len(total.args) == 2 and total.args[1] is negated(total.args[0]) for total in sums)
+def _has_void_part(relation: Relation) -> bool:
+    return any(_is_void(part) for side in (relation.lhs, relation.rhs) for part in subtrees(side))
+
+
+def _is_void(part: Expr) -> bool:
+    """Nobody means to write a − a, a/a or A without A."""
+    if len(part.args) != 2:
+        return False
+    first, second = part.args
+    if part.head is ADD:
+        return second is negated(first)
+    if part.head is MUL:
+        return second is inverse(first)
+    return part.head is opaque.SET_DIFFERENCE and second is first
+
+
+def _is_a_symmetry(step: Subject) -> bool:
+    """As f(−x) = f(x) and Cov[X, Y] = Cov[X, Z] are, if they stand by themselves."""
+    lhs, rhs = step.sides
+    if step.claim.before or step.claim.after or max(lhs.size, rhs.size) >= _SHORT_SIDE or lhs.head is not rhs.head:
+        return False
+    return lhs.head in _OF_MOMENTS or (bool(name_of(lhs)) and name_of(lhs) == name_of(rhs))
 
 
 def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
@@ -205,10 +224,14 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
         return True  # that a matrix is orthogonal
     if step.claim.is_restatement and not is_identity(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
         return True  # that the name has a new formula
+    if _is_a_symmetry(step):
+        return True
     if not edit.is_in_index and edit.kind is not EditKind.LETTER:
         return False
     if any(side.size <= _ATOM for side in step.sides):
         return True
+    if edit.kind is EditKind.LETTER and edit.added.is_symbol and edit.added not in symbols_in(*step.sides):
+        return False  # it is the index of a sum, which no fact can be about
     if step.detours():
         return False
     if edit.kind is EditKind.LETTER and not edit.removed.is_symbol:  # that a_i = b_i, unless that side has both

@@ -8,15 +8,21 @@ from flint import fmpq
 
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
-from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees
+from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
+from symeht.expressions.uninterpreted import FAMILY
 from symeht.papers.steps.claim import Claim, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.customs import is_custom
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.miscopies import (
+    likely_miscopy,
+    miscopy_that_makes_it_fail,
+    miscopy_that_needs_a_guess,
+    miscopy_that_takes_its_value,
+)
 from symeht.papers.steps.testing.repairs import (
     Repair,
-    is_identity,
     repair_in_the_limit,
     repair_of_equation,
     repair_of_undefined,
@@ -29,7 +35,7 @@ from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, Witness, w
 from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
-_EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.8, 3.3  # of a miscopy
+_N = symbol("n")
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
@@ -47,8 +53,10 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
     repair = repair_of_equation(attempts) if step.is_equation else None
     if repair:
         yield Sign(0.9, "one small change makes it hold", repair)
-    if sign := _miscopy(step, is_repaired=repair is not None):
-        yield sign
+    if not repair and (miscopy := miscopy_that_makes_it_fail(step)):
+        yield _miscopy_sign(miscopy, is_mended=True)
+    elif miscopy := likely_miscopy(step.claim):
+        yield _miscopy_sign(miscopy, is_mended=False)
     if any(step.ingredients(middle) <= step.ingredients(ends.lhs + ends.rhs) for middle, ends in step.detours()):
         yield Sign(0.85, "the chain holds without this line")
     if index := _stray_index(step):
@@ -71,30 +79,30 @@ def signs_without_a_value(attempts: Attempts) -> Iterator[Sign]:
     is_undefined = attempts.tallies[0].obstacle == NO_VALUE and step.is_equation and not step.has_orders
     if is_undefined and (repair := repair_of_undefined(step)):
         yield Sign(0.7, "one small change gives it a value, and makes it hold", repair, _UNDEFINED)
-    elif miscopy := next((each for each in step.claim.miscopies if each.odds > _EVEN_ODDS and _mends(step, each)), None):
+    elif miscopy := miscopy_that_takes_its_value(step):
         yield _miscopy_sign(miscopy, is_mended=True)._replace(witness=_UNDEFINED)
 
 
 def signs_in_the_text(claim: Claim) -> Iterator[Sign]:
     """Those that are strong enough for a step of which values say nothing."""
-    if claim.is_condition or claim.relation.sign in ("~", "!="):
+    if claim.relation.sign in ("~", "!="):
         return
-    if claim.objection:
+    if claim.objection and not claim.is_condition:
         yield Sign(0.5, claim.objection)
-    if claim.miscopies and claim.miscopies[0].odds > _LONG_ODDS:
-        yield _miscopy_sign(claim.miscopies[0], is_mended=False)
+    if miscopy := likely_miscopy(claim):
+        yield _miscopy_sign(miscopy, is_mended=False)
 
 
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
-    step, is_plain = attempts.step, len(attempts.trials) == 1
+    step = attempts.step
     if tie := _tie(attempts):
         yield tie
-    elif step.claim.objection and (not is_plain or attempts.may_be_due_to_sizes):
+    elif step.claim.objection and attempts.a_failure():
         yield Sign(0.5, step.claim.objection)
     elif step.claim.objection and attempts.tallies[0].held == attempts.tallies[0].tied:
         yield Sign(0.5, step.claim.objection, witness=_TIE)
-    elif miscopy := next((each for each in step.claim.miscopies if _is_better_mended(attempts, each)), None):
+    elif miscopy := miscopy_that_needs_a_guess(attempts):
         yield _miscopy_sign(miscopy, is_mended=True)
     elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
         yield sign
@@ -178,32 +186,6 @@ def _has_huge_n(world: FailingWorld) -> bool:
     return isinstance(size, fmpq) and size >= HUGE
 
 
-def _is_better_mended(attempts: Attempts, miscopy: Miscopy) -> bool:
-    """Whether the step holds with fewer guesses, or for more values, once a miscopy is put right."""
-    step = attempts.step
-    if miscopy.odds < _GOOD_ODDS or (mended := passing(step, miscopy.mended)) is None:
-        return False
-    if attempts.has_failed:
-        return len(mended.trials) < len(attempts.trials) or miscopy.odds > _LONG_ODDS
-    return step.is_equation and attempts.a_failure() is not None and mended.a_failure() is None
-
-
-def _miscopy(step: Subject, is_repaired: bool) -> Sign | None:
-    """Without a mended step that holds, it takes better odds. Estimates change their terms more freely."""
-    miscopies = step.claim.miscopies
-    if not is_repaired and (mending := next((each for each in miscopies if _mends(step, each)), None)):
-        return _miscopy_sign(mending, is_mended=True)
-    if miscopies and miscopies[0].odds > (_GOOD_ODDS if step.is_equation else _LONG_ODDS):
-        return _miscopy_sign(miscopies[0], is_mended=False)
-    return None
-
-
-def _mends(step: Subject, miscopy: Miscopy) -> bool:
-    """Many changes make an inequality hold, and one undoes a fact such as a = b. So these take better odds."""
-    is_easy = not step.is_equation or is_identity(miscopy.mended)
-    return (not is_easy or miscopy.odds > _GOOD_ODDS) and passing(step, miscopy.mended) is not None
-
-
 def _miscopy_sign(miscopy: Miscopy, is_mended: bool) -> Sign:
     written, original, mended, _ = miscopy
     reason = f"`{written}` is unusual in this paper, and looks like a copy of `{original}`"
@@ -237,13 +219,19 @@ def _signs_in_values(attempts: Attempts) -> Iterator[Sign]:
         elif not step.is_equation and not step.has_orders and attempts.tallies[0].always_fails:
             yield from filter(None, [_reversal(step)])
     elif step.has_orders:
-        if not step.left_unknowns and not step.right_unknowns and step.left ^ step.right <= {"n"}:
+        if _has_only_shared_members(step) and step.left ^ step.right <= {"n"}:
             yield Sign(0.7, "the constant that it needs grows without bound")
     elif step.is_equation:
         if _is_rearrangement(step):
             yield Sign(0.6, "both sides have the same ingredients")
     elif _is_estimate(step):
         yield Sign(0.7, "it fails at every point tried")
+
+
+def _has_only_shared_members(step: Subject) -> bool:
+    """As its unknown quantities. A p_{t,i} that both sides have is as good as a letter, but an f(n) may grow."""
+    are_letters = all(each.head is FAMILY and _N not in each.symbols for each in step.left_unknowns if each.args)
+    return are_letters and step.left_unknowns == step.right_unknowns
 
 
 def _stray_index(step: Subject) -> Expr | None:

@@ -22,7 +22,7 @@ from symeht.papers.steps.testing.roles import Roles, roles_in
 from symeht.papers.steps.testing.trials import Trial
 
 _FOR_EQUATIONS, _FOR_INEQUALITIES = 8, 24  # worlds
-_USUAL_CONSTANTS = {"e"}  # also where the paper has an edge of that name
+_USUAL_CONSTANTS = {"e", "mathbb_R"}  # e also where the paper has an edge of that name
 
 
 def _letter_of(ingredient: str) -> str:
@@ -89,8 +89,17 @@ class Subject:
 
     def gap_in(self, trial: Trial) -> int:
         """How many ingredients only one side has, once the trial's definitions are put in."""
+        return sum(map(len, self._own_ingredients_in(trial)))
+
+    def has_unrelated_sides_in(self, trial: Trial) -> bool:
+        """Whether each has an ingredient of its own, of which the trial's conditions say nothing."""
+        bounded = {each for condition in trial.interpretation.conditions for each in self.ingredients(condition)}
+        return all(own - bounded for own in self._own_ingredients_in(trial))
+
+    def _own_ingredients_in(self, trial: Trial) -> tuple[set[str], set[str]]:
         lhs, _, rhs = cancelled(unfolded(self.relation, trial.interpretation.definitions, self.roles))
-        return len((self.ingredients(lhs) ^ self.ingredients(rhs)) - MADE_UP)
+        left, right = self.ingredients(lhs) - MADE_UP, self.ingredients(rhs) - MADE_UP
+        return left - right, right - left
 
     def trial(self, interpretation: Interpretation) -> Trial:
         """A definition may show more of what the letters are."""

@@ -1,0 +1,51 @@
+"""Which of the tokens that the text casts doubt on count against a step. The less testing shows, the better the odds."""
+
+from math import inf
+
+from symeht.papers.steps.claim import Claim, Miscopy
+from symeht.papers.steps.testing.attempts import Attempts, passing
+from symeht.papers.steps.testing.repairs import is_identity
+from symeht.papers.steps.testing.subject import Subject
+
+_EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.8, 3.3
+
+
+def likely_miscopy(claim: Claim) -> Miscopy | None:
+    """By the text alone. Estimates and conditions change their terms more freely than calculations do."""
+    least = _GOOD_ODDS if claim.relation.sign == "=" and not claim.is_condition else _LONG_ODDS
+    return next((each for each in claim.miscopies if each.odds > least), None)
+
+
+def miscopy_that_makes_it_fail(step: Subject) -> Miscopy | None:
+    candidates = (each for each in step.claim.miscopies if each.odds > _least_odds(step, each))
+    return next((each for each in candidates if passing(step, each.mended)), None)
+
+
+def miscopy_that_takes_its_value(step: Subject) -> Miscopy | None:
+    candidates = (each for each in step.claim.miscopies if each.odds > max(_EVEN_ODDS, _least_odds(step, each)))
+    return next((each for each in candidates if passing(step, each.mended)), None)
+
+
+def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:
+    """In a step that holds, but with fewer guesses or for more values once it is mended."""
+    step = attempts.step
+    for miscopy in step.claim.miscopies:
+        least = max(_EVEN_ODDS, _least_odds(step, miscopy)) if step.is_equation else _LONG_ODDS
+        if miscopy.odds > least and (mended := passing(step, miscopy.mended)) and _is_better(mended, attempts, miscopy):
+            return miscopy
+    return None
+
+
+def _is_better(mended: Attempts, written: Attempts, miscopy: Miscopy) -> bool:
+    if written.has_failed:
+        return len(mended.trials) < len(written.trials) or miscopy.odds > _LONG_ODDS
+    return written.step.is_equation and written.a_failure() is not None and mended.a_failure() is None
+
+
+def _least_odds(step: Subject, miscopy: Miscopy) -> float:
+    """For a mend that holds. Many changes make an inequality hold, and one undoes a fact such as a = b."""
+    if not step.is_equation:
+        return _GOOD_ODDS
+    if not is_identity(miscopy.mended):
+        return -inf
+    return _EVEN_ODDS if step.left == step.right else _GOOD_ODDS
