@@ -59,6 +59,17 @@ def test_the_text_speaks_where_a_step_has_no_value(tmp_path, passage, words):
     assert (finding.verdict, finding.counterexample) == ("unknown", None)
 
 
+@pytest.mark.parametrize(
+    "passage",
+    [
+        " ".join(rf"\[ \Pr[Y_{{t+1}} = k {sign} 1 \mid Y_t = k] = \frac{{k (n - k)}}{{n^2}} \]" for sign in "+-"),
+        r"Let $\pi^{(t)}$ be the law, with $\pi^{(t)} > 0$. \[ \pi^{(t+1)} = \pi^{(t)} P \]",
+    ],
+)
+def test_parallel_cases_and_recurrences_are_meant(tmp_path, passage):
+    assert findings_in(tmp_path, passage) == []
+
+
 def test_both_halves_of_an_equation_may_be_shown_in_turn(tmp_path):
     halves = [rf"\[ g(D_0, x) {sign} c |A \setminus B| + 2 c (|B| - 1) + u_0 \]" for sign in ("=", r"\le", r"\ge")]
     assert findings_in(tmp_path, " ".join(halves)) == []

@@ -13,11 +13,12 @@ from symeht.papers.parsing.brackets import nesting
 from symeht.papers.parsing.latex_letters import is_digit, is_letter
 from symeht.papers.steps.reading.phrases import Phrases, Printed, Words, context_of, printed
 from symeht.papers.tex_source.cleaning import TEXT
-from symeht.papers.tex_source.tokens import Token, spelled
+from symeht.papers.tex_source.tokens import Token, commands, spelled
 
 _MAX_SIDE = 600  # tokens
 _LEAST_ODDS = -2.5
 _SURE_CONTEXT = 7  # with so many words on either side, a piece that stands elsewhere too is surely meant
+_RUNNING = commands("sum prod")  # under these an index is no time
 _SIGNS = ("+", "-")
 
 
@@ -28,6 +29,8 @@ class Change(NamedTuple):
     written: str
     original: str
     odds: float  # that it is a slip, as a natural logarithm
+    may_be_a_recurrence: bool  # it only shifts an index that the other side has too, as in x_{t+1} = a x_t
+    is_other_formula: bool  # the whole side, once mended, is a formula of its own
 
 
 class _Edit(NamedTuple):
@@ -62,8 +65,12 @@ def miscopies_in(side: Sequence[Token], other: Sequence[Token], phrases: Phrases
     if max(len(side), len(other)) > _MAX_SIDE:
         return []
     copy = printed(side)
-    found = [(_odds(evidence), edit) for edit, evidence in _Link(printed(other).words, copy.words, phrases).doubts()]
-    return [_change(edit, odds, side, copy) for odds, edit in found if odds > _LEAST_ODDS]
+    link = _Link(printed(other).words, copy.words, phrases)
+    found = [(edit, odds) for edit, evidence in link.doubts() if (odds := _odds(evidence)) > _LEAST_ODDS]
+    return [
+        Change(*_mended(edit, side, copy), odds, link.may_be_a_recurrence(edit), link.gives_other_formula(edit))
+        for edit, odds in found
+    ]
 
 
 def _odds(evidence: _Evidence) -> float:
@@ -84,6 +91,17 @@ class _Link:
                 for edit in _edits_at(start, self._words, self._letters):
                     if evidence := self._evidence_for(edit):
                         yield edit, evidence
+
+    def may_be_a_recurrence(self, edit: _Edit) -> bool:
+        if (edit.written and edit.original) or not _RUNNING.isdisjoint(self._words + self._other_words):
+            return False
+        end = edit.start + len(edit.written)
+        name = (*self._words[max(0, edit.start - 3) : edit.start], *edit.original, self._words[end])
+        return self._is_in_other_side(self._phrases.phrase(name))
+
+    def gives_other_formula(self, edit: _Edit) -> bool:
+        words = (*self._words[: edit.start], *edit.original, *self._words[edit.start + len(edit.written) :])
+        return self._phrases.is_formula(self._phrases.phrase(words))
 
     def _stands_twice(self, phrase: str) -> bool:
         return self._phrases.count(phrase) > 1
@@ -139,7 +157,8 @@ def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edi
             yield from (_Edit(start + 1, (), (sign, "1")) for sign in _SIGNS)
 
 
-def _change(edit: _Edit, odds: float, tokens: Sequence[Token], copy: Printed) -> Change:
+def _mended(edit: _Edit, tokens: Sequence[Token], copy: Printed) -> tuple[list[Token], str, str]:
+    """The whole side without the edit, and the piece around it as it is and as it was."""
     words, here = edit.original, tokens[copy.places[edit.start if edit.written else edit.start - 1]]
     if edit.written:
         start, stop = copy.places[edit.start], copy.places[edit.start + len(edit.written) - 1] + 1
@@ -149,12 +168,8 @@ def _change(edit: _Edit, odds: float, tokens: Sequence[Token], copy: Printed) ->
             words = ("{", *words, "}")
     original = [here._replace(text=word) for word in words]
     first, last = _piece_around(tokens, start, stop)
-    return Change(
-        mended=[*tokens[:start], *original, *tokens[stop:]],
-        written=_text(tokens[first:last]),
-        original=_text([*tokens[first:start], *original, *tokens[stop:last]]),
-        odds=odds,
-    )
+    mended = [*tokens[:start], *original, *tokens[stop:]]
+    return mended, _text(tokens[first:last]), _text([*tokens[first:start], *original, *tokens[stop:last]])
 
 
 def _piece_around(tokens: Sequence[Token], start: int, stop: int) -> tuple[int, int]:

@@ -265,7 +265,10 @@ class PaperStatement:
         phrases = self._overview.phrases
         found = [(each, link._replace(right=each.mended)) for each in miscopies_in(link.right, link.left, phrases)]
         if link.left is self._written.sides[0]:
-            found += [(each, link._replace(left=each.mended)) for each in miscopies_in(link.left, link.right, phrases)]
+            # Pr[X = k + 1] = … is no miscopy of the Pr[X = k - 1] = … beside it.
+            in_first = [each for each in miscopies_in(link.left, link.right, phrases) if not each.is_other_formula]
+            found += [(each, link._replace(left=each.mended)) for each in in_first]
+            found = [pair for pair in found if not pair[0].may_be_a_recurrence]
         for change, mended in sorted(found, key=lambda pair: -pair[0].odds)[:_MAX_MISCOPIES]:
             with suppress(ReadError):
                 relation = self._scope.with_model_rate(mended.read(replace(self.names, guesses=[])))

@@ -48,10 +48,14 @@ class Phrases:
     def __init__(self, formulas: Iterable[Sequence[Token]]) -> None:
         self._codes: defaultdict[str, str] = defaultdict(lambda: chr(_FIRST_CODE + len(self._codes)))
         texts = [self.phrase(printed(formula).words) for formula in formulas]
+        self._formulas = frozenset(texts)
         self._from_each_word = sorted(text[at : at + _MAX_PHRASE] for text in texts for at in range(len(text)))
 
     def phrase(self, words: Words) -> str:
         return "".join(self._codes[word] for word in words)
+
+    def is_formula(self, phrase: str) -> bool:
+        return phrase in self._formulas
 
     def count(self, phrase: str) -> int:
         return bisect_left(self._from_each_word, phrase + _PAST_ALL_CODES) - bisect_left(self._from_each_word, phrase)

@@ -24,7 +24,7 @@ from symeht.papers.steps.testing.terms import inside_operators, with_terms
 from symeht.papers.steps.testing.thresholds import thresholds_in
 from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD, Witness, witness_of
 
-_FOR_WHOLE, _FOR_INSIDE = 3.0, 1.0
+_FOR_WHOLE, _FOR_INSIDE = 3.5, 1.0
 SECONDS = _FOR_WHOLE + _FOR_INSIDE
 
 

@@ -1,4 +1,4 @@
-"""Which of the tokens that the text casts doubt on count against a step. The less testing shows, the better the odds."""
+"""Which miscopies count against a step. The less testing shows, the better their odds have to be."""
 
 from math import inf
 

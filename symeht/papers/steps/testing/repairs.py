@@ -200,14 +200,11 @@ def _has_void_part(relation: Relation) -> bool:
 
 def _is_void(part: Expr) -> bool:
     """Nobody means to write a − a, a/a or A without A."""
-    if len(part.args) != 2:
-        return False
-    first, second = part.args
     if part.head is ADD:
-        return second is negated(first)
+        return len(part.args) == 2 and part.args[1] is negated(part.args[0])
     if part.head is MUL:
-        return second is inverse(first)
-    return part.head is opaque.SET_DIFFERENCE and second is first
+        return any(inverse(factor) in part.args for factor in part.args if factor.args or factor.is_symbol)
+    return part.head is opaque.SET_DIFFERENCE and part.args[0] is part.args[1]
 
 
 def _is_a_symmetry(step: Subject) -> bool:

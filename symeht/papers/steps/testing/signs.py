@@ -53,7 +53,7 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
     repair = repair_of_equation(attempts) if step.is_equation else None
     if repair:
         yield Sign(0.9, "one small change makes it hold", repair)
-    if not repair and (miscopy := miscopy_that_makes_it_fail(step)):
+    elif miscopy := miscopy_that_makes_it_fail(step):
         yield _miscopy_sign(miscopy, is_mended=True)
     elif miscopy := likely_miscopy(step.claim):
         yield _miscopy_sign(miscopy, is_mended=False)
