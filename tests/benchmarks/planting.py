@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symeht.papers.parsing.displays import statements
 from symeht.papers.tex_source.documents import items
 from symeht.papers.tex_source.lexer import GREEK
-from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.tokens import ReadError, Token, at_face_value
 
 REVERSED = {"=": "<", "<": ">", ">": "<", r"\le": r"\ge ", r"\ge": r"\le "}
 SPELLINGS = {r"\le": (r"\leqslant", r"\leq", r"\le"), r"\ge": (r"\geqslant", r"\geq", r"\ge")}
@@ -72,7 +72,7 @@ def links_in(tokens):
     links, displays, split = [], [item for item in items(tokens) if item.kind == "display"], 0
     for display in displays:
         with suppress(ReadError):
-            for chain in statements(display.tokens, display.token.text):
+            for chain in statements(at_face_value(display.tokens)[0], display.token.text):
                 links += map(Link, chain.sides, chain.signs, chain.sides[1:], [*chain.signs[1:], None])
             split += 1
     return links, len(displays) - split

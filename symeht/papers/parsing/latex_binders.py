@@ -286,13 +286,19 @@ class BinderGrammar(EventGrammar):
                 lower = self.reader_of(below[2:] if is_named else below).whole_expression()
                 return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
             if below:
-                region = split_at(below, [r"\in"])[-1]
-                return node(
-                    uninterpreted.INTEGRAL_OVER, term, variable, self.set_of(region if self.may_guess else below)
-                )
+                region = self._region(below)
+                return node(uninterpreted.INTEGRAL_OVER, term, variable, region)
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
+
+    def _region(self, below: list[Token]) -> Expr:
+        r"""The A of \int_A or \int_{x \in A}."""
+        parts = split_at(below, [r"\in"])
+        if not self.may_guess or len(parts) != 2:
+            return self.set_of(below)
+        self.guess("the integral is taken to run over the set in its subscript", below[0])
+        return self.set_of(parts[1])
 
     def _without_differential(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         """An integral whose dx was forgotten."""

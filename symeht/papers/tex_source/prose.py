@@ -49,6 +49,7 @@ _ASSERTING = re.compile(
 )
 # The last words before a display that is supposed.
 _SUPPOSED = re.compile(r"\b(if|whenever|provided|assume|suppose|(provided|such|(suppose|assum\w+)((?! then).)*) that)$")
+_OPENS_WITH_IF = re.compile(r"((hence|thus|therefore|so|then|now|also|moreover|and|but) )?if")
 
 
 class Surroundings(NamedTuple):
@@ -152,7 +153,7 @@ class _ProseReader:
             leading = [clause for clause in clauses[place] if not clause.qualifies_display]
             in_force = self._passing_hypotheses(leading) or in_force
             mentions = [*self._carried.mentions, *in_force, *_said_afterwards(clauses[place + 1])]
-            supposed = _supposes(stretches[place])
+            supposed = _supposes(stretches[place]) and not _is_conclusion(stretches[place], stretches[place + 1 :])
             self.surroundings[id(display)] = Surroundings(
                 mentions,
                 doubt,
@@ -261,8 +262,14 @@ def _explanations(after: Sequence[Unit]) -> list[Item]:
 
 def _supposes(stretch: Sequence[Unit]) -> bool:
     """Whether the display after it is a hypothesis. In "if $x > 0$ [display]" the inline formula is."""
-    units = [unit for unit in stretch if unit not in (",", ":")]
-    return bool(_SUPPOSED.search(words_of(stretch))) and bool(units) and isinstance(units[-1], str)
+    return bool(_SUPPOSED.search(words_of(stretch))) and isinstance(stretch[-1], str)
+
+
+def _is_conclusion(before: Sequence[Unit], later: Sequence[Sequence[Unit]]) -> bool:
+    """As the display of "Hence, if $x > 0$, [display]." is. In a longer sentence it may be one more condition."""
+    is_last = len(later) == 1 and not words_of(later[0])
+    follows_formula = len(before) > 1 and before[-1] == "," and isinstance(before[-2], Item)
+    return is_last and follows_formula and bool(_OPENS_WITH_IF.fullmatch(words_of(before)))
 
 
 def _unclear_lead(stretch: Sequence[Unit]) -> str:

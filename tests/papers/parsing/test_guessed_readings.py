@@ -99,6 +99,11 @@ def test_what_is_not_known_keeps_its_text(source):
         r"\[ \Pr[X \in (0, 1)] = \Pr[X \in [0, 1]] \]",
         r"\[ c := 2\frac12 \] \[ c + 1 = 2 \]",
         r"\[ 1 + 1 = 3 \to 0 \]",
+        r"\[ \int_{y \in A} f(x) \, dx = \int_A f(x) \, dx \]",
+        r"\[ \int_0^1 x \, dF(x) = \int_0^1 x F'(x) \, dx \]",
+        r"\[ \sum_{x} \sum_{i=1}^n x_i = \sum_{y} \sum_{i=1}^n x_i \]",
+        r"\[ \sum_{S \subseteq V} f(S, T) = \sum_{T \subseteq V} f(S, T) \]",
+        r"\[ \sum_{i=n}^{2} i = 0 \]",
         r"\begin{align*} 2 = & 1 \\ & (3) = \\ = & 4 \end{align*}",
     ],
 )

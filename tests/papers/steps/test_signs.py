@@ -112,3 +112,10 @@ def test_a_letter_that_is_a_function_elsewhere_may_be_a_factor_and_proves_nothin
 def test_a_reason_that_is_not_read_keeps_its_step_from_being_refuted(tmp_path, reason):
     step = steps_of(tmp_path, rf"For all integers $n \ge 1$, \[ n^2 = 4 (\text{{{reason}}}) \]")[-1]
     assert step.verdict not in ("refuted", "proved")
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Suppose that $n > 0$, DISPLAY.", "If $n > 0$, DISPLAY, then we stop.", "We stop if $n > 0$, DISPLAY."]
+)
+def test_a_display_in_a_list_of_conditions_is_no_claim(tmp_path, sentence):
+    assert steps_of(tmp_path, sentence.replace("DISPLAY", r"\[ n^2 \ge 5 n \]"))[-1].status == "premise"
