@@ -11,9 +11,9 @@ from symeht.papers.tex_source.lexer import GREEK, latex_tokens
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands, spelled
 
 _FAMILIAR = {
-    **dict.fromkeys((*commands("E EE Ex Exp Expect"), TEXT + "E"), r"\mathbb{E}"),
+    **dict.fromkeys((*commands("E EE Ex Exp Expect expect"), TEXT + "E"), r"\mathbb{E}"),
     **dict.fromkeys(commands("P PP Prob prob pr"), r"\Pr"),
-    **dict.fromkeys(commands("Var var"), r"\mathrm{Var}"),
+    **dict.fromkeys(commands("Var var variance Variance"), r"\mathrm{Var}"),
     **dict.fromkeys(commands("Cov cov"), r"\mathrm{Cov}"),
     **dict.fromkeys(commands("tr Tr trace"), r"\mathrm{tr}"),
     **dict.fromkeys(commands("vec Vec overrightarrow"), r"\boldsymbol"),
@@ -27,6 +27,13 @@ _FAMILIAR = {
     r"\half": r"\frac{1}{2}",
     r"\intercal": r"\top",
     r"\transpose": r"^\top",
+}
+_AROUND = {
+    **dict.fromkeys(commands("paren parens"), ("(", ")")),
+    r"\abs": (r"\lvert", r"\rvert"),
+    r"\norm": (r"\lVert", r"\rVert"),
+    r"\floor": (r"\lfloor", r"\rfloor"),
+    r"\ceil": (r"\lceil", r"\rceil"),
 }
 _WORDS = re.compile(r"Var|Cov|Prob|Bin|OPT|Jump|OM|LO|(?=(?:.*[aeiou]){2})[A-Za-z]{5,}")
 _TRANSPOSED = re.compile(r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\\math(?:sf|rm) ?(?:T|\{T\})|\{%text:T\}|%text:T)")
@@ -49,6 +56,7 @@ _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
 _PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
 _DOTTED = {r"\dot": "'", r"\ddot": "''"}
+_BEFORE_A_SET = ("", "(", "[", r"\lvert", r"\setminus", r"\cup", r"\cap", *SIGNS)
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 _REACH = 60  # tokens that one spelling may have
 
@@ -60,7 +68,7 @@ class Respelling(NamedTuple):
 
 def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
     out: list[Token] = []
-    place = 0
+    place, tokens = 0, _with_usual_brackets(tokens, guess)
     while place < len(tokens):
         token, ahead = tokens[place], tokens[place : place + _REACH]
         found = next(_respellings(ahead, [each.text for each in out[-2:]]), None)
@@ -73,6 +81,20 @@ def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> l
         out += [found.tokens[0]._replace(spaced=token.spaced), *found.tokens[1:]]
         place += found.length
     return out
+
+
+def _with_usual_brackets(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
+    r"""For an \abs{…} or the like that nothing defines, as in a chapter without its book."""
+    cursor = Cursor(tokens)
+    while cursor.peek():
+        start, command = cursor.place, cursor.take()
+        if command.text in _AROUND and cursor.peek() == "{":
+            opener, closer = (command._replace(text=word) for word in _AROUND[command.text])
+            guess(f"{command.text} is taken for {opener.text} {closer.text}", command)
+            inside = argument(cursor)
+            cursor.tokens[start : cursor.place] = [opener, *inside, closer]
+            cursor.place = start
+    return cursor.tokens
 
 
 def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelling]:
@@ -95,7 +117,7 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
             return
-        elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in ("", "(", "[", *SIGNS):
+        elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in _BEFORE_A_SET:
             yield Respelling(_typed(rf"\big{first.text[1:]}", first), 1)
         elif first.text in _EXTREMES and spelled(ahead[1:2]) == r"\{":
             yield from _extreme_of_a_set(ahead)

@@ -47,3 +47,9 @@ def test_the_usual_mend_of_left_and_right_changes_nothing(tmp_path):
         \renewcommand{\right}{\aftergroup\egroup\originalright}"""
     (step,) = steps_of(tmp_path, preamble + r"\[ 2 \left(x + 1\right) = 2x + 2 \]")
     assert step.verdict == "proved"
+
+
+def test_the_box_of_a_class_at_the_end_of_a_display_is_no_part_of_it(tmp_path):
+    (tmp_path / "own.cls").write_text(r"\def\qed{\hbox{\rlap{$\sqcap$}$\sqcup$}}")
+    (step,) = steps_of(tmp_path, r"\documentclass{own} \begin{document} \[ x + x = 2x. \qquad\qed \] \end{document}")
+    assert step.verdict == "proved"

@@ -11,10 +11,16 @@ _DIRECTIONS = {"<": -1, r"\le": -1, ">": 1, r"\ge": 1}
 _LEAST_WORDS = 24  # in both sides; a shorter relation and its opposite are usually two cases
 
 _Comparison = tuple[Words, int, Words]
+_STRICT = ("<", ">")
 
 
 def _direction(sign: Token) -> int:
     return _DIRECTIONS.get(sign.text, 0)
+
+
+def _rank(sign: Token) -> int:
+    """Its direction, doubled if it is strict. A ≥ B and A < B are the two sides of a case distinction."""
+    return _direction(sign) * (2 if sign.text in _STRICT else 1)
 
 
 def _comparisons(statement: Statement, place: int) -> Iterator[_Comparison]:
@@ -23,13 +29,13 @@ def _comparisons(statement: Statement, place: int) -> Iterator[_Comparison]:
     pairs = [(sides[place], sides[place + 1])]
     if len(sides) > 2 and all(other is sign or other.text == "=" for other in statement.signs):
         pairs.append((sides[0], sides[-1]))
-    return ((printed(left).words, _direction(sign), printed(right).words) for left, right in pairs)
+    return ((printed(left).words, _rank(sign), printed(right).words) for left, right in pairs)
 
 
 def _whole_chain(statement: Statement) -> Iterator[_Comparison]:
-    directions = list(filter(None, map(_direction, statement.signs)))
-    if len(directions) > 1 and len(set(directions)) == 1:
-        yield printed(statement.sides[0]).words, directions[0], printed(statement.sides[-1]).words
+    signs = list(filter(_direction, statement.signs))
+    if len(signs) > 1 and len(set(map(_direction, signs))) == 1:
+        yield printed(statement.sides[0]).words, max(map(_rank, signs), key=abs), printed(statement.sides[-1]).words
 
 
 class Directions:

@@ -151,7 +151,7 @@ def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edi
         yield _Edit(start, (word,), ("-" if word == "+" else "+",))
         if following == "1" and not is_digit(words[start + 2]):
             yield _Edit(start, (word, following), ())
-    elif is_letter(word):
+    elif is_letter(word) and words[start - 1] != "d":  # differentials change places
         yield from (_Edit(start, (word,), (letter,)) for letter in letters if letter != word)
         if following not in (*_SIGNS, "_", "^", "("):
             yield from (_Edit(start + 1, (), (sign, "1")) for sign in _SIGNS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse, negated
-from symeht.expressions.conditions import OPPOSITES, REVERSED, is_relation, relation
+from symeht.expressions.conditions import IF, OPPOSITES, REVERSED, is_relation, relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import PRODUCT, SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, TWO, ZERO, Expr, node, number, ordered, symbol
@@ -118,7 +118,7 @@ def _changes(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[tupl
         yield node(POW, args[0], _without_minus(args[1]) or negated(args[1])), EditKind.SIGN
     elif head is EXP and expr is not E:
         yield node(EXP, _without_minus(args[0]) or negated(args[0])), EditKind.SIGN
-    elif head in _TWINS and INFINITY not in args:
+    elif head in _TWINS and INFINITY not in args and not expr.has(IF):  # one case of 0 would end a product
         yield node(_TWINS[head], *args), EditKind.OPERATION
     elif is_relation(expr):
         signs = {REVERSED[head.name], OPPOSITES[head.name], OPPOSITES[REVERSED[head.name]]} - {head.name}

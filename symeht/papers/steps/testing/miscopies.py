@@ -4,7 +4,7 @@ from math import inf
 
 from symeht.papers.steps.claim import Claim, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, passing
-from symeht.papers.steps.testing.repairs import is_identity
+from symeht.papers.steps.testing.repairs import has_void_part, is_identity
 from symeht.papers.steps.testing.subject import Subject
 
 _EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.8, 3.3
@@ -44,6 +44,8 @@ def _is_better(mended: Attempts, written: Attempts, miscopy: Miscopy) -> bool:
 
 def _least_odds(step: Subject, miscopy: Miscopy) -> float:
     """For a mend that holds. Many changes make an inequality hold, and one undoes a fact such as a = b."""
+    if has_void_part(miscopy.mended) and not has_void_part(step.relation):
+        return inf
     if not step.is_equation:
         return _GOOD_ODDS
     if not is_identity(miscopy.mended):

@@ -114,7 +114,7 @@ class State:
 
     def _only_changes_layout(self, name: str, meaning: Meaning) -> bool:
         r"""A class makes its own \section or \equation from LaTeX's internals, and they stay what they were."""
-        if name in self.built_in:
+        if name in self.built_in or name == r"\qed":
             return True
         plain = isinstance(meaning, Macro) and not self.uses_internals(meaning)
         return name in STRUCTURE and bool(self.doubt or not plain)
