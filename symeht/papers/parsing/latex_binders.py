@@ -286,8 +286,7 @@ class BinderGrammar(EventGrammar):
                 lower = self.reader_of(below[2:] if is_named else below).whole_expression()
                 return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
             if below:
-                region = self._region(below)
-                return node(uninterpreted.INTEGRAL_OVER, term, variable, region)
+                return node(uninterpreted.INTEGRAL_OVER, term, variable, self._region(below))
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
@@ -313,7 +312,9 @@ class BinderGrammar(EventGrammar):
 
     def _spell_out_measure(self) -> None:
         r"""d\mu(x) and \mu(dx) become \mu'(x) dx."""
-        for place in range(self.place, len(self.tokens)) if self.may_guess else ():
+        if not self.may_guess:
+            return
+        for place in range(self.place, len(self.tokens)):
             words = [token.text for token in self.tokens[place : place + 5]]
             if len(words) < 5 or words[4] != ")" or not is_letter(words[3]):
                 continue

@@ -298,7 +298,7 @@ class NameGrammar(InsideGrammar):
     def _has_upper_index(self, name: Name) -> bool:
         if self.peek() != "^":
             return False
-        raised = self.peek(2) if self.peek(1) == "{" else self.peek(1)
+        raised = self.past_brace(1)
         if self.may_guess and (raised == r"\top" or (raised == "T" and is_bold(name.base))):
             return False
         if name.family in self.names.upper_indexed and name.base not in self.bound:
@@ -331,8 +331,7 @@ class NameGrammar(InsideGrammar):
         """Of a name with an upper index: a list comes next, or a shifted time such as the t - 1 of A^j(t - 1)."""
         if not self.may_guess or self.peek() != "(" or self.token().spaced:
             return False
-        start = self.place
-        inside, self.place = self.take_group(), start
+        inside = self._peek_group()
         is_shifted = re.fullmatch(r"[tsk][+-]\d", spelled(inside)) and not _stands_alone_in(name, inside)
         if len(split_at(inside, [","])) == 1 and not (is_shifted and name.text in self.names.applied):
             return False
@@ -378,8 +377,7 @@ class NameGrammar(InsideGrammar):
         """Whether one comes next, as it does after the f_y of f_y [i = y]."""
         if self.peek() != "[":
             return False
-        start = self.place
-        inside, self.place = self.take_group(), start
+        inside = self._peek_group()
         return len(split_at(inside, _EVENT_SIGNS[:-2])) > 1 and len(split_at(inside, [",", "|", r"\mid"])) == 1
 
     def _on_bracket(self, name: Name, opener: str, inside: list[Token]) -> Expr:
@@ -463,8 +461,7 @@ class NameGrammar(InsideGrammar):
         is_word = len(base) > 1 and name.token.text not in LETTERS | ACCENTS
         if is_word or base in _OPERATORS or base == "E" or (base == "P" and opener == "["):
             return True
-        start, depth = self.place, 0
-        inside, self.place = self.take_group(), start
+        inside, depth = self._peek_group(), 0
         for part in inside:  # an event or a list is no factor
             depth += nesting(part.text)
             if not depth and (part.text in _EVENT_SIGNS or part.text.startswith(TEXT)):
@@ -499,6 +496,12 @@ class NameGrammar(InsideGrammar):
         if (value := loose_order(name.text, arguments)) is None:
             raise ReadError("this order term is not known", name.token)
         return value
+
+    def _peek_group(self) -> list[Token]:
+        start = self.place
+        inside = self.take_group()
+        self.place = start
+        return inside
 
     def take_group(self) -> list[Token]:
         """What stands between the bracket that comes next and its partner."""

@@ -16,10 +16,6 @@ _REPEATING = commands("overline bar dot")
 
 
 class NumberGrammar(InsideGrammar):
-    def past_brace(self, ahead: int = 0) -> str:
-        """The token there, or the one after it if that opens a group."""
-        return self.peek(ahead + 1) if self.peek(ahead) == "{" else self.peek(ahead)
-
     def decimal(self) -> Expr:
         start, token, text = self.place, self.token(), ""
         while True:

@@ -368,7 +368,7 @@ def _sized(cursor: Cursor, size: str) -> list[Token]:
 
 def _primes(cursor: Cursor, hat: Token) -> list[Token]:
     r"""After ^: TeX itself turns x'' into x^{\prime\prime}, and x'^2 into x^{\prime 2}."""
-    if r"\prime" not in (cursor.peek(), cursor.peek(1) if cursor.peek() == "{" else ""):
+    if cursor.past_brace() != r"\prime":
         return []
     raised = argument(cursor)
     count = len(list(takewhile(lambda token: token.text == r"\prime", raised)))

@@ -82,6 +82,10 @@ class Cursor:
     def peek(self, ahead: int = 0) -> str:
         return self.token(ahead).text
 
+    def past_brace(self, ahead: int = 0) -> str:
+        """The token there, or the one after it if that opens a group."""
+        return self.peek(ahead + 1) if self.peek(ahead) == "{" else self.peek(ahead)
+
     def take(self) -> Token:
         token = self.token()
         self.place += 1

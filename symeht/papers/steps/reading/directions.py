@@ -53,13 +53,13 @@ class Directions:
             return ""
         if _is_outvoted(sign, statement.signs):
             return "its chain also has the opposite relation, and so says nothing of its ends"
-        for left, direction, right in _comparisons(statement, statement.signs.index(sign)):
+        for left, rank, right in _comparisons(statement, statement.signs.index(sign)):
             is_long = len(left) + len(right) >= _LEAST_WORDS
             is_half_of_an_equation = self._stated[left, 0, right] > 0
             if (
                 is_long
                 and not is_half_of_an_equation
-                and self._stated[left, -direction, right] >= self._stated[left, direction, right] > 0
+                and self._stated[left, -rank, right] >= self._stated[left, rank, right] > 0
             ):
                 return "the paper also has this relation the other way round"
         return ""

@@ -159,14 +159,15 @@ def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edi
 
 def _mended(edit: _Edit, tokens: Sequence[Token], copy: Printed) -> tuple[list[Token], str, str]:
     """The whole side without the edit, and the piece around it as it is and as it was."""
-    words, here = edit.original, tokens[copy.places[edit.start if edit.written else edit.start - 1]]
+    words = edit.original
     if edit.written:
         start, stop = copy.places[edit.start], copy.places[edit.start + len(edit.written) - 1] + 1
     else:  # the letter before it gets a shift
-        start, stop, words = copy.places[edit.start - 1], copy.places[edit.start - 1] + 1, (here.text, *words)
+        start = copy.places[edit.start - 1]
+        stop, words = start + 1, (tokens[start].text, *words)
         if start and tokens[start - 1].text in ("_", "^"):
             words = ("{", *words, "}")
-    original = [here._replace(text=word) for word in words]
+    original = [tokens[start]._replace(text=word) for word in words]
     first, last = _piece_around(tokens, start, stop)
     mended = [*tokens[:start], *original, *tokens[stop:]]
     return mended, _text(tokens[first:last]), _text([*tokens[first:start], *original, *tokens[stop:last]])

@@ -65,8 +65,9 @@ def _candidates(claim: Claim, stated: Sequence[Definition]) -> Iterator[Instance
     usable = [each for each in usable if each.relation != relation]  # a step is no evidence for itself
     for known in usable:
         yield from instances_of(known, sides)
+    own_fact = cancelled(relation)
     for known in usable:  # the fact that an earlier step used is often used again
-        if (fact := cancelled(known.relation)) not in (known.relation, cancelled(relation)):
+        if (fact := cancelled(known.relation)) not in (known.relation, own_fact):
             yield from instances_of(known._replace(relation=fact), sides)
     for known in [each for each in usable if each.relation.sign == "="][:_MAX_SOLVED]:
         yield from ((each,) for each in solutions_of(known, sides))

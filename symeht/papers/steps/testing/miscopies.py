@@ -4,7 +4,7 @@ from math import inf
 
 from symeht.papers.steps.claim import Claim, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, passing
-from symeht.papers.steps.testing.repairs import has_void_part, is_identity
+from symeht.papers.steps.testing.repairs import brings_in_a_void_part, is_identity
 from symeht.papers.steps.testing.subject import Subject
 
 _EVEN_ODDS, _GOOD_ODDS, _LONG_ODDS = 0.0, 1.8, 3.3
@@ -17,12 +17,15 @@ def likely_miscopy(claim: Claim) -> Miscopy | None:
 
 
 def miscopy_that_makes_it_fail(step: Subject) -> Miscopy | None:
-    candidates = (each for each in step.claim.miscopies if each.odds > _least_odds(step, each))
-    return next((each for each in candidates if passing(step, each.mended)), None)
+    return _first_that_mends(step, above=-inf)
 
 
 def miscopy_that_takes_its_value(step: Subject) -> Miscopy | None:
-    candidates = (each for each in step.claim.miscopies if each.odds > max(_EVEN_ODDS, _least_odds(step, each)))
+    return _first_that_mends(step, above=_EVEN_ODDS)
+
+
+def _first_that_mends(step: Subject, above: float) -> Miscopy | None:
+    candidates = (each for each in step.claim.miscopies if each.odds > max(above, _least_odds(step, each)))
     return next((each for each in candidates if passing(step, each.mended)), None)
 
 
@@ -44,7 +47,7 @@ def _is_better(mended: Attempts, written: Attempts, miscopy: Miscopy) -> bool:
 
 def _least_odds(step: Subject, miscopy: Miscopy) -> float:
     """For a mend that holds. Many changes make an inequality hold, and one undoes a fact such as a = b."""
-    if has_void_part(miscopy.mended) and not has_void_part(step.relation):
+    if brings_in_a_void_part(step, miscopy.mended):
         return inf
     if not step.is_equation:
         return _GOOD_ODDS

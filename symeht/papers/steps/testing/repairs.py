@@ -185,7 +185,7 @@ def _gives_another_value(step: Subject, trial: Trial) -> bool:
 def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     if copy.lhs is copy.rhs or not trial.tally(copy, 3, patience=1).holds:
         return False
-    if has_void_part(copy) and not has_void_part(step.relation):
+    if brings_in_a_void_part(step, copy):
         return False
     if not trial.mends(step.relation, copy) or trial.is_trivial(copy):
         return False
@@ -194,7 +194,11 @@ def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
     return True
 
 
-def has_void_part(relation: Relation) -> bool:
+def brings_in_a_void_part(step: Subject, copy: Relation) -> bool:
+    return _has_void_part(copy) and not _has_void_part(step.relation)
+
+
+def _has_void_part(relation: Relation) -> bool:
     return any(_is_void(part) for side in (relation.lhs, relation.rhs) for part in subtrees(side))
 
 
