@@ -35,13 +35,14 @@ _ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVE
 _WEAKENING = ("or", "conditioned", "conditional", "resampled", "truncated", "approximately")  # right after one
 _OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
 
-Role = Literal["universal", "given", "condition", "aside", "existential", "described"]
+Role = Literal["universal", "given", "condition", "aside", "existential", "described", "forgotten"]
 
 
 class Mention(NamedTuple):
     """An inline formula. It is `given` or `universal` if it is certainly in force, and a `condition` if it may be.
 
     It is `described` if something that is not read is said of its symbols, as in "let $x$ be a bit".
+    A `forgotten` one stands for all that were dropped up to there, which may have restricted any symbol.
     """
 
     tokens: Sequence[Token]

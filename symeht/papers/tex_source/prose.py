@@ -225,12 +225,20 @@ class _ProseReader:
             self._carry(clause.mentions if self._lasts(clause) else demoted(clause.mentions))
 
     def _carry(self, mentions: Sequence[Mention]) -> None:
-        """Descriptions are many, and must not crowd out the hypotheses."""
-        every = [*self._carried.mentions, *mentions]
-        described = [place for place, each in enumerate(every) if each.role == "described"]
-        others = [place for place, each in enumerate(every) if each.role != "described"]
-        kept = sorted([*described[-_MAX_MENTIONS:], *others[-_MAX_MENTIONS:]])
-        self._carried = self._carried._replace(mentions=[every[place] for place in kept])
+        self._carried = self._carried._replace(mentions=_latest([*self._carried.mentions, *mentions]))
+
+
+def _latest(mentions: Sequence[Mention]) -> list[Mention]:
+    """Descriptions are many, and must not crowd out the hypotheses. The last one that is dropped leaves a mark."""
+    described = [place for place, each in enumerate(mentions) if each.role == "described"]
+    others = [place for place, each in enumerate(mentions) if each.role not in ("described", "forgotten")]
+    kept = {*described[-_MAX_MENTIONS:], *others[-_MAX_MENTIONS:]}
+    last_dropped = max((place for place in range(len(mentions)) if place not in kept), default=None)
+    return [
+        mention._replace(role="forgotten") if place == last_dropped else mention
+        for place, mention in enumerate(mentions)
+        if place in kept or place == last_dropped
+    ]
 
 
 def _cut_at_displays(sentence: Sequence[Unit]) -> tuple[list[list[Unit]], list[Item]]:

@@ -138,3 +138,15 @@ def test_many_descriptions_leave_an_early_hypothesis_in_force(tmp_path):
     descriptions = " ".join(f"Let $y_{{{place}}}$ be a bit." for place in range(40))
     (tmp_path / "a.tex").write_text(rf"Let $x \ge 1$. {descriptions} {descriptions} Then \[ x^2 \ge x. \]")
     assert check(tmp_path / "a.tex").steps[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize("filler", ["Let $y_{PLACE}$ be a bit.", r"We know that $y_{PLACE} \ge 0$."])
+@pytest.mark.parametrize("restriction", ["Let $x$ be a bit.", r"Let $x \in \{0, 1\}$."])
+@pytest.mark.parametrize(
+    ("claim", "is_refuted"),
+    [(r"If $x \ge 0$, then \[ x^2 = x. \]", False), (r"For all $z \ge 2$, \[ z^2 = z. \]", True)],
+)
+def test_a_restriction_far_back_still_keeps_a_step_from_being_refuted(tmp_path, filler, restriction, claim, is_refuted):
+    between = " ".join(filler.replace("PLACE", f"{{{place}}}") for place in range(70))
+    (tmp_path / "a.tex").write_text(f"{restriction} {between} {claim}")
+    assert (check(tmp_path / "a.tex", timeout=2).steps[-1].verdict == "refuted") == is_refuted

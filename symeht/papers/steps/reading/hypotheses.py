@@ -29,6 +29,8 @@ class Hypotheses:
     quantified: set[Expr] = field(default_factory=set)
     restricted: dict[Expr, Token] = field(default_factory=dict)  # symbols, in a way that was not read
     described: dict[Expr, Token] = field(default_factory=dict)  # the same in words; a later "for all" voids that
+    forgotten: Token | None = None  # up to where the text is no longer known
+    quantified_since: set[Expr] = field(default_factory=set)
 
 
 def read_conditions(tokens: Sequence[Token], names: Names, is_listed: bool = False) -> list[Expr]:
@@ -59,6 +61,9 @@ class HypothesisReader:
         found = Hypotheses()
         meanings = frozenset(names.values.items()), frozenset(names.functions.items()), frozenset(names.declared)
         for mention in mentions:
+            if mention.role == "forgotten":
+                found.forgotten, found.quantified_since = mention.tokens[0], set()
+                continue
             key = (tuple(mention.tokens), mention.role, meanings)
             if key not in self._readings:
                 self._readings[key] = _reading_of(mention, names)
@@ -104,6 +109,7 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
         found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
     found.possible += reading.from_one
     found.quantified |= reading.quantified
+    found.quantified_since |= reading.quantified
 
 
 def _stands_before(first: Token, second: Token) -> bool:

@@ -248,6 +248,8 @@ class PaperStatement:
         restricted = self._text.described | self._text.restricted
         for each in ordered(symbols & restricted.keys()):
             return f"line {restricted[each].line} restricts {each.name} in a way that is not read"
+        if (forgotten := self._text.forgotten) and (open_symbols := ordered(symbols - self._text.quantified_since)):
+            return f"the text up to line {forgotten.line} is too far back, and may restrict {open_symbols[0].name}"
         return ""
 
     def _rounding(self, link: UnreadLink) -> Rounding | None:
