@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+_deadline_of_processor: ContextVar[float] = ContextVar("deadline of the processor", default=float("inf"))
 
 
 class OutOfTimeError(Exception):
@@ -13,16 +14,25 @@ class OutOfTimeError(Exception):
 
 
 def check_time() -> None:
-    if time.monotonic() > _deadline.get():
+    if time.monotonic() > _deadline.get() or time.process_time() > _deadline_of_processor.get():
         raise OutOfTimeError
 
 
-@contextmanager
-def at_most(seconds: float) -> Iterator[None]:
+def at_most(seconds: float) -> AbstractContextManager[None]:
     """Leave the block, with no error, at the first `check_time` after so long."""
-    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    return _until(time.monotonic() + seconds, _deadline)
+
+
+def working_at_most(seconds: float) -> AbstractContextManager[None]:
+    """The same, but waiting for a core does not count. So a busy machine gets as far as an idle one."""
+    return _until(time.process_time() + seconds, _deadline_of_processor)
+
+
+@contextmanager
+def _until(end: float, deadline: ContextVar[float]) -> Iterator[None]:
+    token = deadline.set(min(deadline.get(), end))
     try:
         with suppress(OutOfTimeError):
             yield
     finally:
-        _deadline.reset(token)
+        deadline.reset(token)

@@ -30,9 +30,9 @@ from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.grammar import Link, divided, plain_name
 from symeht.papers.parsing.insides import InsideGrammar
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import CONNECTIVES, IFF, IMPLIES
 from symeht.papers.tex_source.lexer import GREEK
 from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.vocabulary import CONNECTIVES, IFF, IMPLIES
 
 Sentence = list[tuple[Token | None, list[Link]]]  # chains, each with the connective before it
 

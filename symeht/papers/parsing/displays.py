@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symeht.papers.parsing.brackets import depths
+from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.latex_letters import SIGNS, starts_name
 from symeht.papers.parsing.rows import OPERATORS, Part, Row, has_sign, rows_of
-from symeht.papers.tex_source.cleaning import CONNECTIVES, GUESS, NOTE, PROSE, TEXT, cleaned
+from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
+from symeht.papers.tex_source.vocabulary import CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT
 
 _CONDITION = re.compile(
     r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|w\.p|provided(?: that)?)\b(.*)",
@@ -29,7 +30,7 @@ _CHANGES_CLAIM = re.compile(
 )
 _DENIES = re.compile(r"^\W*(or|unless|except|but|only|not|false|wrong|mod(ulo)?)\b")  # even in brackets
 _LIMIT = re.compile(r"(\w|\\[a-z]+)\\(to|rightarrow) ?(\+?\\infty|0)")
-_ASYMPTOTIC = re.compile(r"(\b[Oo]|\\Theta|\\[Oo]mega)\}?\(|\\(sim|approx|asymp)\b")
+_ASYMPTOTIC = re.compile(r"(\b[Oo]|\\Theta|\\[Oo]mega)\}?\(|\\(sim|approx|asymp|to|rightarrow)\b")
 _NOT_AND = set(CONNECTIVES) - {"and"}
 _FACTOR_OR_SIDE = r"a row without a sign may be a factor or start a new chain: put \cdot or a comma before it"
 _BETWEEN_ROWS = (r"\downarrow", r"\vdots")  # a reason for the next link, or links that are left out
@@ -60,6 +61,7 @@ class Statement:
     doubt: str = ""  # why its rows may belong together in another way
     guess: str = ""  # why TeX may typeset something else here
     problem: ReadError | None = None
+    is_problem_local: bool = False  # the links away from it may still mean what they say
 
     @property
     def tokens(self) -> list[Token]:
@@ -70,6 +72,13 @@ class Statement:
     def is_open(self) -> bool:
         """Whether it cannot end here."""
         return not self.sides[-1] or self.sides[-1][-1].text in OPERATORS
+
+    def signs_at_problem(self) -> list[Token]:
+        """Those of the side that the unreadable part stands in or beside."""
+        assert self.problem
+        place = self.problem.token.line, self.problem.token.column
+        before = sum((sign.line, sign.column) < place for sign in self.signs)
+        return self.signs[max(0, before - 1) : before + 1]
 
     def extend(self, tokens: list[Token]) -> None:
         side = self.sides[-1]
@@ -98,7 +107,8 @@ class Statement:
 
 def statements(tokens: Sequence[Token], opener: str = "") -> list[Statement]:
     """Several statements of one display share the conditions that come after them."""
-    plain = cleaned(tokens)
+    whole = cleaned(tokens)
+    plain = _rows_of_a_system(whole) or whole
     notes = [token for token in plain if token.text.startswith(NOTE)]
     splitter = _Splitter(any(word in _ONE_FORMULA for word in (opener, *(token.text for token in tokens))))
     rows = rows_of([token for token in plain if not token.text.startswith(NOTE)])
@@ -108,7 +118,21 @@ def statements(tokens: Sequence[Token], opener: str = "") -> list[Statement]:
     found = splitter.finished()
     for statement in found:
         statement.remarks += [Remark([note._replace(text=TEXT + note.text.removeprefix(NOTE))], True) for note in notes]
+        if plain is not whole:
+            statement.doubt = "a system of relations may be one to solve"
     return found
+
+
+def _rows_of_a_system(tokens: list[Token]) -> list[Token]:
+    """Cases that are the whole display have no value: their rows are relations. Empty for any other display."""
+    words = [token.text for token in tokens]
+    if words[:1] != [r"\begin{cases}"] or words.count(r"\end{cases}") != 1:
+        return []
+    end = words.index(r"\end{cases}")
+    is_all = all(word in (",", ".", ROW) or word.startswith(NOTE) for word in words[end + 1 :])
+    left, *others = split_at(tokens[1:end], SIGNS)
+    has_condition = any(token.text in ("&", ROW) or token.text.startswith(TEXT) for token in left[1:-1])
+    return tokens[1:end] if is_all and others and not has_condition else []
 
 
 class _Splitter:
@@ -160,7 +184,7 @@ class _Splitter:
 
     def _take(self, part: Part, later: list[Part]) -> None:
         tokens, is_apart = part.tokens, part.after != "row" and bool(self._found)
-        bare = _without_brackets(tokens) if is_apart or (part.after == "row" and _is_worded(tokens[1:])) else tokens
+        bare = without_brackets(tokens) if is_apart or (part.after == "row" and _is_worded(tokens[1:])) else tokens
         is_conjoined = self._joint is None or self._joint.text == "and"
         if tokens[0].text.startswith(PROSE):
             self._prose.append(Remark([tokens[0]._replace(text=TEXT + tokens[0].text.removeprefix(PROSE))], True))
@@ -207,9 +231,8 @@ class _Splitter:
         for other in neighbours:
             if not (other.signs and statement.signs) and not is_operand and not _states_membership(other, statement):
                 stray = (statement if other.signs else other).sides[0][0]
-                self._refuse(
-                    [other, statement], "this part has no relation sign, and may belong to its neighbour", stray
-                )
+                problem = "this part has no relation sign, and may belong to its neighbour"
+                self._refuse([other, statement], problem, stray, is_local=True)
         if self._in_row and not self._joint and _sets_symbol_of(statement, self._in_row[-1]):
             statement.may_share_conditions = self._in_row[-1].may_share_conditions = True
         self._has_columns = part.after == "column" or (self._has_columns and bool(self._in_row))
@@ -239,7 +262,7 @@ class _Splitter:
         if is_indented or (self._is_one_formula and not part.indent) or (first.text == "-" and part.indent):
             doubt = "this row may start a formula or go on with the one above: start it with a sign"
             if has_sign(part.tokens[:-1]):
-                self._refuse([last], doubt, first)
+                self._refuse([last], doubt, first, is_local=True)
             else:  # its only sign leads to the next row
                 last.sides[-1].append(first._replace(text=GUESS + doubt))
             return True
@@ -264,7 +287,7 @@ class _Splitter:
         last = self._found[-1]
         if (self._joint and not (self._joint.text == "and" and last.unannounced)) or not _is_simple(tokens):
             return False
-        if not in_brackets and _is_simple(last.tokens) and all(map(_is_single, last.sides)):
+        if not in_brackets and _is_simple(last.tokens) and all(map(is_single, last.sides)):
             self._refuse([last], r"this may be a condition or another claim: write \text{for} or \text{and}", tokens[0])
         return bool(last.signs)
 
@@ -290,22 +313,24 @@ class _Splitter:
         words = " ".join(map(_words, tokens))
         may_go_on = (mathematics or "$" in words) and not has_own_column
         if mathematics and mathematics[0].text in (*OPERATORS, *SIGNS):
-            self._refuse([last], "cannot read these words inside a formula", tokens[0])
+            self._refuse([last], "cannot read these words inside a formula", tokens[0], is_local=True)
         elif (
             _DENIES.search(words)
             or tokens[0].text in _NOT_AND
             or (not is_reason and (may_go_on or _CHANGES_CLAIM.search(words)))
         ):
-            self._refuse([last], f"cannot read the words '{words.strip()[:30]}'", tokens[0])
+            is_local = not (_DENIES.search(words) or _CHANGES_CLAIM.search(words) or tokens[0].text in _NOT_AND)
+            self._refuse([last], f"cannot read the words '{words.strip()[:30]}'", tokens[0], is_local)
         if is_reason and has_sign(tokens):
             self._mode = "reasons"
 
     @staticmethod
-    def _refuse(affected: Sequence[Statement], problem: str, token: Token) -> None:
+    def _refuse(affected: Sequence[Statement], problem: str, token: Token, is_local: bool = False) -> None:
         error = ReadError(problem, token)
         if not affected:
             raise error
         for statement in affected:
+            statement.is_problem_local = is_local and statement.problem is None
             statement.problem = statement.problem or error
 
 
@@ -321,7 +346,7 @@ def _is_worded(tokens: list[Token]) -> bool:
     return not (is_name and tokens[1:] and tokens[1].text in ("(", "[", "_", *SIGNS))
 
 
-def _without_brackets(tokens: list[Token]) -> list[Token]:
+def without_brackets(tokens: list[Token]) -> list[Token]:
     enclosed = len(tokens) > 2 and tokens[0].text in ("(", "[") and all(depths(tokens)[:-1])
     return tokens[1:-1] if enclosed else tokens
 
@@ -342,7 +367,7 @@ def _states_membership(*found: Statement) -> bool:
 def _sets_symbol_of(statement: Statement, other: Statement) -> bool:
     r"""As in `n^2 = 4, \quad n = 2`, where the second may be a condition."""
     name = statement.sides[0]
-    is_equation = [sign.text for sign in statement.signs] == ["="] and _is_single(name) and starts_name(name[0].text)
+    is_equation = [sign.text for sign in statement.signs] == ["="] and is_single(name) and starts_name(name[0].text)
     return is_equation and any(token.text == name[0].text for token in other.tokens)
 
 
@@ -365,7 +390,7 @@ def _counts_through(words: list[str]) -> bool:
     return words[1:2] == ["="] and words.count("=") == 1 and "," in words and r"\dots" in words and words[2].isdigit()
 
 
-def _is_single(side: list[Token]) -> bool:
+def is_single(side: list[Token]) -> bool:
     """A number, or a name."""
     words = "".join(token.text for token in side)
     is_name = bool(side) and starts_name(side[0].text) and (len(side) == 1 or side[1].text == "_")
@@ -375,7 +400,7 @@ def _is_single(side: list[Token]) -> bool:
 def _is_range(tokens: list[Token]) -> bool:
     statement = Statement()
     statement.extend(tokens)
-    return _is_simple(tokens) or any(_is_single(side) and starts_name(side[0].text) for side in statement.sides)
+    return _is_simple(tokens) or any(is_single(side) and starts_name(side[0].text) for side in statement.sides)
 
 
 def _condition(part: list[Token]) -> list[Token] | None:
@@ -390,5 +415,5 @@ def _condition(part: list[Token]) -> list[Token] | None:
     else:
         return None
     is_universal = part[0].text == r"\forall" or bool(re.search(r"all|every|any|each", _words(part[0])))
-    only_names = all(_is_single([token]) or token.text in (",", "_") for token in tokens)
+    only_names = all(is_single([token]) or token.text in (",", "_") for token in tokens)
     return [] if is_universal and only_names else tokens or part

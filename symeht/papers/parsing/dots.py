@@ -5,14 +5,16 @@ A part of a term beside the dots is taken for a counter. The pattern that explai
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, MUL, E
 from symeht.expressions.functions import INFINITY
-from symeht.expressions.ranges import PRODUCT, SUM
+from symeht.expressions.ranges import PRODUCT, SUM, is_range
 from symeht.expressions.tree import (
+    CALL,
     MINUS_ONE,
+    ONE,
     ZERO,
     Expr,
     Head,
@@ -27,11 +29,14 @@ from symeht.expressions.tree import (
     symbol,
     symbols_in,
 )
-from symeht.expressions.uninterpreted import FAMILY
+from symeht.expressions.uninterpreted import APPLIED, FAMILY, as_list
+from symeht.papers.parsing.series import power_series
 
 _MAX_SIZE = 40  # of a term; the search is cubic in it
 _MAX_NEIGHBOURS = 6
-_SUBSCRIPTED = re.compile(r"([A-Za-z]+?)(?:(\d+)|_([A-Za-z]|ell|lambda|mu|delta|tau|nu))")
+_SUBSCRIPTED = re.compile(
+    r"((?:mathbf_|boldsymbol_|mathcal_)?[A-Za-z]+?)_?(?:(\d+)|(?<=_)([A-Za-z]|ell|lambda|mu|delta|tau|nu))"
+)
 
 
 class _Pattern(NamedTuple):
@@ -69,10 +74,27 @@ def filled_in(joint: Head, parts: Sequence[Expr], gaps: Sequence[int]) -> Expr |
     """The sum or product (`joint` is ADD or MUL) that has dots after so many parts. None if a pattern is not clear."""
     done = list(parts[: gaps[0]])
     for start, end in pairwise([*gaps, len(parts)]):
-        if (start == end < len(parts)) or (joined := _across_gap(joint, done, parts[start:end])) is None:
+        if start == end < len(parts):
+            return None
+        is_general_term = start != gaps[0] and is_range(done[-1])  # as the i of 1 + … + i + … + n was
+        joined = _further(done, parts[start:end]) if is_general_term else _across_gap(joint, done, parts[start:end])
+        if joined is None:
             return None
         done = joined
     return node(joint, *done)
+
+
+def _further(done: Sequence[Expr], after: Sequence[Expr]) -> list[Expr] | None:
+    """The last of them runs on to the term after the dots, or without end."""
+    *earlier, run = done
+    term, counter, lower, upper = run.args
+    if not after:
+        return [*earlier, run.with_args([term, counter, lower, INFINITY])] if upper.is_symbol else None
+    pattern, last = _Pattern(term, counter, lower, upper), _with_members(after[0])
+    for end in filter(_may_count, subtrees(last)):
+        if pattern.at(end) is _normal(last):
+            return [*earlier, run.with_args([term, counter, lower, end]), *after[1:]]
+    return None
 
 
 def _across_gap(joint: Head, before: Sequence[Expr], after: Sequence[Expr]) -> list[Expr] | None:
@@ -84,18 +106,9 @@ def _across_gap(joint: Head, before: Sequence[Expr], after: Sequence[Expr]) -> l
         if left is before:
             return [*left[: len(left) - match.before], whole, *right[match.after :]]
         return [*reversed(right[match.after :]), whole, *reversed(left[: len(left) - match.before])]
-    return _geometric_series(before) if joint is ADD and not after else None
-
-
-def _geometric_series(terms: Sequence[Expr]) -> list[Expr] | None:
-    """Of numbers, such as 1 + 1/2 + 1/4 + …."""
-    numbers = [simplified(term) for term in terms]
-    if len(numbers) < 3 or not all(each.is_rational and each.value != 0 for each in numbers):
-        return None
-    ratio, *others = {later / earlier for earlier, later in pairwise(numbers)}
-    if others or abs(ratio.value) >= 1:
-        return None
-    return [node(SUM, numbers[0] * ratio ** symbol("j"), symbol("j"), ZERO, INFINITY)]
+    if joint is ADD and not after and (series := power_series(before)):
+        return [series]
+    return None
 
 
 def _best_match(before: Sequence[Expr], after: Sequence[Expr]) -> _Match | None:
@@ -104,7 +117,9 @@ def _best_match(before: Sequence[Expr], after: Sequence[Expr]) -> _Match | None:
     if any(term.size > _MAX_SIZE for term in (left[0], *right[:1])):
         return None
     matches = []
-    for pattern in _patterns(left[0], right[0] if right else None, fresh_symbol("j", symbols_in(*left, *right))):
+    counter = fresh_symbol("j", symbols_in(*left, *right))
+    patterns = _patterns(left[0], right[0] if right else None, counter)
+    for pattern in chain(patterns, _with_several_counters(left, right[0], counter) if right and left[1:] else ()):
         explained = pattern.explains(left, pattern.start, -1)
         following = pattern.explains(right, pattern.end, 1) if explained else 0
         if following or (not right and explained > 2):
@@ -136,6 +151,24 @@ def _patterns(last: Expr, following: Expr | None, counter: Expr) -> Iterator[_Pa
                     yield _Pattern(term, counter, start, end)
 
 
+def _with_several_counters(before: Sequence[Expr], following: Expr, counter: Expr) -> Iterator[_Pattern]:
+    """As in n/k · (n - 1)/(k - 1) ⋯ (n - k + 1)/1. The two terms before the dots show what goes up or down by one."""
+    moving: list[Expr] = []
+
+    def continued(last: Expr, earlier: Expr) -> Expr:
+        step = _normal(last - earlier)
+        if step in (ONE, MINUS_ONE) and _may_count(last):
+            moving.append(node(ADD, last, step * counter))
+            return moving[-1]
+        is_alike = last.head is earlier.head and len(last.args) == len(earlier.args) and not last.head.binds
+        return last.with_args(map(continued, last.args, earlier.args)) if is_alike else last
+
+    term = continued(before[0], before[1])
+    for part in moving[:1]:
+        for end in filter(_may_count, subtrees(following)):
+            yield _Pattern(term, counter, ZERO, _normal((end - part.args[0]) * part.args[1] / counter))
+
+
 def _may_count(part: Expr) -> bool:
     if part.is_rational:
         return part.is_integer and part is not MINUS_ONE
@@ -159,12 +192,19 @@ def _replaced_once(whole: Expr, part: Expr, counter: Expr) -> Iterator[Expr]:
 
 def _with_members(term: Expr) -> Expr:
     """Outside a sum, a_1 and a_n are read as symbols. The index of a sum, such as i_1, has to stay one."""
-    return substituted(term, {each: _as_member(each) for each in term.symbols})
+    return rewritten(substituted(term, {each: _as_member(each) for each in term.symbols}), _as_applied_member)
+
+
+def _as_applied_member(part: Expr) -> Expr:
+    """Of M_1(t)."""
+    if part.head is not CALL or not part.args or (member := _as_member(symbol(part.name))).is_symbol:
+        return part
+    return node(APPLIED, member, as_list(part.args))
 
 
 def _as_member(part: Expr) -> Expr:
     match = _SUBSCRIPTED.fullmatch(part.name)
-    if match is None:
+    if match is None or match[1] in ("mathbf", "boldsymbol", "mathcal"):
         return part
     return node(FAMILY, call(match[1]), number(int(match[2])) if match[2] else symbol(match[3]))
 

@@ -25,8 +25,8 @@ from symeht.expressions.functions import EULER, INFINITY, PI
 from symeht.expressions.laws import HAS_LAW, INDEPENDENT, LAWS, law_of
 from symeht.expressions.tree import ONE, Expr, call, node, number, require_small, symbol
 from symeht.expressions.uninterpreted import FAMILY, as_list, has_opaque
-from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import MAX_DIGITS, Cursor, ReadError, ReadLimitError, Token
+from symeht.papers.tex_source.vocabulary import TEXT
 
 Meaning = Callable[[Sequence[Expr]], Expr]
 EULER_NAME = "gamma_E"  # in a document that speaks of Euler's constant; a bare γ has too many other uses

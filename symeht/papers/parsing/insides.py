@@ -14,8 +14,8 @@ from symeht.expressions.tree import CALL, Expr, Head, call, node, subtrees, symb
 from symeht.expressions.uninterpreted import ELEMENT, FAMILY, GIVEN, INDEFINITE_SOURCE, SOURCE, as_list
 from symeht.papers.parsing.brackets import split_at
 from symeht.papers.parsing.grammar import Grammar
-from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
+from symeht.papers.tex_source.vocabulary import TEXT
 from symeht.typesetting.text import escape
 
 _MAY_BE_INDEFINITE = re.compile(r"\\(?:pm|mp)\b|(?:(?<![A-Za-z])[Oo]|\\Theta|\\[Oo]mega)\}*\(")

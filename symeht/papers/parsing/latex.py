@@ -7,6 +7,7 @@ A sum takes the rest of its term. What readers would take in two ways, such as 1
 gets its usual reading as a guess.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -24,59 +25,53 @@ from symeht.expressions.arithmetic import (
     raised,
 )
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
-from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node
+from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, subtrees
 from symeht.expressions.uninterpreted import (
     APPLIED,
     DERIVATIVE,
     INDEFINITE_SOURCE,
-    INDICATOR,
-    INTEGER_RANGE,
-    MAXIMUM_OVER,
-    MINIMUM_OVER,
     MINUS_OR_PLUS,
     ORDERS,
     PLUS_OR_MINUS,
-    UNBASED_LG,
-    UNBASED_LOG,
     has_opaque,
 )
-from symeht.papers.parsing.brackets import OPENERS, depths, split_at
-from symeht.papers.parsing.dots import extreme_over, filled_in
+from symeht.papers.parsing.brackets import OPENERS, split_at
+from symeht.papers.parsing.dots import filled_in
 from symeht.papers.parsing.grammar import Names, divided
 from symeht.papers.parsing.latex_binders import BINDERS
 from symeht.papers.parsing.latex_cases import CaseGrammar
-from symeht.papers.parsing.latex_events import SET_OPERATORS, states_event
+from symeht.papers.parsing.latex_events import SET_OPERATORS
 from symeht.papers.parsing.latex_functions import TESTED_FUNCTIONS, tested_function
+from symeht.papers.parsing.latex_groups import GroupGrammar, is_command_with_value, prefix_function
 from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, is_digit, is_letter, starts_name
-from symeht.papers.parsing.latex_names import INDICATOR_LETTER
 from symeht.papers.parsing.latex_numbers import NumberGrammar
 from symeht.papers.parsing.latex_ranges import BIG
 from symeht.papers.parsing.latex_unknown import INFIX, may_have_value
-from symeht.papers.parsing.latex_vectors import BARS, VectorGrammar, braced_norm_length
+from symeht.papers.parsing.latex_vectors import BARS, braced_norm_length
 from symeht.papers.parsing.respelling import braced_name_length, respelled
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import GUESS, TEXT, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import GUESS, TEXT
 
-_UNBASED = {r"\log": UNBASED_LOG, r"\lg": UNBASED_LG}
 _EITHER_SIGN = {r"\pm": PLUS_OR_MINUS, r"\mp": MINUS_OR_PLUS}
 _ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in quad pm mp")}
+_SIZE = re.compile(r"[nmN](\d|_\w)?")
 _AFTER_A_POINT = ("(", r"\frac", r"\sqrt", *"0123456789")
 _LATTICE = {r"\wedge": MIN, r"\vee": MAX}
-_LATTICE_IN_BRACKETS = {"and": MIN, "or": MAX}  # there they have been taken for connectives
 
 
-def _prefix_function(word: str) -> Head | None:
-    r"""One whose argument needs no brackets, as that of \ln does not."""
-    return _UNBASED.get(word) or spellings().prefixes.get(word)
+def _falling_power(base: Expr, count: Expr) -> Expr:
+    return node(MUL, node(BINOMIAL, base, count), node(FACTORIAL, count))
 
 
-def _is_command_with_value(word: str) -> bool:
-    is_function = word in spellings().with_braces or word in spellings().with_lists or bool(_prefix_function(word))
-    return is_function or word in BINDERS or word in (r"\frac", r"\sqrt", r"\infty")
+def _may_have_falling_power(base: Expr) -> bool:
+    """As the (n - 1) of (n - 1)_k may. The subscript of (Ax)_i picks an entry."""
+    is_linear = all(part.args[0].is_rational for part in subtrees(base) if part.head is MUL)
+    return is_linear and not has_opaque(base) and any(_SIZE.fullmatch(each.name) for each in base.symbols)
 
 
-class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
+class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
     signs = SIGNS
     member = r"\in"
 
@@ -96,7 +91,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
             return word != self.open_bar
         if self.may_guess and (word == r"\#" or may_have_value(word)):
             return True
-        return word in OPENERS or is_digit(word) or starts_name(word) or _is_command_with_value(word)
+        return word in OPENERS or is_digit(word) or starts_name(word) or is_command_with_value(word)
 
     def expression(self) -> Expr:
         with self.nested():
@@ -141,7 +136,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
         is_unknown = False
         while True:
             word = self.peek()
-            if self.may_guess and (word == r"\dots" or (word, self.peek(1)) == (r"\cdot", r"\dots")):
+            if self._has_dots_ahead():
                 self.accept(r"\cdot")
                 self.take()
                 gaps.append(len(factors))
@@ -162,6 +157,8 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
             elif self.starts_factor():
                 follows_dots = bool(gaps) and gaps[-1] == len(factors)
                 factors.append(self.factor() if follows_dots else self._next_factor(factors[-1]))
+                if self._has_dots_ahead() and len(factors) == 2 and factors[0].is_integer and factors[1].is_symbol:
+                    factors = [node(MUL, *factors)]  # 2k is one factor of 2k ⋯ (k + 1)
             elif self.may_guess and word in INFIX:
                 self.guess(f"{word} is not known", self.take())
                 is_unknown = True
@@ -177,6 +174,9 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
                 self.factor_count = len(factors)
                 return self.source_from(start) if is_unknown else self._with_dots(MUL, factors, gaps, start)
 
+    def _has_dots_ahead(self) -> bool:
+        return self.may_guess and (self.peek() == r"\dots" or (self.peek(), self.peek(1)) == (r"\cdot", r"\dots"))
+
     def _is_evaluation_bar(self) -> bool:
         r"""As in x^2 \big|_0^1."""
         return self.peek() in ("|", r"\rvert") and self.peek(1) == "_" and not self.open_bar
@@ -191,7 +191,9 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
 
     def _next_factor(self, last: Expr) -> Expr:
         """One with no operator before it."""
-        if is_digit(self.peek()) and last.is_integer:
+        if is_digit(self.peek()) and last.is_integer and self.may_guess and self.peek(1) == "^" and self.token().spaced:
+            self.guess("the space between two numbers is taken for a product", self.token())
+        elif is_digit(self.peek()) and last.is_integer:
             raise self.unexpected("an operator between two numbers")
         after_letter, token = is_letter(self.peek(-1)), self.token()
         is_fraction = self.past_brace() == r"\frac"
@@ -241,6 +243,10 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
                 if self.peek() == "'" and self.peek(-1) == ")" and (slope := self._derivative_of(value)):
                     value = slope
                     continue
+                if self.peek() == "_" and self.peek(-1) == ")" and _may_have_falling_power(value):
+                    self.guess("the subscript is taken for a falling power", self.take())
+                    value = _falling_power(value, self.script())
+                    continue
                 if self.peek() in ("_", "'"):
                     value = self._with_unknown_scripts(start)
                     continue
@@ -282,8 +288,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
             return value
         if self.may_guess and (self.peek(), self.peek(1)) == ("{", r"\underline"):
             self.guess("this is taken for a falling power", self.token())
-            count = self.reader_of(argument(self)[1:]).whole_expression()
-            return node(MUL, node(BINOMIAL, base, count), node(FACTORIAL, count))
+            return _falling_power(base, self.reader_of(argument(self)[1:]).whole_expression())
         if self.may_guess and self.past_brace() in (*INFIX, r"\cdot", r"\dagger", r"\perp"):
             self.guess(f"a raised {self.past_brace()} is not known", self.token())
             argument(self)
@@ -330,8 +335,8 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
         if word in BARS:
             return self.bars()
         if word in OPENERS:
-            return self.group_or_source(self.place, self._bracket)
-        if not _is_command_with_value(word):
+            return self.group_or_source(self.place, self.bracket)
+        if not is_command_with_value(word):
             return self.unknown_atom()
         self.take()
         if word == r"\infty":
@@ -340,17 +345,17 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
             derivative = self.derivative()
             return quotient(self._argument(), self._last_argument()) if derivative is None else derivative
         if word == r"\sqrt":
-            degree = self._bracket(coefficient=False) if self.peek() == "[" else TWO
+            degree = self.bracket(coefficient=False) if self.peek() == "[" else TWO
             return node(POW, self._last_argument(), inverse(degree))
         if word == r"\binom" and (value := self._multinomial()) is not None:
             return value
         if head := spellings().with_braces.get(word):
             first = [self._argument() for _ in range(1, head.arity or 1)]
             return node(head, *first, self._last_argument())
-        if head := _prefix_function(word):
+        if head := prefix_function(word):
             return self._function(word, partial(node, head))
         if word in spellings().with_lists and (word not in BINDERS or self.peek() in ("(", r"\{", "[", "{")):
-            return self.group_or_source(self.place - 1, lambda: self._of_list(spellings().with_lists[word]))
+            return self.group_or_source(self.place - 1, lambda: self.of_list(spellings().with_lists[word]))
         return self.big_operator(token)
 
     def _atom_of_a_paper(self, word: str) -> Expr | None:
@@ -358,7 +363,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
         if word == r"\langle":
             return self.inner_product()
         if word in ("(", "["):
-            return self._iverson_bracket()
+            return self.iverson_bracket()
         if word == r"\#":
             return self.counted()
         if word.startswith(TEXT) and not word.removeprefix(TEXT).isalnum():
@@ -368,7 +373,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
             return self._function(word, partial(tested_function, word))
         if (word, self.peek(1)) == (r"\sqrt", "("):
             self.guess(r"\sqrt is taken to act on the bracket", self.take())
-            return node(POW, self._bracket(), inverse(TWO))
+            return node(POW, self.bracket(), inverse(TWO))
         if word == "<":
             return self.inner_product_in_signs()
         return self.vector_operator()
@@ -385,98 +390,13 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
         self.place = start
         return None
 
-    def _of_list(self, head: Head) -> Expr:
-        start = self.place
-        if not self.may_guess or head not in (MAX, MIN) or self.peek() not in ("(", r"\{"):
-            return node(head, *self._list())
-        parts = split_at(self.take_group(), [","])
-        gaps = [place for place, part in enumerate(parts) if spelled(part) == r"\dots"]
-        if len(gaps) == 1:
-            values = [self.reader_of(part).whole_expression() for place, part in enumerate(parts) if place != gaps[0]]
-            if run := extreme_over(values[: gaps[0]], values[gaps[0] :]):
-                self.guess("the dots are taken to go on with the pattern", self.tokens[start])
-                term, counter, lower, upper = run
-                over = MAXIMUM_OVER if head is MAX else MINIMUM_OVER
-                return node(over, term, counter, node(INTEGER_RANGE, lower, upper))
-        self.place = start
-        return node(head, *self._list())
-
-    def _list(self) -> list[Expr]:
-        if self.peek() not in OPENERS:
-            raise self.unexpected("a bracket")
-        with self.nested():
-            closer = OPENERS[self.take().text]
-            values = self._list() if closer == "}" and self.peek() in ("(", r"\{") else self.listed()
-            self.expect(closer)
-            return values
-
-    def _bracket(self, coefficient: bool = True) -> Expr:
-        start, opener = self.place, self.take().text
-        outer, self.open_bar = self.open_bar, ""
-        try:
-            return self._in_brackets(start, opener, coefficient)
-        finally:
-            self.open_bar = outer
-
-    def _iverson_bracket(self) -> Expr | None:
-        start, opener, inside = self.place, self.token(), self.take_group()
-        if not states_event(inside) or len(split_at(inside, [",", ":", "|", r"\mid"])) > 1:
-            self.place = start
-            return None
-        self.guess("a relation in brackets is taken for 1 where it holds, and 0 elsewhere", opener)
-        return node(INDICATOR, INDICATOR_LETTER, self.item(inside))
-
-    def _in_brackets(self, start: int, opener: str, coefficient: bool) -> Expr:
-        value = self.expression()
-        while self.may_guess and opener == "(" and self.peek() in _LATTICE_IN_BRACKETS:
-            self.guess("this sign is taken for a minimum or a maximum", self.token())
-            value = node(_LATTICE_IN_BRACKETS[self.take().text], value, self.expression())
-        if (opener == "{" or self.may_guess) and self.peek() in (r"\choose", r"\over"):
-            if opener != "{":
-                self.guess(f"{self.peek()} is taken to end at the brackets", self.token())
-            choose = self.take().text == r"\choose"
-            value = node(BINOMIAL, value, self.expression()) if choose else quotient(value, self.expression())
-        elif opener == "{" and self._needs_brackets(value, start) and not self._is_argument(start):
-            self.guess("braces do not print: use brackets around what they hold", self.tokens[start])
-        self.expect(OPENERS[opener])
-        if coefficient and opener == "[" and value.head is POW and value.args[0].is_symbol and self.starts_factor():
-            return self.coefficient(start, value)
-        inside = self.tokens[start + 1 : self.place - 1]
-        groups = (
-            value.head is ADD or any(token.text in ("(", "[", "-", *BINDERS) for token in inside) or self.peek() == "^"
-        )
-        if coefficient and opener in ("[", r"\{") and not groups:
-            self.guess("these brackets may be a set, a floor or a fractional part: use ( )", self.tokens[start])
-        return node(spellings().around[opener], value) if opener in spellings().around else value
-
-    def _needs_brackets(self, value: Expr, start: int) -> bool:
-        """Whether a reader of the page, who sees no braces, would group this differently."""
-        inside = self.tokens[start + 1 : self.place]
-        if inside[0].text in OPENERS and all(depths(inside)[:-1]):
-            return False
-        several = (value.head is MUL or value.is_rational) and inside[0].text not in (r"\frac", r"\binom")
-        is_natural = value.is_integer and value.value >= 0
-        return value.head is ADD or (several and self.peek(1) in ("^", "!") and not is_natural)
-
-    def _is_argument(self, start: int) -> bool:
-        """Whether the braces at `start` belong to a command, or hold everything between two brackets."""
-        before = self.tokens[start - 1].text if start else "("
-        if before in (r"\over", r"\choose") and self.peek(1) == "}":
-            return True
-        if before in ("^", "_", "}", "]") or _is_command_with_value(before):
-            return True
-        if start > 1 and self.tokens[start - 2].text in (r"\frac", *spellings().with_braces):
-            return True
-        ends = ("", "+", "-", ",", *SIGNS, *OPENERS.values())
-        return before in ("+", ",", *SIGNS, *OPENERS) and self.peek(1) in ends
-
     def _function(self, word: str, function: Callable[[Expr], Expr]) -> Expr:
         if self.may_guess and self.peek() == "^" and self.past_brace(1) in ("+", r"\cdot", r"\star", "("):
             self.guess(f"this mark on {word} is not known", self.token())
             start = self.place - 1
             self.skip_scripts("^", "_")
             marked = self.source_from(start)
-            return node(APPLIED, marked, self._bracket(coefficient=False) if self.peek() == "(" else self.factor())
+            return node(APPLIED, marked, self.bracket(coefficient=False) if self.peek() == "(" else self.factor())
         scripts: dict[str, Expr] = {}
         while self.peek() in ("_", "^") and self.peek() not in scripts:
             sign = self.take().text
@@ -491,7 +411,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
         if (base is not None and word != r"\log") or power is MINUS_ONE:
             raise ReadError(f"cannot read this script of {word}", self.token())
         if self.peek() in ("(", "[", r"\{"):
-            start, inside = self.place, self.group_or_source(self.place, lambda: self._bracket(coefficient=False))
+            start, inside = self.place, self.group_or_source(self.place, lambda: self.bracket(coefficient=False))
             is_atom = not inside.args or inside is E
             is_square = is_digit(self.past_brace(1)) and is_atom  # the brackets of \ln(n)^2 have no other use
             if word != r"\exp" and (self.peek() == "!" or (self.peek() == "^" and not is_square)):
@@ -500,7 +420,7 @@ class LatexGrammar(VectorGrammar, NumberGrammar, CaseGrammar):
                     inside = node(FACTORIAL, inside) if self.take().text == "!" else self._raised(inside, start)
         else:
             braced, inside = self.peek() == "{", self.factor()
-            apart = braced or self.token().spaced or bool(_prefix_function(self.peek()))
+            apart = braced or self.token().spaced or bool(prefix_function(self.peek()))
             apart = apart or self.peek() in (*BIG, *TESTED_FUNCTIONS)
             self.require_clear_operand()
             if (self.starts_factor() and not apart) or (self.peek() == "/" and inside.is_integer and not braced):

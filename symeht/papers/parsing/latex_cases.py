@@ -3,9 +3,10 @@
 from symeht.expressions.conditions import AND, OR, TRUE, cases
 from symeht.expressions.tree import Expr, node
 from symeht.papers.parsing.grammar import Grammar
-from symeht.papers.tex_source.cleaning import GAP, ROW, TEXT, cleaned
+from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError
+from symeht.papers.tex_source.vocabulary import GAP, ROW, TEXT
 
 
 class CaseGrammar(Grammar):
@@ -17,6 +18,7 @@ class CaseGrammar(Grammar):
         self.in_cases = True
         try:
             while not self.accept(r"\end{cases}"):
+                self.accept("&")  # rows of `aligned` may start with one
                 value = self.expression()
                 while self.accept(",", "&", GAP, ROW):
                     pass

@@ -1,14 +1,17 @@
 r"""Sets and events as values: A \cup B, \{1, \dots, n\}, and what stands in \Pr[X > 0 \wedge Y > 0 \mid \bar{A}]."""
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 
-from symeht.expressions.arithmetic import POW
+from symeht.expressions.arithmetic import MUL, POW
 from symeht.expressions.conditions import AND, OR
+from symeht.expressions.ranges import PRODUCT
 from symeht.expressions.tree import ONE, Expr, Head, node, symbol
 from symeht.expressions.uninterpreted import (
     COMPLEMENT,
     ELEMENT,
+    FAMILY,
     GIVEN,
     INTEGER_RANGE,
     INTERSECTION,
@@ -27,8 +30,8 @@ from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.dots import extreme_over
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
 from symeht.papers.parsing.latex_sets import SetGrammar
-from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, spelled
+from symeht.papers.tex_source.vocabulary import TEXT
 
 SET_OPERATORS = {r"\cup": UNION, r"\setminus": SET_DIFFERENCE, r"\cap": INTERSECTION}  # the loosest first
 _CONNECTIVES = {"or": UNION, "and": INTERSECTION, r"\&": INTERSECTION}
@@ -46,6 +49,11 @@ def states_event(tokens: Sequence[Token]) -> bool:
 
 def _is_enclosed(tokens: Sequence[Token], *openers: str) -> bool:
     return len(tokens) > 2 and tokens[0].text in openers and all(depths(tokens)[:-1])
+
+
+def _has_no_separator(tokens: Sequence[Token], *separators: str) -> bool:
+    """Outside all brackets. A bar without a partner is one too."""
+    return len(split_at(tokens, separators)) == 1 and len(split_at(tokens, ["|"])) % 2 == 1
 
 
 def _with_given_bar(tokens: Sequence[Token]) -> list[Token]:
@@ -75,6 +83,13 @@ def _has_words(tokens: Sequence[Token]) -> bool:
     )
 
 
+def _is_capital(value: Expr) -> bool:
+    """A to F, with any accent, index or mark."""
+    while value.head in (FAMILY, POW):
+        value = value.args[0]
+    return bool(re.fullmatch(r"(bar_|overline_)?[A-F](?![A-Za-z]).*", value.name))
+
+
 def _joined(head: Head, parts: Sequence[Expr]) -> Expr:
     if head in _OF_CONDITIONS and all(part.head.is_condition for part in parts):
         return node(_OF_CONDITIONS[head], *parts)
@@ -88,6 +103,12 @@ class EventGrammar(SetGrammar):
             return value.with_args(map(self.as_event, value.args))
         if not self.may_guess:
             return value
+        if value.head is MUL and all(map(_is_capital, value.args)):
+            self.guess("a product of events is taken for their intersection", self.token())
+            return _joined(INTERSECTION, [*map(self.as_event, value.args)])
+        if value.head is PRODUCT and _is_capital(value.args[0]):
+            self.guess("a product of events is taken for their intersection", self.token())
+            return node(INTERSECTION_OVER, *value.args[:2], node(INTEGER_RANGE, *value.args[2:]))
         accent, _, name = value.name.partition("_")
         if value.is_symbol and accent in ("bar", "overline") and name:
             self.guess("a bar is taken for the complement", self.token())
@@ -107,6 +128,8 @@ class EventGrammar(SetGrammar):
             return [self.item(tokens)]
         if _is_enclosed(tokens, "{") and len(split_at(tokens[1:-1], [",", ";", r"\|"])) > 1:  # braces do not print
             tokens = tokens[1:-1]
+        elif _is_enclosed(tokens, "(", r"\{") and all(map(states_event, split_at(tokens[1:-1], [","]))):
+            tokens = tokens[1:-1] if _has_no_separator(tokens[1:-1], ":", r"\mid") else tokens
         for separator in (";", r"\|"):  # as in f(x; θ) and D(p ‖ q)
             if self.may_guess and len(parts := split_at(tokens, [separator])) == 2:
                 self.guess(f"{separator} is taken for a comma", tokens[0])
@@ -122,7 +145,7 @@ class EventGrammar(SetGrammar):
             return super().item(tokens) if value is None else value
 
     def _compound_event(self, tokens: Sequence[Token]) -> Expr | None:
-        if _is_enclosed(tokens, "(", "[", r"\{", "{") and len(split_at(tokens[1:-1], [",", ":", r"\mid", "|"])) == 1:
+        if _is_enclosed(tokens, "(", "[", r"\{", "{") and _has_no_separator(tokens[1:-1], ",", ":", r"\mid"):
             inside = tokens[1:-1]
             if states_event(inside) or len(split_at(inside, [*SET_OPERATORS, *_CONNECTIVES])) > 1:
                 return self.item(inside)

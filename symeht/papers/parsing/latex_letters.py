@@ -5,16 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symeht.papers.parsing.grammar import plain_name
-from symeht.papers.tex_source.cleaning import TEXT, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import GREEK
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
+from symeht.papers.tex_source.vocabulary import TENDS, TEXT
 
 LETTERS = commands(" ".join(GREEK.values()) + " ell varepsilon varphi vartheta varrho varpi varkappa")
 FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr mathfrak")
 BOLD_FONTS = ("mathbf", "boldsymbol")  # as they stand in a name
 ACCENTS = commands("hat bar tilde widehat widetilde overline underline acute grave check breve")
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
-SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~")
+SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~") | {TENDS: "~"}
 
 _UPRIGHT = commands("mathrm operatorname mathit mathsf")
 _MARKS = (r"\min", r"\max", r"\dagger", r"\cdot", r"\star", "+", "-", "'")

@@ -46,8 +46,9 @@ from symeht.papers.parsing.latex_letters import (
     word_of,
 )
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import TEXT, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, spelled
+from symeht.papers.tex_source.vocabulary import TEXT
 
 
 class _Operator(NamedTuple):
@@ -75,6 +76,7 @@ _PROBABILITIES["mathcal_P"] = _Operator(PROBABILITY, call("P", tex=r"\mathcal{P}
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or", r"\&")
 
 _ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr|(?:wide)?tilde)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
+_STARTS_RANDOM = re.compile(r"[XYZ]|e\^")
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
 _COEFFICIENTS = frozenset(ascii_lowercase) - {"p", "q"}  # which stand for no probability
@@ -88,8 +90,10 @@ def _usual_operator(name: Name, inside: Sequence[Token]) -> _Operator | None:
         return _OPERATORS["mathbb_1"]
     if name.base == "E" and not name.below and len(split_at(inside, [","])) == 1:
         return _PLAIN_OPERATORS["E"]
-    is_event = len(split_at(inside, _OF_EVENTS)) > 1 or any(token.text.startswith(TEXT) for token in inside[:1])
-    is_capital = name.text == "P" and re.fullmatch(r"(\\(bar|overline) ?\{?)?[A-F](?![A-Za-z(]).*", spelled(inside))
+    is_event = len(split_at(inside, _OF_EVENTS)) > 1 or spelled(inside[:1]).startswith((TEXT, r"\bigcup", r"\bigcap"))
+    is_capital = name.text == "P" and re.fullmatch(
+        r"(\\(bar|overline) ?\{?)?[A-F]{1,3}(?![A-Za-z(]).*", spelled(inside)
+    )
     return _PROBABILITIES.get(name.base) if is_event or is_capital else None
 
 
@@ -143,7 +147,9 @@ class NameGrammar(InsideGrammar):
 
     def _is_only_operator(self, name: Name) -> bool:
         """A display that starts with Var(X) = … gives Var no other meaning, unless it became its formula."""
-        return self.may_guess and name.base in _OPERATORS and self.names.functions[name.text] is None
+        if not self.may_guess or self.names.functions[name.text] is not None:
+            return False
+        return name.base in _OPERATORS or _usual_operator(name, self._peek_group()) is not None
 
     def _own_function(self, name: Name, start: int) -> Expr:
         """A paper may also use its letter with other arguments, as in f(x | y) or f(x_1, …, x_n)."""
@@ -261,7 +267,9 @@ class NameGrammar(InsideGrammar):
 
     def _below(self, name: Name) -> Expr:
         r"""The indices, or the law in \mathbb{E}_{x \sim D}."""
-        is_law = any(each.text in (r"\sim", r"\dots", r"\in", r"\{", "(", r"\gets") for each in name.below)
+        is_law = any(
+            each.text in (r"\sim", r"\dots", r"\in", r"\{", "(", r"\gets", r"\leftarrow") for each in name.below
+        )
         if self.may_guess and is_law and name.base in (*_OPERATORS, "E"):
             self.guess(f"the subscript of {name.token.text} is taken for a law", name.token)
             return self.source_of(name.below)
@@ -366,6 +374,9 @@ class NameGrammar(InsideGrammar):
         if self.may_guess and name.text == "Delta" and name.text in self.names.factors and self._has_factor_ahead():
             self.guess(f"{name.text} is taken for a factor", name.token)
             return None
+        if self.may_guess and name.text == "E" and _STARTS_RANDOM.match(self.peek() + self.peek(1)):
+            self.guess("E is taken for the expectation", name.token)
+            return node(EXPECTATION, _PLAIN_OPERATORS["E"].letter, self.term())
         if name.base in _OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)
         return None

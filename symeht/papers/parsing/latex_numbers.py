@@ -9,8 +9,9 @@ from symeht.expressions.tree import Expr, node, number
 from symeht.expressions.uninterpreted import INDEFINITE_SOURCE
 from symeht.papers.parsing.insides import InsideGrammar
 from symeht.papers.parsing.latex_letters import is_digit
-from symeht.papers.tex_source.cleaning import EXPONENT, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import EXPONENT
 
 _REPEATING = commands("overline bar dot")
 

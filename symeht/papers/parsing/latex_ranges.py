@@ -8,17 +8,18 @@ from symeht.expressions.functions import CEIL, FLOOR, INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, PRODUCT, SUM
 from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number, symbol
 from symeht.expressions.uninterpreted import outer_symbols
-from symeht.papers.parsing.brackets import depths, nesting
+from symeht.papers.parsing.brackets import depths
 from symeht.papers.parsing.grammar import is_constant
-from symeht.papers.parsing.latex_binders import BINDERS, OF_EVENTS, BinderGrammar
-from symeht.papers.parsing.latex_letters import FONTS, SIGNS, starts_name, take_name
+from symeht.papers.parsing.latex_binders import OF_EVENTS
+from symeht.papers.parsing.latex_calculus import CalculusGrammar
+from symeht.papers.parsing.latex_letters import SIGNS, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.parsing.subscripts import only_starts, term_ahead, with_index
-from symeht.papers.tex_source.cleaning import GAP, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
+from symeht.papers.tex_source.vocabulary import GAP
 
 BIG = commands("sum prod")
-_MAX_LOOKAHEAD = 200
 _WHOLE = ("i", "j", "k", "m", "n", "d", "ell")
 _HEADS = {r"\sum": SUM, r"\prod": PRODUCT, r"\max": FILLED_MAXIMUM, r"\min": FILLED_MAXIMUM}
 
@@ -51,7 +52,7 @@ class _Reach(NamedTuple):
     doubtful_factor: Token | None  # the last factor, if it does not depend on the index
 
 
-class RangeGrammar(BinderGrammar):
+class RangeGrammar(CalculusGrammar):
     _reaches: tuple[_Reach, ...] = ()
 
     def big_operator(self, token: Token) -> Expr:
@@ -67,16 +68,14 @@ class RangeGrammar(BinderGrammar):
         self.accept(GAP)  # a line of `cases` was broken here
         if self.peek() == "+":
             raise ReadError(f"{token.text} has no term", self.token())
+        if token.text == r"\int":
+            return self.integral(start, below, upper)
         if head is None or subscript is None:
             return self.opaque_operator(start, below, upper)
         indices = [each.variable.name for each in subscript.ranges]
         fresh = set(indices) - set(self.bound)
         with self.binding(*indices):
-            terms = [self.signed_term()]
-            while self.may_guess and head is SUM and self._next_term_uses(fresh):
-                self.guess("the sum is taken to go on while its index comes again", self.token())
-                terms.append(self.signed_term())
-        value = node(ADD, *terms)
+            value = self.terms_while_using(fresh if head is not PRODUCT else set())
         self._note_reach(value, subscript.ranges)
         if head is PRODUCT or (head is FILLED_MAXIMUM and value.head is MUL and value.args[-1].head is not POW):
             self.require_clear_operand()
@@ -115,18 +114,6 @@ class RangeGrammar(BinderGrammar):
             is_over_family = below[2].text == "1" and any(token.text == "_" for token in term)
             return (below[:1], None) if is_over_family else (below, INFINITY)
         return below, upper
-
-    def _next_term_uses(self, indices: set[str]) -> bool:
-        if self.peek() not in ("+", "-"):
-            return False
-        depth, ahead, found = 0, 1, False
-        while (word := self.peek(ahead)) and (depth or word not in ("+", "-", ",", *SIGNS)) and depth >= 0:
-            if word in BINDERS or word in FONTS or ahead > _MAX_LOOKAHEAD:
-                return False
-            is_label = self.peek(ahead - 1).isalpha() and self.peek(ahead + 1).isalpha()
-            found = found or (word.lstrip("\\") in indices and not is_label)
-            depth, ahead = depth + nesting(word), ahead + 1
-        return found
 
     def _scripts(self) -> tuple[list[Token], Expr | None]:
         below, upper, seen = list[Token](), None, ""

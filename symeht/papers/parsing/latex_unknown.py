@@ -9,8 +9,9 @@ from symeht.papers.parsing.brackets import OPENERS, nesting
 from symeht.papers.parsing.latex_events import SET_OPERATORS
 from symeht.papers.parsing.latex_letters import FONTS, SIGNS
 from symeht.papers.parsing.latex_ranges import RangeGrammar
-from symeht.papers.tex_source.cleaning import CONNECTIVES, TEXT, argument
+from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, commands
+from symeht.papers.tex_source.vocabulary import CONNECTIVES, TEXT
 
 INFIX = commands("circ odot otimes oplus ominus oslash star bullet triangle diamond sqcup uplus boxplus")
 _PREFIX = commands(

@@ -14,10 +14,11 @@ from symeht.papers.parsing.brackets import depths
 from symeht.papers.parsing.grammar import EULER_NAME
 from symeht.papers.parsing.latex_letters import FONTS, starts_name, take_name
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import CONNECTIVES, GAP, ROW, TEXT, argument, cleaned
+from symeht.papers.tex_source.cleaning import argument, cleaned
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, at_face_value, spelled
+from symeht.papers.tex_source.vocabulary import CONNECTIVES, GAP, ROW, TEXT
 
 # In the text that the patterns see, §7 stands for the inline formula that is item 7, and ¤7 for a display.
 _LIST = r"(?P<names>§\d+(?:\s*(?:,|and|, and)\s*§\d+)*)"
@@ -146,7 +147,7 @@ def _words_after(letter: str, formulas: dict[int, list[Token]], uses: dict[int, 
 def _factors(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> Iterator[str]:
     """An expectation mostly has a bracket after it, and the Δ of a difference always has its quantity."""
     after_e, after_delta = _words_after("E", formulas, uses), _words_after("Delta", formulas, uses)
-    if 2 * sum(word in ("(", "[", r"\{") for word in after_e) < len(after_e):
+    if 2 * sum(word in ("(", "[", r"\{", "X", "Y", "Z") for word in after_e) < len(after_e):
         yield "E"
     if 3 * sum(word in ("", ")", "}", "+", "-", "/", *RELATION_SIGNS) for word in after_delta) > len(after_delta):
         yield "Delta"

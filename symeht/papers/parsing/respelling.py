@@ -2,13 +2,14 @@ r"""Spellings that a paper most likely means as familiar ones, such as an undefi
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import OPENERS, depths, split_at
 from symeht.papers.parsing.latex_letters import ACCENTS, FONTS, LETTERS, SIGNS, is_letter, starts_name, take_name
-from symeht.papers.tex_source.cleaning import TEXT, argument
-from symeht.papers.tex_source.lexer import GREEK, latex_tokens
+from symeht.papers.parsing.respelled_sums import Respelling, typed, with_plain_indices
+from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.lexer import GREEK
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import TEXT
 
 _FAMILIAR = {
     **dict.fromkeys((*commands("E EE Ex Exp Expect expect"), TEXT + "E"), r"\mathbb{E}"),
@@ -38,8 +39,9 @@ _AROUND = {
 _WORDS = re.compile(
     r"Var|Cov|var|cov|Prob|Bin|OPT|Jump|OM|LO|deg|vol|mean|cost|diam|dist|size|rank|(?=(?:.*[aeiou]){2})[A-Za-z]{5,}"
 )
+_MOMENT = re.compile(r"(Var|Cov)[(\[]")
 _TRANSPOSED = re.compile(r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\\math(?:sf|rm) ?(?:T|\{T\})|\{%text:T\}|%text:T)")
-_INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|1(?=_|\\\{)|I(?=_\{\\\{|\\\{)")
+_INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|1(?=_|\\\{|\()|I(?=_\{\\\{|\\\{)")
 _OTHER_FONT = re.compile(
     r"\\math(?:bf|bb)\{\\?(?P<operator>Pr|Prob|Var|Cov)\}|(?:\\operatorname\{d\}|%text:d)(?=[a-z\\])"
 )
@@ -54,7 +56,7 @@ _EXTREMES = commands("max min sup inf")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RUNS_OVER = re.compile(r"_\{(?:[a-z]|\\ell ?)(?:=|\\in\b)")
 _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
-_OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
+_SLASHED_DERIVATIVE = re.compile(r"d([a-ce-zA-Z])/d([a-ce-z])(?![\w^(])")
 _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
 _PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
@@ -62,11 +64,6 @@ _DOTTED = {r"\dot": "'", r"\ddot": "''"}
 _BEFORE_A_SET = ("", "(", "[", r"\lvert", r"\setminus", r"\cup", r"\cap", *SIGNS)
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 _REACH = 60  # tokens that one spelling may have
-
-
-class Respelling(NamedTuple):
-    tokens: list[Token]
-    length: int  # of what they replace
 
 
 def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
@@ -79,8 +76,8 @@ def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> l
             out.append(token)
             place += 1
             continue
-        typed = spelled(ahead[: found.length]).replace(TEXT, "")
-        guess(f"{typed[:30]} is taken for {spelled(found.tokens).replace(TEXT, '')[:30]}", token)
+        written = spelled(ahead[: found.length]).replace(TEXT, "")
+        guess(f"{written[:30]} is taken for {spelled(found.tokens).replace(TEXT, '')[:30]}", token)
         out += [found.tokens[0]._replace(spaced=token.spaced), *found.tokens[1:]]
         place += found.length
     return out
@@ -106,15 +103,15 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
     try:
         is_subscript = last == "_" or (before == ["_", "{"] and first.text != r"\transpose")
         if first.text in _FAMILIAR and not is_subscript:
-            yield Respelling(_typed(_FAMILIAR[first.text], first), 1)
+            yield Respelling(typed(_FAMILIAR[first.text], first), 1)
         elif first.text == "^" and (match := _TRANSPOSED.match(spelled(ahead[:8]))):
-            yield Respelling(_typed(r"^\top", first), _length(ahead, match[0]))
+            yield Respelling(typed(r"^\top", first), _length(ahead, match[0]))
         elif match := _INVERSE.match(spelled(ahead[:6])) if first.text in (r"\sin", r"\cos", r"\tan") else None:
-            yield Respelling(_typed(rf"\arc{match[1]}", first), 6)
+            yield Respelling(typed(rf"\arc{match[1]}", first), 6)
         elif first.text == "^" and _STARRED_POWER.match(spelled(ahead[1:5])):
             yield Respelling([first, ahead[2], first, ahead[3]], 5)
         elif last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
-            yield Respelling([first, *_typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
+            yield Respelling([first, *typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
         elif first.text in _DOTTED and not is_argument:
             yield from _dot_as_prime(ahead)
         elif first.text == "#":
@@ -122,7 +119,7 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
             return
         elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in _BEFORE_A_SET:
-            yield Respelling(_typed(rf"\big{first.text[1:]}", first), 1)
+            yield Respelling(typed(rf"\big{first.text[1:]}", first), 1)
         elif first.text in _EXTREMES and spelled(ahead[1:2]) == r"\{":
             yield from _extreme_of_a_set(ahead)
         elif first.text == "{" and last != "}" and spelled(ahead[1:2]) == r"\partial":
@@ -130,18 +127,27 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
         elif first.text in ACCENTS and spelled(ahead[1:2]) == "{":
             yield from _accent_on_a_member(ahead)
         elif first.text in _BIG_LETTERS and _RUNS_OVER.match(spelled(ahead[1:9])):
-            yield Respelling(_typed(_BIG_LETTERS[first.text], first), 1)
+            yield Respelling(typed(_BIG_LETTERS[first.text], first), 1)
         elif found := _operator_in_font(ahead) or _in_another_font(ahead):
             yield found
-        elif first.text == r"\sum" and _OVER_PAIRS.match(spelled(ahead[1:9])):
-            yield from _sum_over_pairs(ahead)
+        elif first.text in (r"\sum", r"\prod"):
+            yield from with_plain_indices(ahead)
+        elif first.text == "d" and (match := _SLASHED_DERIVATIVE.match(spelled(ahead[:6]))):
+            yield Respelling(typed(rf"\frac{{d {match[1]}}}{{d {match[2]}}}", first), 5)
+        elif first.text == r"\partial" and spelled(ahead[1:2]) == "_" and is_letter(spelled(ahead[2:3])):
+            if spelled(ahead[3:4]) not in ("^", "_", ""):
+                yield Respelling(typed(rf"\frac{{\partial}}{{\partial {ahead[2].text}}}", first), 3)
         elif first.text in (r"\ln", r"\log") and (match := _POSITIVE_LOGARITHM.match(spelled(ahead[1:5]))):
             yield from _logarithm_from_one(ahead, _length(ahead[1:], match[0]) + 1)
         elif (
             first.text in (*FONTS, "1", "I") and not last.isdigit() and (match := _INDICATOR.match(spelled(ahead[:5])))
         ):
             yield from _indicator(ahead, _length(ahead, match[0]))
-        elif is_letter(first.text) and (first.spaced or not (len(last) == 1 and last.isalpha())):
+        elif _MOMENT.match(spelled(ahead[:4])):
+            yield Respelling(typed(rf"\mathrm{{{spelled(ahead[:3])}}}", first), 3)
+        elif is_letter(first.text) and (
+            first.spaced or before[0:1] in (["^"], ["_"]) or not (len(last) == 1 and last.isalpha())
+        ):
             yield from _word(ahead)
     except ReadError:
         return
@@ -155,11 +161,11 @@ def _extreme_of_a_set(ahead: Sequence[Token]) -> Iterator[Respelling]:
         return
     term, condition = parts
     if len(term) == 1:  # \min\{t : X_t = 0\}
-        condition = [*term, *_typed(":", first), *condition]
+        condition = [*term, *typed(":", first), *condition]
     elif len(split_at(term, [r"\in", *SIGNS])) > 1:
         return
     yield Respelling(
-        [first, *_typed("_{", first), *condition, *_typed("}(", first), *term, *_typed(")", first)], length + 2
+        [first, *typed("_{", first), *condition, *typed("}(", first), *term, *typed(")", first)], length + 2
     )
 
 
@@ -178,7 +184,7 @@ def _derivative_with_over(ahead: Sequence[Token]) -> Iterator[Respelling]:
     cursor, first = Cursor(ahead), ahead[0]
     top, *below = split_at(argument(cursor), [r"\over"])
     if len(below) == 1 and spelled(below[0][:1]) == r"\partial":
-        fraction = [*_typed(r"\frac{", first), *top, *_typed("}{", first), *below[0], *_typed("}", first)]
+        fraction = [*typed(r"\frac{", first), *top, *typed("}{", first), *below[0], *typed("}", first)]
         yield Respelling(fraction, cursor.place)
 
 
@@ -186,11 +192,7 @@ def _dot_as_prime(ahead: Sequence[Token]) -> Iterator[Respelling]:
     cursor = Cursor(ahead[1:])
     name = argument(cursor)
     if name and starts_name(name[0].text):
-        yield Respelling([*name, *_typed(_DOTTED[ahead[0].text], ahead[0])], cursor.place + 1)
-
-
-def _typed(text: str, place: Token) -> list[Token]:
-    return [place._replace(text=token.text, spaced=False) for token in latex_tokens(text)]
+        yield Respelling([*name, *typed(_DOTTED[ahead[0].text], ahead[0])], cursor.place + 1)
 
 
 def _length(ahead: Sequence[Token], text: str) -> int:
@@ -211,7 +213,7 @@ def _operator_in_font(ahead: Sequence[Token]) -> Respelling | None:
         usual = r"\mathrm{Var}"
     else:
         return None
-    return Respelling(_typed(usual, ahead[0]), _length(ahead, match[0]))
+    return Respelling(typed(usual, ahead[0]), _length(ahead, match[0]))
 
 
 def _in_another_font(ahead: Sequence[Token]) -> Respelling | None:
@@ -221,7 +223,7 @@ def _in_another_font(ahead: Sequence[Token]) -> Respelling | None:
     if match is None:
         return None
     word = match["operator"] or "d"
-    return Respelling(_typed(r"\Pr" if word == "Pr" else rf"\mathrm{{{word}}}", ahead[0]), _length(ahead, match[0]))
+    return Respelling(typed(r"\Pr" if word == "Pr" else rf"\mathrm{{{word}}}", ahead[0]), _length(ahead, match[0]))
 
 
 def _code(ahead: Sequence[Token]) -> Iterator[Respelling]:
@@ -230,7 +232,7 @@ def _code(ahead: Sequence[Token]) -> Iterator[Respelling]:
     inside = list(ahead[1:end])
     if end and re.fullmatch(r"[A-Za-z][\w.()]+", spelled(inside)):
         word = re.sub(r"\W", "", spelled(inside))
-        yield Respelling(_typed(rf"\mathit{{{word}}}", ahead[0]), end + 1)
+        yield Respelling(typed(rf"\mathit{{{word}}}", ahead[0]), end + 1)
     elif end:
         yield Respelling(inside, end + 1)
 
@@ -239,12 +241,15 @@ def _indicator(ahead: Sequence[Token], length: int) -> Iterator[Respelling]:
     """`length` is that of its letter."""
     cursor = Cursor(ahead)
     cursor.place = length
-    letter = _typed(r"\mathbb{1}", ahead[0])
+    letter = typed(r"\mathbb{1}", ahead[0])
     if cursor.accept("_"):
         event = argument(cursor)
         if cursor.peek() == "(" and not any(token.text in _CONDITIONS for token in event):
-            event = [*_bracketed(cursor), *_typed(r"\in", ahead[0]), *event]  # 1_A(x)
-        yield Respelling([*letter, *_typed("[", ahead[0]), *event, *_typed("]", ahead[0])], cursor.place)
+            event = [*_bracketed(cursor), *typed(r"\in", ahead[0]), *event]  # 1_A(x)
+        yield Respelling([*letter, *typed("[", ahead[0]), *event, *typed("]", ahead[0])], cursor.place)
+    elif spelled(ahead[:2]) == "1(":
+        if len(split_at(_bracketed(cursor), _CONDITIONS)) > 1:
+            yield Respelling(letter, length)
     elif cursor.peek() in OPENERS and spelled(ahead[:length]) != spelled(letter):
         yield Respelling(letter, length)
 
@@ -259,16 +264,6 @@ def _bracketed(cursor: Cursor) -> list[Token]:
     return rest[1:length]
 
 
-def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
-    r"""A sum over (u, v) \in E goes through each u, and through the set E_u of its partners."""
-    cursor = Cursor(ahead[2:])
-    _, first, _, second, _, _, *pairs = argument(cursor)
-    name = Cursor(pairs)
-    if starts_name(name.peek()) and not take_name(name).below and not name.peek() and cursor.peek() != "^":
-        text = rf"\sum_{first.text} \sum_{{{second.text} \in {spelled(pairs)}_{first.text}}}"
-        yield Respelling(_typed(text, ahead[0]), cursor.place + 2)
-
-
 def _logarithm_from_one(ahead: Sequence[Token], start: int) -> Iterator[Respelling]:
     r"""In runtime analysis \ln^+ x is max(1, ln x)."""
     cursor = Cursor(ahead)
@@ -276,8 +271,8 @@ def _logarithm_from_one(ahead: Sequence[Token], start: int) -> Iterator[Respelli
     inside = _bracketed(cursor) if cursor.peek() == "(" else argument(cursor)
     is_operand = len(inside) > 1 or any(token.text.isalnum() or is_letter(token.text) for token in inside)
     if is_operand and cursor.peek() not in ("_", "^"):
-        opening = _typed(rf"\max\{{1, {ahead[0].text}(", ahead[0])
-        yield Respelling([*opening, *inside, *_typed(r")\}", ahead[0])], cursor.place)
+        opening = typed(rf"\max\{{1, {ahead[0].text}(", ahead[0])
+        yield Respelling([*opening, *inside, *typed(r")\}", ahead[0])], cursor.place)
 
 
 def _word(ahead: Sequence[Token]) -> Iterator[Respelling]:
@@ -289,8 +284,8 @@ def _word(ahead: Sequence[Token]) -> Iterator[Respelling]:
         if place and (token.line != ahead[0].line or token.column not in (ahead[0].column, ahead[0].column + place)):
             break
         word += token.text
-    if _WORDS.fullmatch(word):
-        yield Respelling(_typed(rf"\mathrm{{{word}}}", ahead[0]), len(word))
+    if _WORDS.fullmatch(word) and not (word[3:] and word.endswith(("Var", "Cov"))):
+        yield Respelling(typed(rf"\mathrm{{{word}}}", ahead[0]), len(word))
 
 
 def braced_name_length(ahead: Sequence[Token]) -> int:

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import dropwhile
 from typing import Literal, NamedTuple
 
 from symeht.papers.parsing.brackets import depths, nesting
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
-from symeht.papers.tex_source.cleaning import CONNECTIVES, GAP, PROSE, ROW, TEXT
 from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.vocabulary import CONNECTIVES, GAP, GUESS, PROSE, ROW, TEXT
 
 OPERATORS = ("+", "-", r"\cdot", "/")
 _PUNCTUATION = (",", ".", ";")
 _BLANKS = ("&", GAP)
+_HEADING = re.compile(
+    rf"{TEXT}(?!(For|If|When|Where|With|Then|So|Thus|Hence|Not|No|Let|By|Since)\b)[A-Z(][\w ().-]{{2,30}}:?"
+)
 
 Break = Literal["row", "punctuation", "gap", "column", "word"]
 
@@ -37,7 +41,20 @@ def has_sign(tokens: Sequence[Token], signs: Collection[str] = SIGNS) -> bool:
 
 
 def rows_of(tokens: list[Token]) -> list[Row]:
-    return [Row(parts, _ends_in_stop(row)) for row in _rows(tokens) if (parts := _parts(row))]
+    return [Row(parts, _ends_in_stop(row)) for row in map(_without_heading, _rows(tokens)) if (parts := _parts(row))]
+
+
+def _without_heading(row: list[Token]) -> list[Token]:
+    r"""As in \text{Case 1:} & a &= b, which only names its row."""
+    words = [token.text for token in row]
+    start = next((place for place, word in enumerate(words) if word not in _BLANKS), 0)
+    heading, following = [*words[start : start + 2], "", ""][:2]
+    is_apart = heading.endswith(":") or following == GAP
+    is_heading = _HEADING.fullmatch(heading) and is_apart and _next_word(row, start) not in (*SIGNS, *OPERATORS, "")
+    if not is_heading or not has_sign(row):
+        return row
+    note = row[start]._replace(text=f"{GUESS}the heading of its row is not read")
+    return [note, *dropwhile(lambda token: token.text in _BLANKS, row[start + 1 :])]
 
 
 def _ends_in_stop(row: Sequence[Token]) -> bool:
@@ -156,4 +173,7 @@ def _starts_words(before: list[Token], row: list[Token], place: int) -> bool:
         return False
     if before[0].text.startswith(TEXT) and not has_sign(before):
         return False
-    return _next_word(row, place) not in ("(", "[", "_") or word.removeprefix(TEXT).split()[0] in ("if", "for", "by")
+    words = word.removeprefix(TEXT)
+    if words.isalpha() and words.isupper() and len(words) > 1 and not row[place].spaced:  # such as OPT
+        return False
+    return _next_word(row, place) not in ("(", "[", "_") or words.split()[0] in ("if", "for", "by")

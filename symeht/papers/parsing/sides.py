@@ -3,8 +3,8 @@ r"""Where a side of a relation ends, if something that is no comparison goes on 
 import re
 
 from symeht.papers.parsing.brackets import split_at
-from symeht.papers.tex_source.cleaning import GUESS, TEXT
 from symeht.papers.tex_source.tokens import Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import GUESS, TEXT
 
 _GIVES_REASON = re.compile(rf"{TEXT}(by|since|because|using|from|see|due to)\b", re.IGNORECASE)
 _SAYS_MORE = commands("in to rightarrow longrightarrow xrightarrow")

@@ -71,7 +71,8 @@ def several_indices(below: list[Token], term: list[Token]) -> Indices | None:
     words = [token.text for token in below]
     if len(words) > 2 and is_letter(words[0]) and words[1] in (r"\ne", "<", r"\le") and is_letter(words[2]):
         # Under \sum_{j \ne i} it is j alone that runs.
-        is_pair = words[0] < words[2] and {words[0], words[2]} <= {token.text for token in term}
+        used = {words[0], words[2]} & {token.text for token in term}
+        is_pair = words[0] < words[2] and (len(used) == 2 or (not used and words[0] + words[2] in ("ij", "uv", "xy")))
         if not is_pair or words[3:4] not in ([], [r"\in"]):
             return None
         return Indices([words[0].lstrip("\\"), words[2].lstrip("\\")], below[4:], [below[:3]])

@@ -12,10 +12,11 @@ from symeht.papers.parsing.displays import statements
 from symeht.papers.parsing.grammar import Grammar, Names
 from symeht.papers.parsing.latex import LatexGrammar
 from symeht.papers.parsing.spellings import spellings
-from symeht.papers.tex_source.cleaning import GAP, ROW, cleaned
+from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.documents import DISPLAYS, Item, items
 from symeht.papers.tex_source.expansion.api import Macros, Manuscript
 from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token
+from symeht.papers.tex_source.vocabulary import GAP, ROW
 
 MAX_TEXT = 100_000
 _ENVIRONMENTS = "|".join(DISPLAYS)

@@ -134,10 +134,12 @@ class Claim:
     paper: PaperContext | None = None  # None if the conditions above are all that there are
     rounding: Rounding | None = None
     in_the_limit: Relation | None = None  # what its ≈ or ≲ may mean, with an order term
+    is_rough_value: bool = False  # its ≈ is about digits, and about no limit
     as_written: Relation | None = None  # if definitions have been put into `relation`; they may be of another case
     special: SpecialReading | None = None
     inline: bool = False  # it stands in the running text
     is_condition: bool = False  # the words or the layout say that it is sought or supposed, rather than asserted
+    is_implied: bool = False  # it stands after an arrow of implication
     is_restatement: bool = False  # its left side is a name that an earlier equation may have defined
     before: Relation | None = None  # the neighbouring links of its chain
     after: Relation | None = None

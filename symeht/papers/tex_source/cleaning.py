@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from symeht.papers.tex_source.double_duty import with_angle_brackets, with_connectives
+from symeht.papers.tex_source.double_duty import with_signs_told_apart
 from symeht.papers.tex_source.lexer import GREEK, latex_tokens
 from symeht.papers.tex_source.tokens import (
     DEPTH_CHANGE,
@@ -18,17 +18,20 @@ from symeht.papers.tex_source.tokens import (
     spelled,
     with_spaces,
 )
-
-TEXT = "%text:"  # a token that holds the words of a \text{…}
-PROSE = "%prose:"  # the words of an \intertext{…}
-NOTE = "%note:"  # what is written above a sign, under a brace or in a tag; it is no part of the formula
-GUESS = "%guess:"  # why the formula around it may be laid out otherwise than it is read
-EXPONENT = "%e"  # the end of 1e-3
-IMPLIES, IMPLIED, IFF = r"\Rightarrow", r"\Leftarrow", r"\iff"
-CONNECTIVES = ("and", "or", "unless", IMPLIES, IMPLIED, IFF)
-GAP = r"\quad"
-ROW = "\\\\"
-
+from symeht.papers.tex_source.vocabulary import (
+    EXPONENT,
+    GAP,
+    GUESS,
+    IFF,
+    IMPLIES,
+    JOINED,
+    NOTE,
+    PROSE,
+    RELATIONS,
+    ROW,
+    SYNONYMS,
+    TEXT,
+)
 
 _SIZES = commands("left right middle mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
@@ -38,7 +41,7 @@ _IGNORED = commands(
     "nonumber notag displaystyle textstyle scriptstyle limits nolimits allowbreak qedhere qed "
     "xspace hfill nobreak protect relax mathstrut strut par nopagebreak allowdisplaybreaks noindent centering "
     "footnotemark scriptscriptstyle small footnotesize scriptsize normalsize "
-    "IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
+    "blacksquare IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
 _IGNORED_WITH_ARGUMENT = commands(
     "label index mspace hspace vspace phantom hphantom vphantom color noalign stepcounter refstepcounter"
@@ -54,54 +57,22 @@ _SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
 _UPRIGHT = commands("mathrm operatorname mathit")
 _MAY_START_A_NAME = {*_UPRIGHT, *(name[0] for name in _NAMED)}
+_STRUCK_OUT = commands("cancel bcancel xcancel")
+_LIKELY_SIGNS = {
+    **dict.fromkeys(commands("preceq preccurlyeq"), r"\le"),
+    **dict.fromkeys(commands("succeq succcurlyeq"), r"\ge"),
+    r"\doteq": "=",
+}
+_BRACED_ROWS = (r"\begin{array}", r"\begin{aligned}", r"\begin{alignedat}")  # after a brace they are cases
 _RESIZED = commands("raisebox scalebox")
-_SIGNS_WITH_SUBSCRIPTS = ("=", "<", ">", r"\le", r"\ge")
+_SIGNS_WITH_SUBSCRIPTS = ("=", "<", ">", r"\le", r"\ge", r"\approx", r"\sim", r"\lesssim", r"\gtrsim")
 _TAKE_ARGUMENTS = commands("frac binom sqrt")
 _TEXTS = commands(
     "text textrm textnormal textup textit textsc textsf textbf texttt textsl mbox hbox intertext shortintertext emph"
 )
 _BLOCKS = ("aligned", "split", "gathered", "alignedat", "multlined", "array", "IEEEeqnarraybox")
-_SAME = {
-    **dict.fromkeys(commands("leq leqslant leqq"), r"\le"),
-    **dict.fromkeys(commands("geq geqslant geqq"), r"\ge"),
-    **dict.fromkeys(commands("dfrac tfrac cfrac nicefrac sfrac"), r"\frac"),
-    **dict.fromkeys(commands("dbinom tbinom"), r"\binom"),
-    **dict.fromkeys(commands("times ast"), r"\cdot"),
-    **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm"), r"\dots"),
-    **dict.fromkeys(commands("coloneq colonequals triangleq defeq eqdef"), r"\coloneqq"),
-    r"\land": "and",
-    r"\lor": "or",
-    **dict.fromkeys(commands("vcentcolon ordinarycolon"), ":"),
-    **dict.fromkeys(commands("implies Longrightarrow"), IMPLIES),
-    **dict.fromkeys(commands("impliedby Longleftarrow"), IMPLIED),
-    **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow"), IFF),
-    r"\bm": r"\boldsymbol",
-    r"\neq": r"\ne",
-    r"\dag": r"\dagger",
-    **dict.fromkeys(commands("lt ngeq"), "<"),
-    **dict.fromkeys(commands("gt nleq"), ">"),
-    **dict.fromkeys(commands("div slash"), "/"),
-    r"\vert": "|",
-    r"\Vert": r"\|",
-    r"\mathbbm": r"\mathbb",
-    r"\lnot": r"\neg",
-    r"\backslash": r"\setminus",
-    **dict.fromkeys(commands("dotso dotsi"), r"\dots"),
-    r"\qquad": GAP,
-    r"\cr": ROW,
-    "*": r"\cdot",
-    r"\lbrace": r"\{",
-    r"\rbrace": r"\}",
-    r"\lbrack": "[",
-    **dict.fromkeys(commands("rbrack rrbracket"), "]"),
-    r"\begin{dcases}": r"\begin{cases}",
-    r"\end{dcases}": r"\end{cases}",
-}
-_PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\eqqcolon", ("<", "="): r"\le", (">", "="): r"\ge", (".", "."): ".."}
-_PAIRS |= {(r"\not", "="): r"\ne", ("..", "."): r"\dots", (r"\not", r"\le"): ">", (r"\not", r"\ge"): "<"}
-_PAIRS |= {(r"\not", r"\in"): r"\notin", (r"\arg", r"\min"): r"\argmin", (r"\arg", r"\max"): r"\argmax"}
-_PAIRS |= {(r"\mid", r"\mid"): r"\|"}
 _CLOSERS = commands("rvert rVert rangle rfloor rceil")
+_SPACED_BY_BRACES = ("=", "<", ">", "+", "-", ",", *_CLOSERS, *commands("sum prod int"))
 _BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": "|", r"\lVert": r"\|"}
 _INFIXES = commands("over choose atop")  # they reach as far as the braces around them
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
@@ -113,18 +84,15 @@ _FORGOTTEN_BACKSLASH = re.compile(
     "sqrt|binom|factorial|floor|ceil|frac|abs|sum|prod|sin|cos|tan|mod|poly|inf|for|and|not|unless|implies|iff|"
     + "|".join(name for name in GREEK.values() if len(name) > 3)
 )
-_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\sim", r"\coloneqq", *CONNECTIVES)
-_STATING = {*_RELATIONS, *commands("in notin subset subseteq mid neg equiv to lesssim gtrsim asymp")}
 _OPERATOR_LETTER = re.compile(r"\\math(bb|bf|ds|rm) ?([EP]|\{([EP]|Pr|Var|Cov)\})")
 _WORD_IN_FONT = re.compile(r"\{?\\(?:text(?:sc|rm|up|normal)?\b|sc\b|rm\b|scshape|normalfont) ?\{?([A-Za-z]+)\}?")
+_SPACE_IN_TEXT = re.compile(r"(?<!\\)(\\[,;: ]|~)+")
+_BLANK = re.compile(r"\\hspace\*? ?\{[^{}]*\}|(\\q?quad ?)+")
 _LABEL = re.compile(r"\\(?:e|eq|eqn|z)label")  # defined in a file that is not at hand
 _DEFINING = re.compile(r"\\Delta|\\triangle|(\\[a-z]+ ?|\{|\[0pt\])*(def|df)n?\.?\}*", re.IGNORECASE)
 _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
 )
-_ORDER_CLASS = re.compile(r"(?:(?:\\mathcal)?\{?[Oo]\}?|(?P<or_a_set>\\(?:Theta|[Oo]mega)))\(")
-_ADDED_ORDER = re.compile(r"(?:[+-]|\\pm)(?:(?:\\mathcal)?\{?[Oo]\}?|\\Theta|\\[Oo]mega)\(")
-_LONGEST_SIDE = 200  # tokens
 
 
 def argument(cursor: Cursor) -> list[Token]:
@@ -153,8 +121,8 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
     out: list[Token] = []
     while cursor.peek():
         token = cursor.take()
-        if token.text in _SAME:
-            token = token._replace(text=_SAME[token.text])
+        if token.text in SYNONYMS:
+            token = token._replace(text=SYNONYMS[token.text])
         word = token.text
         before = out[-1].text if out else ""
         if word.startswith(PROBLEM):
@@ -175,8 +143,8 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
                 out.pop()
         elif (word, cursor.peek(), cursor.peek(1)) == (":", "&", "="):
             out += [cursor.take(), cursor.take()._replace(text=r"\coloneqq")]
-        elif (before, word) in _PAIRS:
-            out[-1] = out[-1]._replace(text=_PAIRS[before, word])
+        elif (before, word) in JOINED:
+            out[-1] = out[-1]._replace(text=JOINED[before, word])
         elif word not in _IGNORED:
             is_label = before in ("^", "_") or (
                 before == "{" and len(out) > 1 and out[-2].text not in ("^", *_TAKE_ARGUMENTS)
@@ -187,70 +155,12 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
                 _skip_option(cursor)
             out.append(Token(word, token.line, token.column, token.file, spaced))
             spaced = False
-    out = with_connectives(out, _STATING, ends=(ROW, GAP, ",", ";", *CONNECTIVES))
-    return _with_lone_bars(_with_orders_equated(_with_identities_equated(with_angle_brackets(out, _STATING))))
-
-
-def _with_identities_equated(tokens: list[Token]) -> list[Token]:
-    r"""\equiv is an identity or a definition, unless the formula is about residues or about logic."""
-    if any(token.text in (*CONNECTIVES, r"\neg") or "mod" in token.text for token in tokens):
-        return tokens
-    out = []
-    for token in tokens:
-        if token.text == r"\equiv":
-            out += [token._replace(text="="), token._replace(text=rf"{GUESS}\equiv is taken for =")]
-        else:
-            out.append(token)
-    return out
-
-
-def _with_orders_equated(tokens: list[Token]) -> list[Token]:
-    r"""f \in O(g) is f = O(g). Ω(x) and Θ(x) may be sets, if a lone letter is in them."""
-    out = []
-    for place, token in enumerate(tokens):
-        ahead = _side_ahead(tokens, place + 1) if token.text in (r"\in", r"\subseteq", r"\subset") else ""
-        found = _ORDER_CLASS.match(ahead)
-        is_lone = place < 2 or tokens[place - 2].text in ("{", r"\{", ",", ":")
-        if token.text == r"\in" and found and not (is_lone and found["or_a_set"]):
-            out.append(token._replace(text="="))
-        elif not is_lone and (found or _ADDED_ORDER.search(ahead)):
-            out += [token._replace(text="="), token._replace(text=f"{GUESS}{token.text} is taken for =")]
-        else:
-            out.append(token)
-    return out
-
-
-def _side_ahead(tokens: list[Token], start: int) -> str:
-    """Up to the next relation, or the end of the braces around it."""
-    text, depth = "", 0
-    for token in tokens[start : start + _LONGEST_SIDE]:
-        depth += DEPTH_CHANGE.get(token.text, 0)
-        if depth < 0 or (not depth and token.text in (*_RELATIONS, ROW, ",", r"\in", r"\subseteq")):
-            break
-        text += token.text
-    return text
+    return with_signs_told_apart(out)
 
 
 def _may_be_an_argument(cursor: Cursor, before: str) -> bool:
     r"""Of the empty braces that were just opened. Those of {}\mathop{…} only change the spacing."""
     return before in _TAKE_ARGUMENTS or (before == "}" and cursor.peek(1) != r"\mathop")
-
-
-def _with_lone_bars(tokens: list[Token]) -> list[Token]:
-    r"""The bars of \left. F \right|_0 and of E[X \bigl| Y] have no partner, so they are no brackets."""
-    if any(token.text == "|" for token in tokens):  # it may be the partner
-        return tokens
-    open_bars, lone = list[int](), list[int]()
-    for place, token in enumerate(tokens):
-        if token.text == r"\lvert":
-            open_bars.append(place)
-        elif token.text == r"\rvert" and open_bars:
-            open_bars.pop()
-        elif token.text == r"\rvert":
-            lone.append(place)
-    for place in (*open_bars, *lone):
-        tokens[place] = tokens[place]._replace(text="|")
-    return tokens
 
 
 def _exponent(cursor: Cursor, letter: Token, before: list[Token]) -> Token | None:
@@ -337,11 +247,20 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         return typed(word, f"{GUESS}the subscript {mark[:30]} of {word} is not read")
     if word == r"\llbracket":
         return typed(rf"{GUESS}\llbracket is taken for [", "[")
+    if word in _STRUCK_OUT:
+        return [*braced(argument(cursor)), *typed(f"{GUESS}what {word} strikes out is taken to count")]
+    if word in (r"\square", r"\Box") and not cursor.peek().strip("."):  # the end of a proof
+        return []
+    if word in _LIKELY_SIGNS:
+        return typed(_LIKELY_SIGNS[word], f"{GUESS}{word} is taken for {_LIKELY_SIGNS[word]}")
     if word == r"\textcolor":
         argument(cursor)
         return argument(cursor)
     if word in (r"\stackrel", r"\overset", r"\underset"):
-        return _marked(token, argument(cursor), cleaned(argument(cursor)))
+        label, base = argument(cursor), argument(cursor)
+        if spelled(base[:1]) in (r"\underbrace", r"\overbrace"):
+            return [*base, *typed("_"), *braced(label)]
+        return _marked(token, label, cleaned(base))
     if word in (r"\underbrace", r"\overbrace"):
         inside = argument(cursor)
         if not cursor.accept("_", "^"):
@@ -364,7 +283,9 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
             inside = [*typed(font), *braced(inside[1:])]
         return braced(inside) if in_script else inside
     if word in _TEXTS:
-        words = with_spaces(argument(cursor)).strip()
+        words = _SPACE_IN_TEXT.sub(" ", with_spaces(argument(cursor))).strip()
+        if _BLANK.fullmatch(words):
+            return typed(GAP)
         if in_font := _WORD_IN_FONT.fullmatch(words):
             words = in_font[1]
         if word.endswith("intertext"):
@@ -373,6 +294,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
             return [*typed(_IN_WORDS[connective[1]]), *latex_tokens(connective[2] or "", token)]
         if _OPERATOR_LETTER.fullmatch(words.replace(" ", "")):  # as \emph{\E} gives
             return latex_tokens(words, token)
+        if words in ("E", "P") and cursor.peek() in (*_BRACKETS, *_SIZES) and not in_script:
+            return typed(r"\mathbf" if word == r"\textbf" else r"\mathrm", words)
         if words in _NAMED and not in_script and before != "{":
             return typed("\\" + words)
         return typed(words if words in (".", ",", "e") else TEXT + words) if words else []
@@ -380,7 +303,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         if word.startswith(r"\begin"):
             _skip_layout(cursor, word)
         return []
-    if word == r"\{" and cursor.peek() == r"\begin{array}":
+    if word == r"\{" and cursor.peek() in _BRACED_ROWS:
         return _array_as("cases", cursor.take(), cursor)
     if word == "{":
         return _without_idle_braces(cursor, before) or _plainer_group(cursor, token, in_script)
@@ -389,7 +312,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
 
 def _sized(cursor: Cursor, size: str) -> list[Token]:
     r"""After \left or its like, a bar tells its side, and < is a bracket."""
-    sided = _SIDED.get(_SAME.get(cursor.peek(), cursor.peek()))
+    sided = _SIDED.get(SYNONYMS.get(cursor.peek(), cursor.peek()))
     if sided and size.endswith(("left", "l", "right", "r")):
         return [cursor.take()._replace(text=sided[0] if size.endswith(("left", "l")) else sided[1])]
     if (size, cursor.peek()) in ((r"\left", "<"), (r"\right", ">")):
@@ -426,14 +349,15 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
         return [*base, sign, opener, *mark, closer]
     if first == "=" and _DEFINING.fullmatch(text):
         return [base[0]._replace(text=r"\coloneqq"), *base[1:]]
-    if first not in _RELATIONS or _QUALIFYING.fullmatch(text):
+    if first not in RELATIONS or _QUALIFYING.fullmatch(text):
         raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
     return [*base, command._replace(text=f"{NOTE}${text}$")]
 
 
 def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:
     r"""Macros leave them around their argument, as in \left({X = 1}\right) and d{x}. Empty if these are no such."""
-    if before == "d" and cursor.peek(1) == "}" and (cursor.peek().isalpha() or cursor.peek()[1:] in GREEK.values()):
+    is_after_d = before == "d" or spelled(cursor.tokens[max(0, cursor.place - 5) : cursor.place - 1]) == r"\mathrm{d}"
+    if is_after_d and cursor.peek(1) == "}" and (cursor.peek().isalpha() or cursor.peek()[1:] in GREEK.values()):
         letter, _ = cursor.take(), cursor.take()
         return [letter]
     if before == GAP and cursor.peek() in _TEXTS:
@@ -445,7 +369,7 @@ def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:
     cursor.place -= 1
     inside = argument(cursor)
     closer = cursor.peek(1) if cursor.peek() in _SIZES else cursor.peek()
-    is_filled = _SAME.get(closer, closer) == _BRACKETS[before] and not any(each.text in _INFIXES for each in inside)
+    is_filled = SYNONYMS.get(closer, closer) == _BRACKETS[before] and not any(each.text in _INFIXES for each in inside)
     if inside and is_filled:
         return inside
     cursor.place = start
@@ -466,7 +390,7 @@ def _plainer_group(cursor: Cursor, opener: Token, in_script: bool) -> list[Token
         closer = opener._replace(text="}")
         font = [switch._replace(text=_SWITCHES[switch.text]), opener, *letters, closer]
         return [opener, *font, closer] if in_script or cursor.peek() not in ("(", "[", r"\left") else font
-    if cursor.peek(1) == "}" and cursor.peek() in ("=", "<", ">", "+", "-", ",", *_CLOSERS) and not in_script:
+    if cursor.peek(1) == "}" and cursor.peek() in _SPACED_BY_BRACES and not in_script:
         sign, _ = cursor.take(), cursor.take()
         return [sign._replace(text=sign.text.replace(",", "{,}"))]
     return None
@@ -511,9 +435,9 @@ def _array_as(environment: str, opener: Token, cursor: Cursor) -> list[Token]:
     tokens = [opener._replace(text=rf"\begin{{{environment}}}")]
     while depth and cursor.peek():
         tokens.append(cursor.take())
-        if tokens[-1].text == r"\begin{array}":
+        if tokens[-1].text == opener.text:
             depth += 1
-        elif tokens[-1].text == r"\end{array}":
+        elif tokens[-1].text == opener.text.replace("begin", "end"):
             depth -= 1
     return tokens if depth else [*tokens[:-1], tokens[-1]._replace(text=rf"\end{{{environment}}}")]
 

@@ -1,7 +1,7 @@
 """What a document holds for the checker: displays, directives, the running text, and the borders of its parts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symeht.papers.tex_source.lexer import DIRECTIVE
@@ -30,14 +30,32 @@ RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq coloneq triangleq de
 
 
 class Item(NamedTuple):
-    """`open` and `close` surround a theorem with its proof. The token of `words` holds all their text."""
+    """`open` and `close` surround a theorem with its proof. The token of `words` holds all their text.
 
-    kind: Literal["display", "directive", "problem", "inline", "words", "section", "open", "proof", "close"]
+    A `key` is a \\label, a \\ref or the like, with its argument.
+    """
+
+    kind: Literal["display", "directive", "problem", "inline", "words", "section", "open", "proof", "close", "key"]
     token: Token
     tokens: Sequence[Token] = ()
 
 
 def items(tokens: Sequence[Token]) -> Iterator[Item]:
+    return without_keys(items_and_keys(tokens))
+
+
+def without_keys(found: Iterable[Item]) -> Iterator[Item]:
+    return (item for item in found if item.kind != "key")
+
+
+def keys_in(formula: Item) -> Iterator[Item]:
+    """Those inside a display."""
+    for place, token in enumerate(formula.tokens):
+        if token.text in _KEYS:
+            yield from _items_at(formula.tokens, place)[0] or ()
+
+
+def items_and_keys(tokens: Sequence[Token]) -> Iterator[Item]:
     place = words_from = 0
     reported = False  # mathematics outside any formula, since the last item
     while place < len(tokens):
@@ -46,7 +64,7 @@ def items(tokens: Sequence[Token]) -> Iterator[Item]:
             problem = PROBLEM + "this is mathematics in no display that is known, so it is not read"
             yield Item("problem", tokens[place]._replace(text=problem))
             reported = True
-        reported = reported and not found
+        reported = reported and not any(without_keys(found or ()))
         if found is not None:
             if words := with_spaces(tokens[words_from:place]):
                 yield Item("words", tokens[words_from]._replace(text=words))
@@ -75,7 +93,8 @@ def _items_at(tokens: Sequence[Token], place: int) -> tuple[list[Item] | None, i
     if word in ("$", r"\("):
         return _inline(tokens, place)
     if word in _KEYS and _text(tokens, place + 1) == "{":
-        return [], _after_group(tokens, place + 1)
+        end = _after_group(tokens, place + 1)
+        return [Item("key", token, tokens[place + 2 : end - 1])], end
     found = None
     if word.startswith(DIRECTIVE):
         found = Item("directive", token)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, Mention, clauses_of, demoted
-from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
 from symeht.papers.tex_source.purposes import (
@@ -21,6 +20,7 @@ from symeht.papers.tex_source.purposes import (
 )
 from symeht.papers.tex_source.sentences import Unit, is_display, sentences, words_of
 from symeht.papers.tex_source.tokens import Token
+from symeht.papers.tex_source.vocabulary import TEXT
 
 __all__ = ["Mention", "Surroundings", "remark_setting", "settings"]
 

@@ -82,10 +82,10 @@ def test_an_estimate_in_the_text_is_a_claim(tmp_path, words):
 def test_a_fault_in_reading_costs_one_display(tmp_path, monkeypatch):
     read = paper.PaperReader._display
 
-    def failing(reader, display, setting):
+    def failing(reader, item, display, setting):
         if display[0].tokens[0].text == "x":
             raise IndexError
-        read(reader, display, setting)
+        read(reader, item, display, setting)
 
     monkeypatch.setattr(paper.PaperReader, "_display", failing)
     monkeypatch.delenv("SYMEHT_TRACEBACK", raising=False)

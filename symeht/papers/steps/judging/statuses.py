@@ -14,6 +14,7 @@ from symeht.papers.steps.testing.diagnosis import TOO_SLOW, Diagnosis, diagnose,
 from symeht.papers.steps.testing.signs import signs_in_the_text
 
 _LEAST_SECONDS = 1.0
+_BUSY_MACHINE = 3  # times as long as the work itself takes
 _DRAFT_SHARE, _HOPELESS_SHARE = 0.2, 0.1  # of the time limit, in a paper without directives
 
 
@@ -39,7 +40,7 @@ def _is_beyond_testing(claim: Claim) -> bool:
 
 
 def _diagnosed(claim: Claim, seconds: float) -> Diagnosis:
-    limit = min(max(seconds, _LEAST_SECONDS), testing.SECONDS + 1)
+    limit = min(max(seconds, _LEAST_SECONDS), _BUSY_MACHINE * testing.SECONDS)
     return result_in_time(diagnose, claim, seconds=limit) or TOO_SLOW
 
 

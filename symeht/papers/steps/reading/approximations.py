@@ -1,21 +1,40 @@
-"""What a sign such as ≈ or ≲ usually means. It states no error, so this only serves for testing."""
+"""What a sign such as ≈, ≲ or → usually means. It states no error, so this only serves for testing."""
 
 from symeht.expressions.arithmetic import ADD, MUL
-from symeht.expressions.tree import ONE, node
-from symeht.expressions.uninterpreted import ORDERS, has_indefinite
+from symeht.expressions.functions import INFINITY
+from symeht.expressions.tree import ONE, Expr, node, symbols_in
+from symeht.expressions.uninterpreted import ORDERS, has_indefinite, has_opaque
 from symeht.papers.steps.claim import Relation
+from symeht.papers.tex_source.vocabulary import TENDS
 
 _ORDER_OF_THE_RIGHT = {r"\lesssim": "O", r"\gtrsim": "Omega", r"\asymp": "Theta", r"\ll": "o", r"\gg": "omega"}
 _EQUIVALENT = (r"\approx", r"\sim", r"\simeq")
+_VANISHING = node(ORDERS["o"], ONE)
 
 
 def in_the_limit(relation: Relation, word: str) -> Relation | None:
     """`word` is its sign in LaTeX."""
     lhs, _, rhs = relation
-    if not lhs.symbols & rhs.symbols or has_indefinite(lhs) or has_indefinite(rhs):
+    if has_indefinite(lhs) or has_indefinite(rhs):
+        return None
+    if word == TENDS:
+        return Relation(lhs, "=", _tending_to(rhs)) if lhs.symbols - rhs.symbols and not has_opaque(lhs) else None
+    if not lhs.symbols & rhs.symbols:
         return None
     if word in _ORDER_OF_THE_RIGHT:
         return Relation(lhs, "=", node(ORDERS[_ORDER_OF_THE_RIGHT[word]], rhs))
     if word in _EQUIVALENT:
-        return Relation(lhs, "=", node(MUL, rhs, node(ADD, ONE, node(ORDERS["o"], ONE))))
+        return Relation(lhs, "=", node(MUL, rhs, node(ADD, ONE, _VANISHING)))
     return None
+
+
+def _tending_to(limit: Expr) -> Expr:
+    return node(ORDERS["omega"], ONE) if limit is INFINITY else node(ADD, limit, _VANISHING)
+
+
+def is_about_values(relation: Relation, word: str, has_decimals: bool) -> bool:
+    """Whether it gives a number roughly, as e/2 ≈ 1.36 and ln n ≈ 0.69 log₂ n do."""
+    lhs, _, rhs = relation
+    if word not in (r"\approx", r"\simeq") or has_indefinite(lhs) or has_indefinite(rhs):
+        return False
+    return lhs.symbols == rhs.symbols if has_decimals else not symbols_in(lhs, rhs)

@@ -1,10 +1,11 @@
 """What the paper has said so far that a claim may be using. None of it is certain, so it can never decide one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symeht.expressions.tree import CALL, Expr, subtrees
 from symeht.papers.parsing.grammar import Names
-from symeht.papers.steps.claim import Claim, Place, Relation
+from symeht.papers.steps.claim import Claim, Definition, Known, Place, Relation
 from symeht.papers.steps.reading.facts import Facts, letter_of
 from symeht.papers.steps.reading.glossary import Glossary, definitions_in
 from symeht.papers.steps.reading.settled import place_of
@@ -23,24 +24,29 @@ class Background:
     def start_section(self) -> None:
         self._glossary.forget_settings()
 
-    def learn(self, link: UnreadLink, relation: Relation, names: Names, is_claim: bool) -> None:
-        defines = self.learn_definitions(link, names)
+    def learn(self, link: UnreadLink, relation: Relation, names: Names, is_claim: bool) -> Sequence[Known | Definition]:
+        """It returns what is new."""
+        definitions = self.learn_definitions(link, names)
         self._letters.update(_letters_in(relation.lhs), _letters_in(relation.rhs))
         is_range = not relation.lhs.args and not relation.rhs.args and len(relation.symbols) < 2
-        if not defines and not is_range:
-            sign = "=" if relation.sign == ":=" else relation.sign
-            self._facts.add(relation._replace(sign=sign), place_of(link.token), is_claim)
+        if definitions or is_range or relation.sign == "~":
+            return definitions
+        sign = "=" if relation.sign == ":=" else relation.sign
+        known = Known(relation._replace(sign=sign), place_of(link.token))
+        self._facts.add(known, is_claim)
+        return [known]
 
-    def learn_definitions(self, link: UnreadLink, names: Names) -> bool:
-        """Whether it has any."""
+    def learn_definitions(self, link: UnreadLink, names: Names) -> list[Definition]:
         definitions = definitions_in(link, names)
         for definition in definitions:
             self._glossary.add(definition)
-        return bool(definitions)
+        return definitions
 
-    def learn_summary(self, summary: Relation, place: Place) -> None:
+    def learn_summary(self, summary: Relation, place: Place) -> Known:
         """Of a chain. Later steps use what it says of its first side, and seldom its single links."""
-        self._facts.add(summary, place, is_claim=True, is_derived=True)
+        known = Known(summary, place, is_derived=True)
+        self._facts.add(known, is_claim=True)
+        return known
 
     def is_familiar(self, name: Expr) -> bool:
         return _letters_in(name) <= self._letters
@@ -48,4 +54,4 @@ class Background:
     def given_to(self, claim: Claim) -> Claim:
         relations = [claim.relation, *filter(None, [claim.as_written])]
         definitions = tuple(each for each in self._glossary.bearing_on(*relations) if each.place != claim.place)
-        return replace(claim, definitions=definitions, known=self._facts.bearing_on(claim.relation))
+        return replace(claim, definitions=definitions, known=(*self._facts.bearing_on(claim.relation), *claim.known))

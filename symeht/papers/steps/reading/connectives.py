@@ -8,8 +8,8 @@ from symeht.expressions.conditions import AND, OR
 from symeht.expressions.tree import Expr, node
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.steps.claim import Logic
-from symeht.papers.tex_source.cleaning import IFF, IMPLIED, IMPLIES
 from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.vocabulary import IFF, IMPLIED, IMPLIES
 
 
 class Junction(NamedTuple):
@@ -26,6 +26,7 @@ class Obligation(NamedTuple):
     supposed: Junction = Junction(())
     alternatives: tuple[int, ...] = ()
     may_use_more: bool = False  # a statement further up may be a hypothesis too
+    is_hypothesis: bool = False  # nothing asserts it, but it may hold a calculation
 
     @property
     def others(self) -> tuple[int, ...]:
@@ -57,6 +58,18 @@ def obligations(joints: Sequence[Token | None]) -> Iterator[Obligation]:
                 yield from _asserted(right, left, may_use_more)
             if arrow.text != IMPLIES:
                 yield from _asserted(left, right, may_use_more)
+
+
+def with_calculations_in_hypotheses(display: Sequence[Statement]) -> list[Obligation]:
+    """The obligations of a paper's display. In x = A = B ⇒ …, the link A = B is meant to hold in any case."""
+    found = list(obligations([statement.joint for statement in display]))
+    supposed = {place for each in found for place in each.supposed.places} - {each.place for each in found}
+    chains = [place for place in sorted(supposed) if any(sign.text == "=" for sign in display[place].signs[1:])]
+    return sorted([*(Obligation(place, is_hypothesis=True) for place in chains), *found], key=_first_place)
+
+
+def _first_place(obligation: Obligation) -> int:
+    return min([obligation.place, *obligation.others])
 
 
 def is_in_implication(display: Sequence[Statement], obligation: Obligation) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 
 from symeht.expressions.tree import CALL, Expr, subtrees
 from symeht.expressions.uninterpreted import OF_RANDOM_VARIABLES, has_opaque, opaque_in, outer_symbols
-from symeht.papers.steps.claim import Known, Place, Relation
+from symeht.papers.steps.claim import Known, Relation
 
 MAX_KNOWN = 8
 _MAX_WITH_SIDE = 2  # of them, that have one of the step's quantities as their left side
@@ -44,9 +44,9 @@ class Facts:
         self._ages: dict[Known, int] = {}
         self._constraints: set[Known] = set()  # such as p + q = 1, which matter wherever all their symbols do
 
-    def add(self, relation: Relation, place: Place, is_claim: bool, is_derived: bool = False) -> None:
-        known = Known(relation, place, is_derived)
-        if relation.sign == "~" or known in self._ages:
+    def add(self, known: Known, is_claim: bool) -> None:
+        relation = known.relation
+        if known in self._ages:
             return
         self._ages[known] = len(self._ages)
         is_plain = not has_opaque(relation.lhs) and not has_opaque(relation.rhs)

@@ -150,7 +150,9 @@ class Glossary:
                         yield Definition(name, (), body, family.place), self._ages[family]
         for part in subtrees(expr):
             if part.head is CALL and not part.tex:
-                yield from ((each, self._ages[each]) for each in self._uses(part.name))
+                member = _MEMBER.fullmatch(part.name)  # g_k(x) may have a formula for every k
+                uses = [*self._uses(part.name), *(self._uses(member["letter"]) if member and part.args else ())]
+                yield from ((each, self._ages[each]) for each in uses)
 
     def _uses(self, letter: str) -> Sequence[Definition]:
         return list(self._of_letters.get(letter, {}).values())

@@ -10,13 +10,15 @@ from symeht.papers.parsing.notation import notation_of
 from symeht.papers.parsing.text import formula_item
 from symeht.papers.steps.reading.addresses import located
 from symeht.papers.steps.reading.directives import ModelProvider
+from symeht.papers.steps.reading.evidence import Evidence
 from symeht.papers.steps.reading.lone_claim import lone_claim_steps
 from symeht.papers.steps.reading.marks import Marks, is_mark
 from symeht.papers.steps.reading.paper import PaperReader
 from symeht.papers.steps.reading.scope import Scope
 from symeht.papers.steps.reading.settings_file import settings_for
 from symeht.papers.steps.reading.settled import ReadStep
-from symeht.papers.tex_source.documents import Item, items
+from symeht.papers.tex_source.citations import citations
+from symeht.papers.tex_source.documents import Item, items_and_keys, without_keys
 from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.tokens import with_spaces
 
@@ -36,7 +38,8 @@ def read_latex(
     """Without `settings`, those of a file are in the `symeht.toml` beside it, if there is one."""
     chosen = settings_for(source, settings)
     manuscript = Manuscript(source, (*chosen.macros, *macros))
-    found = list(items(manuscript.tokens))
+    with_keys = list(items_and_keys(manuscript.tokens))
+    found = list(without_keys(with_keys))
     is_paper = isinstance(source, Path) or _is_passage(found)
     if not is_paper:
         found = [formula_item(str(source))]
@@ -46,7 +49,7 @@ def read_latex(
     chosen.obey(scope)
     if is_paper:
         marks = Marks(found, located(chosen.entries, source, manuscript.tokens, found), chosen.log)
-        reader = PaperReader(manuscript, found, scope, models, marks)
+        reader = PaperReader(manuscript, found, scope, models, marks, Evidence(citations(with_keys)))
         reading = Reading(reader.steps(), reader.unchecked_relations())
         marks.require_all_used()
     else:

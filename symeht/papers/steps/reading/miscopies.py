@@ -12,8 +12,8 @@ from typing import NamedTuple
 from symeht.papers.parsing.brackets import nesting
 from symeht.papers.parsing.latex_letters import is_digit, is_letter
 from symeht.papers.steps.reading.phrases import Phrases, Printed, Words, context_of, printed
-from symeht.papers.tex_source.cleaning import TEXT
 from symeht.papers.tex_source.tokens import Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import GUESS, TEXT
 
 _MAX_SIDE = 600  # tokens
 _LEAST_ODDS = -2.5
@@ -144,6 +144,8 @@ def _bits(words: int) -> float:
 
 def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edit]:
     word, following = words[start], words[start + 1]
+    if is_digit(word) and _is_counted_through(start, words):
+        return
     if is_digit(word):
         nearby = {str(int(word) + step) for step in (-2, -1, 1, 2)}
         yield from (_Edit(start, (word,), (digit,)) for digit in sorted(nearby) if len(digit) == 1)
@@ -155,6 +157,14 @@ def _edits_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[_Edi
         yield from (_Edit(start, (word,), (letter,)) for letter in letters if letter != word)
         if following not in (*_SIGNS, "_", "^", "("):
             yield from (_Edit(start + 1, (), (sign, "1")) for sign in _SIGNS)
+
+
+def _is_counted_through(place: int, words: Words) -> bool:
+    r"""As the 3 of 2^2 + 3^2 + 4^2 is, and that of A_2 + A_3 + \dots."""
+    before, digit, after = words[place - 1 : place + 2]
+    runs = {words[at : at + 3] for at in range(len(words))}
+    has_lower, has_higher = ((before, str(int(digit) + step), after) in runs for step in (-1, 1))
+    return has_lower and (has_higher or r"\dots" in words)
 
 
 def _mended(edit: _Edit, tokens: Sequence[Token], copy: Printed) -> tuple[list[Token], str, str]:
@@ -191,4 +201,4 @@ def _piece_around(tokens: Sequence[Token], start: int, stop: int) -> tuple[int, 
 
 
 def _text(tokens: Sequence[Token]) -> str:
-    return spelled(tokens).replace(TEXT, "")
+    return spelled([token for token in tokens if not token.text.startswith(GUESS)]).replace(TEXT, "")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symeht.expressions.tree import Expr, symbols_in
+from symeht.expressions.tree import CALL, Expr, subtrees, symbols_in
 from symeht.expressions.uninterpreted import UNBASED_LG, UNBASED_LOG
-from symeht.papers.steps.claim import Claim
+from symeht.papers.steps.claim import Claim, Relation
 
 
 def narrowed(claim: Claim) -> Claim:
@@ -13,7 +13,7 @@ def narrowed(claim: Claim) -> Claim:
     if context is None:
         return claim
     # A link does not use what its own chain says up to it.
-    claim = replace(claim, known=tuple(each for each in claim.known if not _leads_up_to(claim, each.relation.rhs)))
+    claim = replace(claim, known=tuple(each for each in claim.known if not _leads_up_to(claim, each.relation)))
     links = [link for link in (claim.relation, claim.as_written, claim.before, claim.after) if link is not None]
     parts = [side for link in links for side in (link.lhs, link.rhs)]
     parts += [*claim.local, *claim.logic.conditions, *(each.body for each in claim.definitions)]
@@ -34,8 +34,11 @@ def narrowed(claim: Claim) -> Claim:
     return replace(claim, paper=context)
 
 
-def _leads_up_to(claim: Claim, side: Expr) -> bool:
-    return claim.before is not None and side is claim.before.rhs
+def _leads_up_to(claim: Claim, known: Relation) -> bool:
+    """A recurrence does not count, since the next link may put it into itself."""
+    lhs, _, rhs = known
+    is_recurrence = lhs.head is CALL and bool(lhs.args) and any(part.name == lhs.name for part in subtrees(rhs))
+    return claim.before is not None and rhs is claim.before.rhs and not is_recurrence
 
 
 def _connected(symbols: frozenset[Expr], conditions: Sequence[Expr]) -> frozenset[Expr]:

@@ -12,13 +12,15 @@ from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.parsing.displays import Statement, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
+from symeht.papers.parsing.signless import states_nothing, with_its_relation
 from symeht.papers.steps.claim import Claim, Place, Relation
 from symeht.papers.steps.reading.background import Background
 from symeht.papers.steps.reading.chains import LinkJoiner
 from symeht.papers.steps.reading.conclusions import Conclusions
-from symeht.papers.steps.reading.connectives import Obligation, obligations
+from symeht.papers.steps.reading.connectives import Obligation, with_calculations_in_hypotheses
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.directives import ModelProvider, is_reset, obey
+from symeht.papers.steps.reading.evidence import Evidence
 from symeht.papers.steps.reading.hypotheses import always_applied, subjects_of
 from symeht.papers.steps.reading.inline import inline_statement, may_be_claim, standing_alone, with_inline_doubt
 from symeht.papers.steps.reading.marks import Marks, is_mark
@@ -46,13 +48,19 @@ class PaperReader:
     """What cannot be read becomes an unreadable step, and the reading goes on."""
 
     def __init__(
-        self, manuscript: Manuscript, found: Sequence[Item], scope: Scope, models: ModelProvider, marks: Marks
+        self,
+        manuscript: Manuscript,
+        found: Sequence[Item],
+        scope: Scope,
+        models: ModelProvider,
+        marks: Marks,
+        evidence: Evidence,
     ) -> None:
         self._manuscript, self._items, self._models, self._marks = manuscript, found, models, marks
         self._steps: list[ReadStep] = []
         self._background, self._text_definitions = Background(), TextDefinitions()
         self._chain = LinkJoiner(self._steps)  # of the displays
-        self._conclusions = Conclusions()
+        self._conclusions, self._evidence = Conclusions(), evidence
         self._in_theorem = False  # in its statement
         self._standing_alone = standing_alone(found)
         self._looked_at: set[int] = set()
@@ -91,14 +99,13 @@ class PaperReader:
         around = settings(self._items)
         for place, item in enumerate(self._items):
             self._marks.enter(item)
+            self._evidence.enter(item)
             if item.kind == "inline" and place:
                 self._text_definitions.forget_reintroduced(item, self._items[place - 1].token.text, self._scope)
             try:
                 if item.kind == "display":
                     display = self._displays.get(place) or _statements_of_display(item)
-                    count = len(self._steps)
-                    self._display(display, around.get(id(item), Surroundings()))
-                    self._explain_unread(item, display, count)
+                    self._display(item, display, around.get(id(item), Surroundings()))
                 elif item.kind == "inline" and id(item) in around:
                     self._inline(item, around[id(item)])
                 else:
@@ -110,9 +117,13 @@ class PaperReader:
                     raise
                 self._pass_over(item.tokens, ReadError(f"{FAULT} ({type(error).__name__})", item.token))
         return [
-            narrowed(self._conclusions.given_to(step, number)) if isinstance(step, Claim) else step
+            self._with_hindsight(step, number) if isinstance(step, Claim) else step
             for number, step in enumerate(self._steps)
         ]
+
+    def _with_hindsight(self, claim: Claim, number: int) -> Claim:
+        """With what later parts of the paper say."""
+        return narrowed(self._conclusions.given_to(self._evidence.given_to(claim, number), number))
 
     def _note(self, item: Item) -> None:
         if item.kind in ("open", "proof", "close"):
@@ -146,13 +157,17 @@ class PaperReader:
             self._scope.is_broken = True
             raise
 
-    def _display(self, display: list[Statement], setting: Surroundings) -> None:
+    def _display(self, item: Item, display: list[Statement], setting: Surroundings) -> None:
         self._look_ahead(setting)
-        for obligation in list(obligations([statement.joint for statement in display])):
+        start = len(self._steps)
+        for obligation in with_calculations_in_hypotheses(display):
             try:
                 self._statement(display, obligation, setting)
             except ReadError as error:
-                self._pass_over(display[obligation.place].tokens, error)
+                self._last_side = []
+                if not states_nothing(at_face_value(item.tokens)[0]):
+                    self._pass_over(display[obligation.place].tokens, error)
+        self._explain_unread(item, display, start)
 
     def _explain_unread(self, item: Item, display: list[Statement], start: int) -> None:
         """The first of the display's steps that is unreadable becomes a finding, if a bracket is missing."""
@@ -162,7 +177,10 @@ class PaperReader:
             self._steps[unread[0]] = self._marks.applied_to(finding_about(bracket, signs), self._scope)
 
     def _statement(self, display: list[Statement], obligation: Obligation, setting: Surroundings) -> None:
-        written = display[obligation.place]
+        written, lost = display[obligation.place], list[Token]()
+        if (problem := written.problem) and written.is_problem_local and written.signs_at_problem() != written.signs:
+            lost, written = written.signs_at_problem(), replace(written, problem=None, guess=problem.problem)
+            display = [written if place == obligation.place else each for place, each in enumerate(display)]
         sides = [written.sides[0] or self._last_side, *written.sides[1:]]
         self._last_side = sides[-1] if len(display) == 1 else []
         self._text_definitions.forget_unapplied(written, self._scope)
@@ -173,6 +191,8 @@ class PaperReader:
             require_sound_without_sign(sides[0], obligation, statement.names)
         for left, link in zip(sides, links_of(sides, written.signs), strict=False):
             try:
+                if problem and link.token in lost:
+                    raise problem
                 self._link(statement, link)
             except ReadError as error:
                 self._pass_over([*left, link.token], error)
@@ -189,10 +209,14 @@ class PaperReader:
             self._conclusions.add_theorem(step, len(self._steps))
         self._add(step, self._chain, relation)
         if relation is not None and not statement.is_joined:
-            self._background.learn(link, relation, names, is_claim=isinstance(step, Claim))
+            self._learn(link, relation, names, isinstance(step, Claim), self._chain)
             if summary := self._chain.summary():
-                self._background.learn_summary(summary, place_of(link.token))
                 self._conclusions.add_chain(summary, place_of(link.token), self._chain.start)
+
+    def _learn(self, link: UnreadLink, relation: Relation, names: Names, is_claim: bool, chain: LinkJoiner) -> None:
+        self._evidence.add(self._background.learn(link, relation, names, is_claim))
+        if summary := chain.summary():
+            self._evidence.add([self._background.learn_summary(summary, place_of(link.token))])
 
     def _inline(self, item: Item, setting: Surroundings) -> None:
         """What cannot be read here is only counted."""
@@ -219,9 +243,7 @@ class PaperReader:
                 else:
                     chain.extend(relation)
                 if setting.purpose != "case":
-                    self._background.learn(link, relation, names, is_claim)
-                    if summary := chain.summary():
-                        self._background.learn_summary(summary, place_of(link.token))
+                    self._learn(link, relation, names, is_claim, chain)
         if len(self._steps) > count and _has_any(item.tokens, COMPARISONS):
             self._inline_claims += 1
 
@@ -238,6 +260,7 @@ class PaperReader:
     def _add(self, step: ReadStep, chain: LinkJoiner | None = None, relation: Relation | None = None) -> None:
         if isinstance(step, Claim):
             step = self._background.given_to(step)
+            self._evidence.add_step(len(self._steps))
         self._steps.append(self._marks.applied_to(step, self._scope))
         if chain is not None:
             chain.extend(step.relation if isinstance(step, Claim) else relation, len(self._steps) - 1)
@@ -261,7 +284,8 @@ class PaperReader:
 
 def _statements_of_display(display: Item) -> list[Statement]:
     tokens, guess = at_face_value(display.tokens)
-    return [replace(statement, guess=guess) for statement in statements(tokens, display.token.text)]
+    found = [replace(statement, guess=guess) for statement in statements(tokens, display.token.text)]
+    return [with_its_relation(found[0])] if len(found) == 1 else found
 
 
 def _has_any(tokens: Sequence[Token], words: Collection[str]) -> bool:

@@ -11,9 +11,9 @@ from symeht.expressions.tree import Expr, ordered, symbol, symbols_in
 from symeht.expressions.uninterpreted import functions_in, has_indefinite, outer_symbols
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
-from symeht.papers.steps.claim import Claim, Logic, Miscopy, PaperContext, Place, Relation, Rounding
-from symeht.papers.steps.reading.approximations import in_the_limit
-from symeht.papers.steps.reading.connectives import Obligation, is_in_implication
+from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
+from symeht.papers.steps.reading.approximations import in_the_limit, is_about_values
+from symeht.papers.steps.reading.connectives import Junction, Obligation, is_in_implication
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
 from symeht.papers.steps.reading.miscopies import miscopies_in
@@ -22,7 +22,14 @@ from symeht.papers.steps.reading.phrases import Phrases
 from symeht.papers.steps.reading.restatements import may_set_anew
 from symeht.papers.steps.reading.scope import DefinedName, Origin, Scope, defined_name
 from symeht.papers.steps.reading.settled import ReadStep, definition_step, guessed_condition, place_of
-from symeht.papers.steps.reading.statements import UnreadLink, first_doubt, read_logic, read_side, statements_for
+from symeht.papers.steps.reading.statements import (
+    UnreadLink,
+    first_doubt,
+    links_of,
+    read_logic,
+    read_side,
+    statements_for,
+)
 from symeht.papers.steps.reading.text_definitions import text_line
 from symeht.papers.steps.results import ProofStep, assumed
 from symeht.papers.tex_source.prose import Surroundings, remark_setting
@@ -53,6 +60,18 @@ def _leaves_open(defined: DefinedName, body: Expr, is_explicit: bool) -> bool:
     return has_indefinite(body) or (is_at_one_point and not is_explicit)
 
 
+def _has_decimals(link: UnreadLink) -> bool:
+    return any(token.text == "." for token in (*link.left, *link.right))
+
+
+def _relations_of(display: list[Statement], junction: Junction, names: Names) -> Iterator[Known]:
+    for statement in (display[place] for place in junction.places if not junction.is_choice):
+        applied = replace(names, applied=names.applied | always_applied(statement.sides), guesses=[])
+        for link in links_of(statement.sides, statement.signs):
+            with suppress(ReadError):
+                yield Known(link.read(applied), place_of(link.token))
+
+
 class PaperStatement:
     """`sides` are those of the statement, of which the first may come from the display before."""
 
@@ -65,9 +84,10 @@ class PaperStatement:
         scope: Scope,
         overview: Overview,
     ) -> None:
-        self._scope, self._overview, self._is_supposed = scope, overview, setting.supposed
+        self._scope, self._overview = scope, overview
+        self._is_supposed = setting.supposed or obligation.is_hypothesis
         self._is_inline = setting.purpose is not None
-        self._is_joined = bool(obligation.others)  # by a connective, so that it defines nothing
+        self._is_joined = bool(obligation.others) or obligation.is_hypothesis  # so that it defines nothing
         involved = statements_for(display, obligation)
         statement, names = involved[0], scope.names(functions=overview.functions)
         remarks = [remark_setting(remark.tokens) for remark in statement.remarks]
@@ -85,12 +105,14 @@ class PaperStatement:
         if scope.is_broken:
             self._doubt = "a directive before it could not be read"
         self._local: list[Expr] = []
+        self._unread_hypotheses: tuple[Known, ...] = ()  # of its implication; they are no conditions for a judge
         self._latest: tuple[UnreadLink, Relation, str] | None = None
         self.guessed_conditions = list(self._read_conditions(involved, names))
         try:
             self._logic = read_logic(display, obligation, names)
         except ReadError as error:
             self._logic = Logic()
+            self._unread_hypotheses = tuple(_relations_of(display, obligation.supposed, names))
             self._miss_condition(error)
 
     def _read_conditions(self, involved: list[Statement], names: Names) -> Iterator[ProofStep]:
@@ -121,25 +143,24 @@ class PaperStatement:
         """A definition enters the scope. If its name has stood in an earlier formula, it can still be tested."""
         may_define = link.sign == ":=" or (link.sign == "=" and not self._is_joined)
         defined = defined_name(link.left, self._scope.notation.own) if may_define else None
-        if defined:
-            derived = self._as_derived(link, is_familiar)
-            if (definition := self._definition(defined, link)) is not None:
-                if derived is None:
-                    return definition
-                return replace(derived, premise=definition.reason, definition=definition.claim or "")
+        derived = self._as_derived(link, is_familiar) if defined else None
+        if defined and (definition := self._definition(defined, link)) is not None:
+            if derived is None:
+                return definition
+            return replace(derived, premise=definition.reason, definition=definition.claim or "")
         relation, _ = self.read(link)
         if link.sign == ":=":
             return definition_step(to_text(relation.lhs), relation.rhs, link.token)
         if (subject := self._subject_without_formula(relation)) is not None:
             reason = f"a premise about {subject.name}, which has no formula"
             if not self._is_supposed:
-                return replace(self.claim(link), premise=reason)
+                return replace(derived or self.claim(link), premise=reason)
             return assumed(relation.text, place_of(link.token), reason)
         if self._is_supposed and self._is_later_calculation(relation, link):
             return replace(self.claim(link), premise=_SUPPOSED)
         if self._is_supposed:
             return assumed(relation.text, place_of(link.token), _SUPPOSED)
-        claim = self.claim(link)
+        claim = derived or self.claim(link)
         return claim if defined is None else self._restated(defined, claim)
 
     def _as_derived(self, link: UnreadLink, is_familiar: Callable[[Expr], bool]) -> Claim | None:
@@ -216,12 +237,15 @@ class PaperStatement:
             paper=context,
             rounding=self._rounding(link),
             in_the_limit=in_the_limit(relation, link.token.text),
+            is_rough_value=is_about_values(relation, link.token.text, _has_decimals(link)),
             as_written=self._as_written(link, written),
             miscopies=() if self._is_inline else tuple(self._miscopies(link)),
             objection=self._overview.directions.objection_to(link.token, self._written),
             bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),
             inline=self._is_inline,
             is_condition=self._is_condition(relation, link),
+            is_implied=self._is_implied and not self._sought and not self._caveat,
+            known=self._unread_hypotheses,
         )
         return with_doubts_about_names(claim, self._scope, self.names)
 
@@ -277,7 +301,7 @@ class PaperStatement:
 
     def _rounding(self, link: UnreadLink) -> Rounding | None:
         """The decimals of an equation may be rounded."""
-        if link.sign != "=" or not any(token.text == "." for token in (*link.left, *link.right)):
+        if link.sign != "=" or not _has_decimals(link):
             return None
         with suppress(ReadError):
             blurred = self._scope.with_model_rate(link.read(replace(self.names, rounding=_ROUNDING_ERROR, guesses=[])))

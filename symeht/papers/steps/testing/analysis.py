@@ -15,6 +15,7 @@ from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, substitute
 from symeht.expressions.values import UndefinedError, Value, computing_with, rounded_down
 from symeht.papers.steps.testing.computing import LAST_MEMBER, Computer, Frame, Notation
 from symeht.papers.steps.testing.events import integers_between, is_true, members
+from symeht.papers.steps.testing.extrapolation import extrapolated
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
@@ -69,6 +70,8 @@ def _over_range(computer: Computer, expr: Expr, frame: Frame) -> Object:
         if expr.head is SUM and (rest := _negligible_rest(terms)) is not None:
             return computer.applied(ADD, terms) + rest
         terms += [term(first + place) for place in range(len(terms), len(terms) + _LAST_ZEROS)]
+    if expr.head is SUM and (total := extrapolated(terms)) is not None:
+        return total
     partial = [computer.applied(expr.head.combines, terms[:count]) for count in (3 * _SERIES_TERMS // 4, _SERIES_TERMS)]
     return blurred(partial[1], partial[0])
 
@@ -146,14 +149,18 @@ def _derivative(computer: Computer, expr: Expr, frame: Frame) -> Value:
 
 
 def _limit(computer: Computer, expr: Expr, frame: Frame) -> Value:
-    if opaque.has_opaque(expr.args[0]) or expr.args[1] not in expr.args[0].symbols:
+    """Unknown functions are smooth, so they have limits at a point."""
+    (term, variable, target), function = expr.args, function_of(computer, expr, frame)
+    if variable not in term.symbols or (opaque.has_opaque(term) and target.has(INFINITY.head)):
         raise MeaninglessError("an unknown quantity has no limit that could be computed")
-    function, target = function_of(computer, expr, frame), expr.args[2]
+    # Their values may have been computed before, and with fewer digits.
+    far = fmpq(10) ** (12 if opaque.has_opaque(term) else 50)
     with computing_with(_HIGH_PRECISION, _HIGH_PRECISION):
-        distances = [fmpq(10) ** 100, fmpq(10) ** 50]
-        if target is INFINITY:
-            return blurred(*map(function, distances)) + arb(0, 1e-30)
-        return blurred(*(function(computer.number(target, frame) + 1 / each) for each in distances)) + arb(0, 1e-30)
+        if target in (INFINITY, negated(INFINITY)):
+            direction = 1 if target is INFINITY else -1
+            return blurred(function(direction * far**2), function(direction * far)) + arb(0, 1e-30)
+        point = computer.number(target, frame)
+        return blurred(function(point + 1 / far**2), function(point + 1 / far)) + arb(0, 1e-30)
 
 
 def _cases(computer: Computer, expr: Expr, frame: Frame) -> Object:
@@ -174,7 +181,7 @@ OF_ANALYSIS: dict[Head, Notation] = {
     opaque.PRIMITIVE: _primitive,
     opaque.DERIVATIVE: _derivative,
     opaque.PARTIAL_DERIVATIVE: _derivative,
-    opaque.LIMIT: _limit,
+    **dict.fromkeys((opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT), _limit),
     opaque.SIZE: _size,
     IF: _cases,
 }

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from symeht.expressions.conditions import REVERSED
-from symeht.expressions.tree import ONE, TWO, subtrees
+from symeht.expressions.tree import CALL, ONE, TWO, subtrees
+from symeht.expressions.uninterpreted import FAMILY
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.growth import Growth
-from symeht.papers.steps.testing.interpretations import (
-    NEGATIVE_SUPPORT,
-    USUAL_SUPPORT,
-    Interpretation,
-    Magnitudes,
-    other_interpretations,
-)
+from symeht.papers.steps.testing.guesses import narrower_interpretations, other_interpretations
+from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, USUAL_SUPPORT, Interpretation, Magnitudes
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.roles import OF_CHANCE
 from symeht.papers.steps.testing.subject import Subject
@@ -24,7 +20,7 @@ from symeht.papers.steps.testing.trials import NO_POINT, FailingWorld, Trial, Tr
 _MAX_COPIES = 12
 _MAX_WORK = 100_000  # parts computed, after which no further meaning is tried
 _VOID = (TrialTally(0, 0, [], NO_POINT), TrialTally(0, 0, [], TOO_LONG))
-_SKEWED_SUPPORT = (1, 2, 40)
+_OUTLIER = 40  # as the largest value of the random variables
 _ANY_SIZE: tuple[Magnitudes, ...] = ("reals above 1", "tiny reals", "counts in any order")
 
 
@@ -84,7 +80,8 @@ class Attempts:
         if not step.has_orders and not step.is_one_sided and self.a_failure() is None:
             return False  # nothing would show that a definition matters
         plain = step.plain.interpretation
-        for trial in step.main[len(self.trials) :]:
+        narrower = map(step.trial, narrower_interpretations(step.claim, plain) if not step.has_orders else ())
+        for trial in chain(step.main[len(self.trials) :], narrower):
             tally = trial.tally(step.relation, step.world_count, patience=1)
             is_helped = trial.interpretation.definitions or trial.interpretation.conditions != plain.conditions
             sizes = () if step.has_orders else _ANY_SIZE
@@ -185,20 +182,31 @@ def _holds_with(step: Subject, trial: Trial, sizes: Sequence[Magnitudes]) -> boo
 def _is_robust(step: Subject, trial: Trial) -> bool:
     own = trial.interpretation
     if step.has_orders:
-        is_explained = step.left_unknowns <= step.right_unknowns or _defines_an_unknown(step, own)
+        varying = {each for each in step.left_unknowns if each.head is not CALL or each.symbols}  # T(1) is a constant
+        is_explained = varying <= step.right_unknowns or _defines_an_unknown(step, own)
         return is_explained and _holds_with(step, trial, ("usual", "large sizes"))
     if step.is_one_sided and not _defines_an_unknown(step, own):
-        return False
+        is_universal = _has_only_real_members(step) and step.is_nested and trial is step.plain
+        return is_universal and _holds_with(step, trial, (*_ANY_SIZE, "huge reals"))
     if not step.is_nested and not own.definitions and step.has_unrelated_sides_in(trial):
         return False  # as R(T) <= sqrt(n) has, which holds only because unknown functions are drawn small
-    is_for_any_law = bool(step.roles.random) and own.support == USUAL_SUPPORT
-    if is_for_any_law and not step.never_fails(step.relation, [replace(own, support=_SKEWED_SUPPORT)]):
+    is_for_any_law = bool(step.roles.random) and len(own.support) == len(USUAL_SUPPORT)
+    if is_for_any_law and not step.never_fails(step.relation, [replace(own, support=(*own.support[:2], _OUTLIER))]):
         return False
     is_long = min(step.rest.lhs.size, step.rest.rhs.size) > 4
     if step.left == step.right or (step.is_nested and is_long and step.is_main(trial)):
         return True
     is_guessed = not step.is_main(trial) and own.conditions == step.plain.interpretation.conditions
     return (step.is_nested or not is_guessed) and _holds_with(step, trial, ("usual", *_ANY_SIZE))
+
+
+def _has_only_real_members(step: Subject) -> bool:
+    """As its unknown quantities. Those can be tried at any size, as the p_i of a sum over p_i (1 - p_i) can."""
+    unknowns = [each for each in step.left_unknowns | step.right_unknowns if each.args]
+    is_summed = all(each.symbols - step.relation.lhs.symbols - step.relation.rhs.symbols for each in unknowns)
+    return is_summed and all(
+        each.head is FAMILY and not step.roles.is_whole(name_of(each), by_convention=True) for each in unknowns
+    )
 
 
 def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:

@@ -13,8 +13,9 @@ from symeht.expressions.tree import ZERO, Expr, substituted, subtrees
 from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.ingredients import cancelled, ingredients, unknown_quantities
 from symeht.papers.steps.testing.lemmas import MADE_UP, Instance, instances_of, solutions_of
-from symeht.papers.steps.testing.letters import INDEXED, name_of, named_parts
+from symeht.papers.steps.testing.letters import INDEXED, is_capital, name_of, named_parts
 from symeht.papers.steps.testing.naming import Naming
+from symeht.papers.steps.testing.recurrences import unrolled
 from symeht.papers.steps.testing.roles import Roles
 
 _MAX_BRIDGES = 7
@@ -35,8 +36,16 @@ class Bridge(NamedTuple):
 
 def bridges_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> list[Bridge]:
     """The likeliest first. `stated` are the equations among its hypotheses, the nearest last."""
-    bridges = _Search(claim.relation, list(_candidates(claim, stated)), roles).best()
+    candidates = [each for each in _candidates(claim, stated) if not (each and _ends_chance(each[0], roles))]
+    bridges = _Search(claim.relation, candidates, roles).best()
     return [each for bridge in bridges for each in (bridge, *_with_first_values(bridge, claim.definitions))]
+
+
+def _ends_chance(definition: Definition, roles: Roles) -> bool:
+    """The X = 1 or X = x of some event is no formula for the X of E[X]. With it, most slips would hold."""
+    use, _, body, _ = definition
+    is_variable = use.is_symbol and is_capital(use.name) and name_of(use) in roles.random
+    return is_variable and not opaque.has_opaque(body) and not any(is_capital(each.name) for each in body.symbols)
 
 
 def _with_first_values(bridge: Bridge, definitions: Sequence[Definition]) -> Iterator[Bridge]:
@@ -64,6 +73,8 @@ def _candidates(claim: Claim, stated: Sequence[Definition]) -> Iterator[Instance
     usable = [each for each in claim.known[::-1] if each.relation.sign == "=" or not is_identity]
     usable = [each for each in usable if each.relation != relation or each.is_derived]  # a repetition is no evidence
     for known in usable:
+        yield from instances_of(known, sides)
+    for known in (each for recurrence in usable for each in unrolled(recurrence)):
         yield from instances_of(known, sides)
     own_fact = cancelled(relation)
     for known in usable:  # the fact that an earlier step used is often used again

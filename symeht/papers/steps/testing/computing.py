@@ -24,6 +24,8 @@ from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, Wo
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
 _MAX_UNFOLDING = 24
+_LEAST_ARGUMENT = fmpq(1, 4)  # there a recurrence such as T(n) = 2 T(n/2) + n ends
+_LAST_ARGUMENT = 14  # and there one that gives T_i by T_{i+1}
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
 TOO_LONG = "testing it takes too long"
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
@@ -151,7 +153,10 @@ class Computer:
                 arguments[parameter] = index if shift is ZERO else index - self.number(shift, frame)
         if not formula.is_recurrence:
             return self._unfolded(formula.definition, arguments, frame)
-        if not all(isinstance(index, fmpq) and index > 0 for index in indices):
+        positive = [index for index in indices if isinstance(index, fmpq) and index > 0]
+        if len(positive) < len(indices) or max(positive) < _LEAST_ARGUMENT:
+            return None
+        if max(positive) > _LAST_ARGUMENT and _goes_up(formula.definition, arguments, frame):
             return None
         try:
             return self._recurrence(formula.definition, arguments, frame)
@@ -193,7 +198,7 @@ class Computer:
             return fmpq(1, 1 + world.seed % 2)
         if expr.head is opaque.UPPER_INDEX and world.interpretation.upper_indices_are_powers:
             return raised(self.number(expr.args[0], frame), self.number(expr.args[1], frame))
-        if world.interpretation.calls_are_products and (factors := as_product(expr)):
+        if letter in world.interpretation.factors and (factors := as_product(expr)):
             return self.combined(MUL, [self.value(factor, frame) for factor in factors])
         label, indices = self.label_and_indices(expr, frame)
         if member := frame.variants.get(expr.name) or frame.variants.get(letter):
@@ -215,10 +220,10 @@ class Computer:
 
     def _column(self, entry: Expr, total: Expr, frame: Frame) -> arb_mat:
         """The vector of the entries that this sum runs over."""
-        first, last = (whole(self.number(end, frame)) for end in total.args[2:])
-        if not 0 <= last - first < _MAX_ENTRIES:
-            raise MeaninglessError("a vector has no entries, or too many")
-        frames = [frame.binding(total.args[1], fmpq(place)) for place in range(first, last + 1)]
+        places = self._places_of(total, frame)
+        if len(places) > _MAX_ENTRIES:
+            raise MeaninglessError("a vector has too many entries")
+        frames = [frame.binding(total.args[1], fmpq(place)) for place in places]
         return arb_mat([[self.number(entry, each)] for each in frames])
 
     def label_and_indices(self, expr: Expr, frame: Frame) -> tuple[str, list[Object]]:
@@ -240,7 +245,7 @@ class Computer:
             return self.world.universe()
         first, last = (whole(self.number(end, frame)) for end in total.args[2:])
         if not 0 <= last - first < _MAX_WEIGHTS:
-            raise MeaninglessError("there are no weights, or too many")
+            raise MeaninglessError("a sum has no terms, or too many")
         return range(first, last + 1)
 
     def random_value(self, key: Key, frame: Frame) -> int:
@@ -260,6 +265,13 @@ class Computer:
 
     def ways_of(self, source: Key) -> int:
         return _COMMON_WAYS if source == COMMON_SOURCE else len(self.world.interpretation.support)
+
+
+def _goes_up(recurrence: Definition, arguments: Mapping[Expr, Object], frame: Frame) -> bool:
+    """Whether it asks for itself at a larger argument."""
+    pairs = zip(arguments.values(), frame.subject[1:], strict=False)
+    is_larger = any(isinstance(now, fmpq) and isinstance(before, fmpq) and now > before for now, before in pairs)
+    return is_larger and frame.subject[0] is recurrence.use
 
 
 COMMON_SOURCE: Key = ()

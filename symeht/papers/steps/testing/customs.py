@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import EXP, LN, E
-from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, LAMBERT_W, PI
-from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, subtrees, symbol, symbols_in
+from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, PI
+from symeht.expressions.ranges import MAXIMUM, SUM, is_range
+from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, ordered, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Definition, Place
-from symeht.papers.steps.testing.letters import letter_and_subscript, name_of
+from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
 
 _NOWHERE = Place(None, 0, 0)
 _X, _N, _K = symbol("x"), symbol("n"), symbol("k")
@@ -37,6 +37,8 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         yield _CONSTANTS, "with the usual e and pi"
     if _EULER.use in free and any(side.has(HARMONIC, SUM) for side in sides):
         yield (_EULER,), "with Euler's gamma"
+    if extremes := tuple(_extremes_of_families(parts, free)):
+        yield extremes, "with the usual " + " and ".join(each.use.name for each in extremes)
     raised = {letter_and_subscript(name_of(part))[0] for part in parts if part.head is opaque.UPPER_INDEX}
     if "C" in raised:
         yield (Definition(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K), _NOWHERE),), "with C as a binomial coefficient"
@@ -45,6 +47,23 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         if letter in called:
             definitions = (Definition(call(name, _X), (_X,), body, _NOWHERE) for name, body in formulas.items())
             yield tuple(definitions), f"with {letter} as {meaning}"
+
+
+def _extremes_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Iterator[Definition]:
+    """w_max is the largest of the w_i that a sum or product goes through."""
+    members = {
+        name_of(member): (member, *total.args[1:])
+        for total in parts
+        if is_range(total) and total.args[3] is not INFINITY
+        for member in named_parts(total.args[0])
+        if member.head is opaque.FAMILY and member.args[1] is total.args[1]
+    }
+    for each in ordered(free):
+        letter, subscript = letter_and_subscript(each.name)
+        if subscript in ("max", "min") and letter in members:
+            member, *run = members[letter]
+            largest = node(MAXIMUM, member if subscript == "max" else -member, *run)
+            yield Definition(each, (), largest if subscript == "max" else -largest, _NOWHERE)
 
 
 def is_custom(definition: Definition) -> bool:

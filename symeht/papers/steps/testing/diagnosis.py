@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from symeht.deadline import at_most
+from symeht.deadline import working_at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.functions import INFINITY
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.results import Status
+from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_both_sides, far_off, within
 from symeht.papers.steps.testing.attempts import Attempts
 from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.ingredients import unknown_quantities
@@ -16,6 +17,7 @@ from symeht.papers.steps.testing.repairs import repair_of_equation, repair_of_in
 from symeht.papers.steps.testing.signs import (
     Sign,
     signs_despite_holding,
+    signs_in_a_condition,
     signs_in_the_text,
     signs_of_a_slip,
     signs_without_a_value,
@@ -53,7 +55,7 @@ TOO_SLOW = Diagnosis(Status.UNCHECKED, TOO_LONG, has_no_values=True)
 def is_testable(claim: Claim) -> bool:
     lhs, sign, rhs = claim.in_the_limit or claim.relation
     return (
-        sign not in ("~", "!=")
+        (sign not in ("~", "!=") or claim.is_rough_value)
         and (sign, rhs) != ("<", INFINITY)
         and not any(side.has(opaque.INDEFINITE_SOURCE) for side in (lhs, rhs))
     )
@@ -89,19 +91,19 @@ def _of_claim(claim: Claim) -> Diagnosis:
 
 
 def _of_whole(claim: Claim) -> Diagnosis:
-    with at_most(_FOR_WHOLE):
-        if claim.in_the_limit:
-            return _of_approximation(Subject(replace(claim, relation=claim.in_the_limit)))
+    with working_at_most(_FOR_WHOLE):
+        if claim.relation.sign == "~":
+            return _of_rough_value(claim) or _of_approximation(claim)
         return _of_thresholds(claim) or _diagnosis(Subject(claim))
     return TOO_SLOW
 
 
 def _as_written(claim: Claim, found: Diagnosis) -> Diagnosis | None:
     """A definition that was put in may belong to another case, or hide that the step is one change from holding."""
-    if claim.as_written is None or claim.in_the_limit or claim.rounding or claim.is_restatement:
+    if claim.as_written is None or claim.relation.sign == "~" or claim.rounding or claim.is_restatement:
         return None
     plain = replace(claim, relation=claim.as_written, before=None, after=None, miscopies=())
-    with at_most(_FOR_AS_WRITTEN):
+    with working_at_most(_FOR_AS_WRITTEN):
         other = _diagnosis(Subject(plain)) if is_testable(plain) else found
         is_repaired = other.status == Status.SUSPECT and bool(other.change) and plain.relation.sign == "="
         if other.status == Status.TESTED or (is_repaired and found.status != Status.SUSPECT):
@@ -111,7 +113,7 @@ def _as_written(claim: Claim, found: Diagnosis) -> Diagnosis | None:
 
 def _of_definition(claim: Claim) -> Diagnosis:
     """`X = …` may be a result, if earlier lines bring its sides to the same ingredients. It may also define X anew."""
-    with at_most(_FOR_DEFINITION):
+    with working_at_most(_FOR_DEFINITION):
         is_restatement = name_of(claim.relation.lhs) in (name_of(each.use) for each in claim.definitions)
         step = Subject(replace(claim, is_restatement=is_restatement))
         if is_testable(claim) and any(step.gap_in(trial) == 0 for trial in step.main) and not step.is_repetition:
@@ -124,9 +126,9 @@ def _of_definition(claim: Claim) -> Diagnosis:
 
 def _of_inside(claim: Claim) -> Diagnosis | None:
     """Both sides may be the limit, sum or mean of terms that are easier to compute. If these agree, so do the sides."""
-    if claim.in_the_limit or (inside := inside_operators(claim.relation)) == claim.relation:
+    if claim.relation.sign == "~" or (inside := inside_operators(claim.relation)) == claim.relation:
         return None
-    with at_most(_FOR_INSIDE):
+    with working_at_most(_FOR_INSIDE):
         step = Subject(replace(claim, relation=inside, before=None, after=None, miscopies=(), objection=""))
         attempts = Attempts(step)
         if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
@@ -144,9 +146,29 @@ def _of_failing_terms(attempts: Attempts, whole: Relation) -> Diagnosis | None:
     return _suspect(attempts, [Sign(0.6, "one small change makes it hold term by term", repair)])
 
 
-def _of_approximation(step: Subject) -> Diagnosis:
-    """It may be meant in another limit, or only roughly, so it is never suspect."""
-    attempts = Attempts(step)
+def _of_rough_value(claim: Claim) -> Diagnosis | None:
+    if not claim.is_rough_value:
+        return None
+    attempts = Attempts(within(claim, CLOSE))
+    if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
+        return replace(
+            found, reason=found.reason.replace("at ordinary values", "up to 2% and the rounding of its last digit")
+        )
+    step = within(claim, far_off(claim))
+    is_between_numbers = not step.left and not step.right and not claim.is_condition
+    if is_between_numbers and (attempts := Attempts(step)).has_failed and not attempts.success:
+        return _suspect(attempts, [Sign(0.6, "its sides differ by more than rounding explains")])
+    return None
+
+
+def _of_approximation(claim: Claim) -> Diagnosis:
+    """It may be meant in another limit, or only roughly, so a failure is no finding."""
+    if claim.in_the_limit is None:
+        return _MERE_PREMISE
+    attempts = Attempts(Subject(replace(claim, relation=claim.in_the_limit)))
+    if attempts.success and approach_one_from_both_sides(claim, attempts.success):
+        reason = "one side approaches 1 from above, and the other from below"
+        return Diagnosis(Status.SUSPECT, reason, suspicion=0.5, failure=NOT_SHOWN_TO_HOLD)
     if attempts.success and (found := _holding(attempts)).status == Status.TESTED:
         return replace(found, reason=found.reason.replace("at ordinary values", "in the limit"))
     return _MERE_PREMISE
@@ -165,13 +187,13 @@ def _of_thresholds(claim: Claim) -> Diagnosis | None:
 def _diagnosis(step: Subject) -> Diagnosis:
     attempts = Attempts(step)
     if attempts.success:
-        signs = [] if step.claim.is_condition else list(signs_despite_holding(attempts))
+        signs = list(signs_despite_holding(attempts))
         return _suspect(attempts, signs) or _holding(attempts)
     if not attempts.has_failed:
         signs = [] if step.claim.is_condition else list(signs_without_a_value(attempts))
         unchecked = _premise(step) or Diagnosis(Status.UNCHECKED, attempts.tallies[0].obstacle)
         return _suspect(attempts, signs) or replace(unchecked, has_no_values=True)
-    signs = [] if step.claim.is_condition else list(signs_of_a_slip(attempts))
+    signs = list((signs_in_a_condition if step.claim.is_condition else signs_of_a_slip)(attempts))
     return _suspect(attempts, signs) or _premise(step) or _DEPENDS_ON_VALUES
 
 

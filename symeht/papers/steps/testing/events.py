@@ -1,19 +1,24 @@
 """Conditions, events and finite sets in a world."""
 
+from collections.abc import Sequence
+
 from flint import arb, fmpq
 
 from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.arithmetic import negated
 from symeht.expressions.conditions import AND, FALSE, IN_INTEGERS, IN_REALS, OR, SIGNS, TRUE, is_relation
 from symeht.expressions.functions import INFINITY
-from symeht.expressions.tree import Expr
+from symeht.expressions.text import to_text
+from symeht.expressions.tree import Expr, number, ordered
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
-from symeht.papers.steps.testing.computing import COMMON_SOURCE, Computer, Frame, entries_of
+from symeht.papers.steps.testing.computing import COMMON_SOURCE, LAST_MEMBER, Computer, Frame, entries_of
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
 from symeht.papers.steps.testing.roles import OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
 _ALL_VALUES = range(-2, 7)  # of a random variable, and of a sum or difference of two
+_AROUND_ZERO = range(-3, 4)  # for a range that may reach to -∞
 _RARITY = 6  # a rare event happens in one of so many outcomes
 _TIE = arb(10) ** -7  # relative; numerical integrals and series are no better
 
@@ -32,8 +37,10 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
     head, args = condition.head, condition.args
     if condition is TRUE or condition is FALSE or head is IN_REALS:
         return condition is not FALSE
-    if is_relation(condition) and args[1] is INFINITY:  # every value is finite
+    if is_relation(condition) and (args[1] is INFINITY or args[0] is negated(INFINITY)):  # every value is finite
         return -1 in SIGNS[head.name]
+    if computer.world.interpretation.events_are_arbitrary and frame.outcome is not None and is_relation(condition):
+        return _arbitrary_event(computer, condition, frame)
     if is_relation(condition):
         return compared(computer.number(args[0], frame), computer.number(args[1], frame)) in SIGNS[head.name]
     if head is IN_INTEGERS:
@@ -56,6 +63,14 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
     return _named_event(computer, condition, frame)
 
 
+def _arbitrary_event(computer: Computer, relation: Expr, frame: Frame) -> bool:
+    """It mostly happens, whatever it says. So X = 6, Y = 7 can be conditioned on, though no such values are drawn."""
+    indices = [str(frame.bound[each]) for each in ordered(relation.symbols) if each in frame.bound]
+    computer.world.has_more = True
+    way = computer.way_of(COMMON_SOURCE, frame)
+    return not way or computer.world.choice(range(3), ("event", to_text(relation), *indices), way) != 0
+
+
 def _named_event(computer: Computer, event: Expr, frame: Frame) -> bool:
     """It happens where a random variable of its name misses the smallest of every three values.
 
@@ -65,12 +80,25 @@ def _named_event(computer: Computer, event: Expr, frame: Frame) -> bool:
     is_complement = name.startswith(("bar_", "overline_"))
     key = (name.partition("_")[2] if is_complement else name, *map(str, indices))
     world = computer.world
-    if world.seed % 2 and world.interpretation.dependence == "any":
+    if name_of(event) in world.roles.summable and any(isinstance(at, fmpq) and at > LAST_MEMBER for at in indices):
+        happens = False
+    elif world.interpretation.sums_are_exhaustive and (total := world.roles.partitions.get(name_of(event))):
+        cases = _places_of(computer, total, frame)
+        happens = bool(cases) and indices == [cases[computer.way_of(COMMON_SOURCE, frame) % len(cases)]]
+    elif world.interpretation.events_are_disjoint:
+        happens = world.place_of_event(key) == computer.way_of(COMMON_SOURCE, frame)
+    elif world.seed % 2 and world.interpretation.dependence == "any":
         world.has_more = True
         happens = world.choice(range(_RARITY), ("event", *key), computer.way_of(COMMON_SOURCE, frame)) == 0
     else:
         happens = (computer.random_value(key, frame) - world.interpretation.support[0]) % 3 != 0
     return happens != is_complement
+
+
+def _places_of(computer: Computer, total: Expr, frame: Frame) -> Sequence[Value]:
+    if total.head is opaque.SUM_OVER:
+        return members(computer, total.args[2], frame)
+    return integers_between(computer, total.args[2], total.args[3], frame)
 
 
 def _contains(computer: Computer, collection: Expr, value: Value, frame: Frame) -> bool:
@@ -105,7 +133,11 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
         first = items_of(args[0])[0]
         is_part = first.head is opaque.ELEMENT and first.args[0] is args[1]
         candidates = members(computer, first.args[1], frame) if is_part else universe
+        if not is_part and args[0].has(INFINITY.head) and not computer.world.roles.families:
+            candidates = [*map(fmpq, _AROUND_ZERO)]
         return [each for each in candidates if is_true(computer, args[0], frame.binding(args[1], each))]
+    if head is opaque.INTEGER_RANGE and args[1] is INFINITY:
+        return [*integers_between(computer, args[0], number(LAST_MEMBER), frame)]
     if head in (opaque.INTEGER_RANGE, opaque.INTERVAL):
         return [*integers_between(computer, args[0], args[1], frame)]
     if head is opaque.LISTED_SET:
@@ -120,5 +152,7 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
         return [each for each in universe if (any if head is opaque.UNION_OVER else all)(each in one for one in sets)]
     if collection.name.startswith("mathbb_"):
         raise MeaninglessError("a set of numbers is too large to go through")
+    if computer.world.interpretation.sets_are_full:
+        return [*universe]
     key = collection.name or repr(collection), *(str(computer.value(at, frame)) for at in indices_of(collection))
     return [*sorted(computer.world.generator("set", key).sample(universe, len(universe) - 1))]

@@ -125,7 +125,11 @@ def _real_ends(computer: Computer, expr: Expr) -> tuple[Expr, Expr] | None:
     upper = [large for small, large in ordered if small is variable and variable not in large.symbols]
     if len(lower) != 1 or len(upper) > 1 or len(lower) + len(upper) < len(conditions):
         return None
-    if not upper and opaque.has_opaque(term):  # a few whole values cost less, and keep what holds for every set
+    if lower[0].has(INFINITY.head):
+        return None
+    if upper in ([], [INFINITY]) and opaque.has_opaque(
+        term
+    ):  # a few whole values cost less, and keep what holds for every set
         return None
     return lower[0], upper[0] if upper else INFINITY
 

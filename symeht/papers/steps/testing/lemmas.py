@@ -32,7 +32,6 @@ from symeht.typesetting.letters import GREEK
 
 SLACK = symbol("slack of a bound")  # 1 or 1/2, so that a known bound is tried where it is tight and where it is not
 MADE_UP = {SLACK.name, SLOWLY.name}  # no ingredients of a step
-_SIGNS = ("=", "<=", "<", ">=", ">")
 _LABELS = frozenset("abcdefghpqw")  # as the e of N_e is
 _INVERTIBLE = (POW, EXP, LN)
 _MAX_SOLVED = 120  # nodes of an equation that is still solved for one of its parts
@@ -47,12 +46,20 @@ def instances_of(known: Known, sides: Sequence[Expr]) -> Iterator[Instance]:
     """
     (lhs, sign, rhs), place, _ = known
     is_about_orders = any(side.has(*ORDERS) for side in sides) and not rhs.has(opaque.INDEFINITE_SOURCE)
-    if sign not in _SIGNS or opaque.has_indefinite(lhs) or (opaque.has_indefinite(rhs) and not is_about_orders):
+    if (
+        sign not in REVERSED
+        or sign == "!="
+        or opaque.has_indefinite(lhs)
+        or (opaque.has_indefinite(rhs) and not is_about_orders)
+    ):
         return
     for use, towards, body in ((lhs, sign, rhs), (rhs, REVERSED[sign], lhs)):
         if (use.is_symbol or unknown_quantities(use)) and use not in subtrees(body) and not opaque.has_indefinite(use):
             bound = with_ordinary_orders(_within(towards, body))
-            yield tuple(_matches(use, bound, sides, place)) or (Definition(use, (), bound, place),)
+            matches = tuple(_matches(use, bound, sides, place))
+            yield matches or (Definition(use, (), bound, place),)
+            if matches[1:] and use.head is CALL and any(part.name == use.name for part in subtrees(body)):
+                yield matches[:1]  # a recurrence is put into itself once
 
 
 def _within(sign: str, bound: Expr) -> Expr:
@@ -67,7 +74,7 @@ def _within(sign: str, bound: Expr) -> Expr:
 
 
 def _matches(use: Expr, body: Expr, sides: Sequence[Expr], place: Place) -> Iterator[Definition]:
-    pattern, general = _with_subscripts_as_indices(use), _with_subscripts_as_indices(body)
+    pattern, general = with_subscripts_as_indices(use), with_subscripts_as_indices(body)
     if pattern.is_symbol:
         return
     # A bound on Pr[X > n] that does not mention n says nothing of Pr[X > m]. One on E[X_i] holds for each i.
@@ -78,7 +85,7 @@ def _matches(use: Expr, body: Expr, sides: Sequence[Expr], place: Place) -> Iter
         values: dict[Expr, Expr] = {}
         if part is use:
             yield Definition(part, (), body, place)
-        elif _is_instance(_with_subscripts_as_indices(part), pattern, variables, values):
+        elif _is_instance(with_subscripts_as_indices(part), pattern, variables, values):
             yield Definition(part, (), substituted(general, values), place)
 
 
@@ -86,6 +93,9 @@ def _is_instance(expr: Expr, pattern: Expr, variables: set[Expr], values: dict[E
     """It fills in `values`."""
     if pattern in variables:
         return values.setdefault(pattern, expr) is expr
+    if pattern.head is ADD and pattern.args[0] in variables - values.keys() and pattern.args[1:] == (ONE,):
+        values[pattern.args[0]] = simplified(expr) - ONE  # a lemma on t + 1 is also one on t
+        return True
     if pattern.symbols.isdisjoint(variables):
         return pattern is expr
     if (pattern.head, pattern.name, len(pattern.args)) != (expr.head, expr.name, len(expr.args)):
@@ -94,7 +104,7 @@ def _is_instance(expr: Expr, pattern: Expr, variables: set[Expr], values: dict[E
 
 
 @lru_cache(maxsize=4096)
-def _with_subscripts_as_indices(expr: Expr) -> Expr:
+def with_subscripts_as_indices(expr: Expr) -> Expr:
     """The readers take p_i for one symbol, unless something binds i."""
     binders = {part.args[1] for part in subtrees(expr) if part.head.binds}
 
@@ -113,7 +123,7 @@ def solutions_of(known: Known, sides: Sequence[Expr]) -> Iterator[Definition]:
     """For each symbol or unknown quantity of the step that can be isolated. So a step may be its rearrangement."""
     (lhs, sign, rhs), place, _ = known
     is_definite = not opaque.has_indefinite(lhs) and not opaque.has_indefinite(rhs)
-    if sign not in _SIGNS or lhs.size + rhs.size > _MAX_SOLVED or not is_definite:
+    if sign not in REVERSED or sign == "!=" or lhs.size + rhs.size > _MAX_SOLVED or not is_definite:
         return
     in_step = {part for side in sides for part in subtrees(side)}
     with suppress(ArithmeticError, TypeError):

@@ -23,6 +23,15 @@ def letter_and_subscript(name: str) -> tuple[str, str]:
     return (parts[1] + parts[4], parts[2] or parts[3]) if parts and not _STYLED.fullmatch(parts[1]) else (name, "")
 
 
+def as_printed(name: str) -> str:
+    """The same for names that a reader would take for one.
+
+    >>> [as_printed(name) for name in ("x_ell", "x_l", "varepsilon", "e_o", "e0")]
+    ['x_l', 'x_l', 'epsilon', 'e0', 'e0']
+    """
+    return re.sub(r"_o$", "0", re.sub(r"^var(?=epsilon|phi|theta|rho)|(?<![a-z])el(?=l)", "", name))
+
+
 def is_capital(letter: str) -> bool:
     """In any font, and with any accent."""
     return _STYLED.sub("", letter)[:1].isupper()

@@ -12,6 +12,7 @@ from symeht.expressions.tree import ONE, ZERO, Expr, number, ordered, simplified
 from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import Definition
 from symeht.papers.steps.testing.letters import INDEXED, base_letter, indices_of, letter_and_subscript, name_of
+from symeht.typesetting.letters import GREEK
 
 _MARKS = frozenset(opaque.INDEX_MARKS.values())
 _WITH_EVENTS = (*opaque.OF_RANDOM_VARIABLES, opaque.INDICATOR, opaque.SUCH_THAT, IF)
@@ -114,7 +115,7 @@ class Naming:
         factor, letters = text.rstrip(ascii_letters), text.lstrip(digits)
         if not letters:
             return [number(int(text))]
-        names = [letters] if letters in self._letters or letters == "ell" else list(letters)
+        names = [letters] if letters in self._letters or letters in (*GREEK, "ell") else list(letters)
         if len(names) > 2:
             return []
         return [symbol(name) * int(factor) if factor else symbol(name) for name in names]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symeht.deadline import at_most, check_time
+from symeht.deadline import check_time, working_at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL
 from symeht.expressions.conditions import IF, integer
@@ -139,7 +139,7 @@ class _Limit:
     def _values_at(self, size: fmpq) -> Iterator[tuple[Expr, fmpq]]:
         growth, interpretation = self._growth, self._computer.world.interpretation
         defined = {each.use for each in interpretation.definitions}
-        if interpretation.magnitudes == "large sizes":
+        if interpretation.magnitudes == "large sizes" and not growth.vanishes:
             yield from ((other, fmpq(size.p.isqrt())) for other in {*_USUAL_SIZES, *growth.tracked} - defined)
         elif interpretation.magnitudes == "logarithmic sizes":
             yield from ((other, fmpq(size.p.bit_length())) for other in {*growth.tracked} - defined)
@@ -167,7 +167,7 @@ class _Limit:
 def _closed_form(total: Expr, wholes: tuple[Expr, ...], growing: Expr) -> Expr:
     """The sum itself if none is found."""
     conditions = [*map(integer, wholes), *(each > 0 for each in total.symbols), growing >= 1000]
-    with at_most(0.3), suppress(StuckError, KeyError):
+    with working_at_most(0.3), suppress(StuckError, KeyError):
         if not opaque.has_opaque(total):
             return with_sums_closed(domain_for(total.symbols, conditions), canonical(total)).value
     return total

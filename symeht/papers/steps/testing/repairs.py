@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
-from symeht.deadline import at_most
+from symeht.deadline import working_at_most
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, MUL, inverse, negated, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import ZERO, Expr, call, simplified, subtrees, symbols_in
+from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, call, simplified, substituted, subtrees, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Relation
-from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp
-from symeht.papers.steps.testing.edits import Edit, EditKind, families_of
+from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
+from symeht.papers.steps.testing.edits import Edit, EditKind, families_of, letters_of
 from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled
-from symeht.papers.steps.testing.letters import base_letter, name_of
+from symeht.papers.steps.testing.letters import as_printed, base_letter, name_of
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex
@@ -80,7 +81,7 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
         and not _has_impossible_event(step, trial)
         and not _gives_another_value(step, trial)  # A + B = 3 is no slip for the A + B = 4 of an earlier example
     ]
-    with at_most(_SECONDS):
+    with working_at_most(_SECONDS):
         candidates = step.edited_copies() if trials else []
         for trial in sorted(trials, key=lambda each: (each is not step.plain, gaps[each]))[:_MAX_TRIALS]:
             for copy, edit in candidates:
@@ -94,7 +95,7 @@ def _repair_beside_orders(step: Subject) -> Repair | None:
     if step.rest.lhs.has(*ORDERS) or step.rest.rhs.has(*ORDERS):
         return None
     exact = Subject(replace(step.claim, relation=step.rest))
-    with at_most(_SECONDS):
+    with working_at_most(_SECONDS):
         for copy, edit in step.edited_copies():
             rest = cancelled(copy)
             is_exact = not rest.lhs.has(*ORDERS) and not rest.rhs.has(*ORDERS)
@@ -107,7 +108,7 @@ def repair_in_the_limit(step: Subject, trials: Sequence[Trial]) -> Repair | None
     """Outside the order terms of an equation such as A = (1 + o(1)) B, which holds as rarely by chance as A = B."""
     if not _has_main_part(step.relation.rhs) or len(step.left ^ step.right) > _MAX_NEW or step.is_one_sided:
         return None
-    with at_most(_SECONDS):
+    with working_at_most(_SECONDS):
         own = _order_terms(step.relation)
         copies = [(copy, edit) for copy, edit in step.edited_copies() if _order_terms(copy) == own]
         for trial in (each for each in trials if step.is_main(each)):
@@ -131,7 +132,7 @@ def _order_terms(relation: Relation) -> set[Expr]:
 
 def repair_without_guesses(step: Subject) -> Repair | None:
     """Of an equation, by a sign, a number or an index."""
-    with at_most(_SECONDS / 2):
+    with working_at_most(_SECONDS / 2):
         for copy, edit in step.edited_copies():
             is_small = edit.kind <= EditKind.SHIFT
             if is_small and _really_holds(step, copy, step.plain) and not _may_be_a_fact(step, copy, edit):
@@ -139,9 +140,24 @@ def repair_without_guesses(step: Subject) -> Repair | None:
     return None
 
 
+def repair_of_spelling(step: Subject) -> Repair | None:
+    r"""By one spelling throughout, where the step has l beside \ell, or e_o beside e_0."""
+    lhs, sign, rhs = step.relation
+    for rare, usual in combinations(sorted(letters_of(lhs, rhs), key=lambda each: _count(each, step)), 2):
+        if as_printed(rare.name) == as_printed(usual.name):
+            copy = Relation(substituted(lhs, {rare: usual}), sign, substituted(rhs, {rare: usual}))
+            if passing(step, copy):
+                return Repair(copy, f"`{to_latex(rare)}` should be `{to_latex(usual)}`")
+    return None
+
+
+def _count(letter: Expr, step: Subject) -> int:
+    return sum(part.args.count(letter) for side in step.sides for part in subtrees(side))
+
+
 def repair_of_undefined(step: Subject) -> Repair | None:
     """By a limit of a sum or a product."""
-    with at_most(_SECONDS):
+    with working_at_most(_SECONDS):
         for copy, edit in step.edited_copies():
             if not is_range(edit.old) or edit.old.args[2:] == edit.new.args[2:] or edit.kind > EditKind.SHIFT:
                 continue
@@ -154,7 +170,7 @@ def repair_of_undefined(step: Subject) -> Repair | None:
 def repair_of_inequality(step: Subject) -> Repair | None:
     """Many changes make an inequality true. One that makes it an equation, or turning it round, is likelier."""
     trial, turned = step.plain, with_sign(step.relation, REVERSED[step.relation.sign])
-    with at_most(_SECONDS):
+    with working_at_most(_SECONDS):
         candidates = [(copy, edit) for copy, edit in step.edited_copies() if copy.lhs is not copy.rhs]
         for copy, edit in candidates:
             if edit.kind <= EditKind.SHIFT and trial.tally(copy._replace(sign="="), 4, patience=1).holds:
@@ -207,7 +223,9 @@ def _is_void(part: Expr) -> bool:
     if part.head is ADD:
         return len(part.args) == 2 and part.args[1] is negated(part.args[0])
     if part.head is MUL:
-        return any(inverse(factor) in part.args for factor in part.args if factor.args or factor.is_symbol)
+        divisors = [each.args[0] for each in part.args if each.head is POW and each.args[1] is MINUS_ONE]
+        below = {factor for divisor in divisors for factor in (divisor, *factors_of(divisor))}
+        return any(factor in below for factor in part.args if factor.args or factor.is_symbol)
     return part.head is opaque.SET_DIFFERENCE and part.args[0] is part.args[1]
 
 

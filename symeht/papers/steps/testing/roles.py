@@ -65,6 +65,7 @@ class Roles:
     exponents: set[str] = field(default_factory=set)  # sizes that stand as one
     shares: set[str] = field(default_factory=set)  # those that are taken from 1
     inverse_shares: set[str] = field(default_factory=set)  # 1 over them is taken from 1
+    thresholds: set[str] = field(default_factory=set)  # a probability compares a variable with them
     reals: set[str] = field(default_factory=set)  # their use, or a condition, shows it
     random: set[str] = field(default_factory=set)
     processes: set[str] = field(default_factory=set)  # random, and applied only to what is not, as in X(t)
@@ -80,6 +81,7 @@ class Roles:
     events: set[Expr] = field(default_factory=set)  # names; any other that is conditioned on is a variable
     usual_laws: set[Expr] = field(default_factory=set)  # subscripts of E and Pr that only say what is random
     weights: dict[str, Expr] = field(default_factory=dict)  # a family that may be a law, and a sum over it
+    partitions: dict[str, Expr] = field(default_factory=dict)  # a family of events that may be one, and its sum
     has_thresholds: bool = False  # whether the values of random variables are only compared, and not gone through
     has_series: bool = False
     has_case_sums: bool = False  # of Pr[X = j] over a set without limits, or of Pr[X ∈ A_j]
@@ -106,12 +108,19 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
     roles.has_thresholds = bool(signs) and "=" not in signs and not has_sums
+    roles.thresholds = _thresholds_among(parts) - _SHARES
     roles.counted = {name_of(part.args[0]) for part in parts if part.head is opaque.SIZE} - {""}
-    roles.has_case_sums = any(map(_is_case_sum, parts))
+    _note_partitions(roles, parts)
+    roles.has_case_sums = bool(roles.partitions) or any(map(_is_case_sum, parts))
     roles.is_deeply_nested = max(map(_loops_around, sides)) > 2
     roles.counts_bits = all(name_of(part.args[0]) for part in parts if part.head is opaque.NAMED_SIZE)
     roles.vectors -= roles.wholes | roles.matrices | roles.columns.keys()
     return roles
+
+
+def _thresholds_among(parts: Sequence[Expr]) -> set[str]:
+    events = [each for part in parts if part.head is opaque.PROBABILITY for each in subtrees(part) if is_relation(each)]
+    return {name_of(each.args[1]) for each in events if each.head.name[0] in "<>" and each.args[1].is_symbol}
 
 
 def _is_case_sum(total: Expr) -> bool:
@@ -145,6 +154,8 @@ def _note_use(roles: Roles, part: Expr) -> None:
         if args[3] is INFINITY:
             roles.has_series = True
             roles.summable |= {name_of(each) for each in named_parts(args[0]) if each.args}
+    elif head in OVER_EVENTS and args[2].has(INFINITY.head):
+        roles.summable |= {name_of(each) for each in named_parts(args[0]) if each.args}
     elif head is opaque.INTEGRAL and any(end.has(INFINITY.head) for end in args[2:]):
         roles.integrable |= {name_of(each) for each in named_parts(args[0]) if args[1] in each.symbols and each.args}
     elif head in (BINOMIAL, FACTORIAL, HARMONIC, IN_INTEGERS, opaque.INTEGER_RANGE):
@@ -246,8 +257,12 @@ def _note_events(roles: Roles, parts: Sequence[Expr]) -> None:
 def _note_columns(roles: Roles, parts: Sequence[Expr]) -> None:
     """x_i is an entry of x if x stands in a norm or the like, and x_i only in sums outside them."""
     inside = {each for part in parts if part.head in (*OF_VECTORS, opaque.NAMED_SIZE) for each in named_parts(part)}
-    plain = {each.name for each in inside if each.is_symbol} - {name_of(each) for each in inside if each.args}
-    for total in (part for part in parts if is_range(part) and part.args[3] is not INFINITY):
+    plain = (
+        {each.name for each in inside if each.is_symbol} - roles.sets - {name_of(each) for each in inside if each.args}
+    )
+    for total in (
+        part for part in parts if (is_range(part) and INFINITY not in part.args) or part.head is opaque.SUM_OVER
+    ):
         for entry in named_parts(total.args[0]):
             if name_of(entry) in plain - roles.matrices and indices_of(entry) == (total.args[1],):
                 roles.columns.setdefault(name_of(entry), (entry, total))
@@ -258,6 +273,15 @@ def _note_weights(roles: Roles, parts: Sequence[Expr]) -> None:
         for member in named_parts(total.args[0]):
             if _WEIGHT.fullmatch(name_of(member)) and indices_of(member)[-1:] == (total.args[1],):
                 roles.weights.setdefault(name_of(member), total)
+
+
+def _note_partitions(roles: Roles, parts: Sequence[Expr]) -> None:
+    """The B_i of a sum over Pr[A | B_i] Pr[B_i] or Pr[A ∩ B_i]."""
+    for total in (part for part in parts if part.head in (SUM, opaque.SUM_OVER) and INFINITY not in part.args):
+        joints = [each for each in subtrees(total.args[0]) if each.head in (opaque.GIVEN, opaque.INTERSECTION)]
+        for event in (each for joint in joints for each in joint.args if each in roles.events):
+            if event.head is opaque.FAMILY and indices_of(event) == (total.args[1],):
+                roles.partitions.setdefault(name_of(event), total)
 
 
 def _names_outside_chance(expr: Expr) -> set[str]:

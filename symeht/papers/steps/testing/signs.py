@@ -26,6 +26,7 @@ from symeht.papers.steps.testing.repairs import (
     by_edit,
     repair_in_the_limit,
     repair_of_equation,
+    repair_of_spelling,
     repair_of_undefined,
     repair_without_guesses,
     with_sign,
@@ -37,6 +38,7 @@ from symeht.papers.steps.testing.worlds import HUGE
 from symeht.typesetting.writer import to_latex
 
 _N = symbol("n")
+_SHORT_SIDE = 4  # nodes
 _NEAR = 12  # lines
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
@@ -55,6 +57,8 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
     repair = repair_of_equation(attempts) if step.is_equation else None
     if repair:
         yield Sign(0.9, "one small change makes it hold", repair)
+    elif respelled := repair_of_spelling(step):
+        yield Sign(0.8, "it holds if two letters that look alike are one", respelled)
     elif miscopy := miscopy_that_makes_it_fail(step):
         yield _miscopy_sign(miscopy, is_mended=True)
     elif miscopy := likely_miscopy(step.claim):
@@ -67,13 +71,25 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, step.claim.objection)
     if not repair:
         yield from _against_other_lines(step)
-    if attempts.is_cut_short:  # a meaning that was not tried may explain its values
-        return
     if tie := _tie(attempts):
         yield tie
+    elif attempts.is_cut_short:  # a meaning that was not tried may explain its values
+        return
     elif in_values := list(_signs_in_values(attempts)):
         yield from in_values
     elif sign := _growth(step):
+        yield sign
+
+
+def signs_in_a_condition(attempts: Attempts) -> Iterator[Sign]:
+    """An equation that is to be solved is hardly ever one small change from an identity, or from following."""
+    step = attempts.step
+    is_long = min(side.size for side in step.sides) > _SHORT_SIDE and not step.claim.is_restatement
+    if step.is_equation and is_long and step.left == step.right and (repair := repair_without_guesses(step)):
+        yield Sign(0.6, "one small change makes it an identity", repair)
+    elif step.claim.is_implied and step.is_equation and (repair := repair_of_equation(attempts)):
+        yield Sign(0.7, "one small change makes it follow", repair)
+    elif step.claim.is_implied and (sign := _turned_round(step)):
         yield sign
 
 
@@ -100,7 +116,10 @@ def signs_in_the_text(claim: Claim) -> Iterator[Sign]:
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
     step = attempts.step
-    if tie := _tie(attempts):
+    if step.claim.is_condition:
+        if step.claim.is_implied and attempts.may_be_due_to_sizes and (sign := _turned_round(step)):
+            yield sign
+    elif tie := _tie(attempts):
         yield tie
     elif step.claim.objection and attempts.a_failure():
         yield Sign(0.5, step.claim.objection)
@@ -126,9 +145,10 @@ def _other_conclusion(step: Subject) -> Sign | None:
     lhs, sign, _ = step.relation
     for known in (each for each in step.claim.known if each.is_derived and each.relation[:2] == (lhs, sign)):
         edit = next((edit for copy, edit in step.edited_copies() if copy == known.relation), None)
+        if edit is None:
+            continue
         trials = (each for each in step.main if _places_used_in(each) == {known.place})
-        failure = next((world for each in trials for world in each.tally(step.relation, 4).failures), None)
-        if edit and failure:
+        if failure := next((world for each in trials for world in each.tally(step.relation, 4).failures), None):
             reason = f"the chain that ends at line {known.place.line} arrives at something else"
             return Sign(0.7, reason, by_edit(known.relation, edit), witness_of(failure))
     return None
@@ -136,16 +156,23 @@ def _other_conclusion(step: Subject) -> Sign | None:
 
 def _turned_round(step: Subject) -> Sign | None:
     """It rearranges the inequality just before it, with the same border, but lies on the other side of that."""
-    if step.is_equation or step.has_orders or step.roles.random:
+    place = step.claim.place
+    near = [
+        each
+        for each in step.claim.known
+        if each.place.file == place.file and 0 <= place.line - each.place.line <= _NEAR
+    ]
+    if step.is_equation or step.has_orders or step.roles.random or not near:
         return None
-    for known in step.claim.known[-1:]:
-        is_near = known.place.file == step.claim.place.file and 0 <= step.claim.place.line - known.place.line <= _NEAR
-        is_rearranged = {known.relation.lhs, known.relation.rhs}.isdisjoint(step.sides)  # else they are two cases
-        for trial in (each for each in step.main if _places_used_in(each) == {known.place}):
-            tally = trial.tally(step.relation, 8)
-            if is_near and is_rearranged and not known.is_derived and tally.always_fails and tally.tied >= 3:
-                turned = with_sign(step.relation, REVERSED[step.relation.sign])
-                return Sign(0.6, f"line {known.place.line} gives the reverse", turned, witness_of(tally.failures[0]))
+    known = max(reversed(near), key=lambda each: each.place.line)
+    is_rearranged = {known.relation.lhs, known.relation.rhs}.isdisjoint(step.sides)  # else they are two cases
+    if not is_rearranged or known.is_derived:
+        return None
+    for trial in (each for each in step.main if _places_used_in(each) == {known.place}):
+        tally = trial.tally(step.relation, 8)
+        if tally.always_fails and tally.tied >= 3:
+            turned = with_sign(step.relation, REVERSED[step.relation.sign])
+            return Sign(0.6, f"line {known.place.line} gives the reverse", turned, witness_of(tally.failures[0]))
     return None
 
 
@@ -217,7 +244,7 @@ def _growth(step: Subject) -> Sign | None:
     """An inequality in n alone is meant for large n above all, whatever it does for small ones."""
     if not _is_plain_inequality(step) or step.left != {"n"}:
         return None
-    plain = [trial.interpretation for trial in step.main if not trial.interpretation.definitions]
+    plain = [trial.interpretation for trial in step.main if all(map(is_custom, trial.interpretation.definitions))]
     huge = [step.trial(replace(each, magnitudes="huge n")).tally(step.relation, 3) for each in plain]
     if not huge or not all(tally.always_fails and all(map(_has_huge_n, tally.failures)) for tally in huge):
         return None
@@ -253,6 +280,7 @@ def _tie(attempts: Attempts) -> Sign | None:
     if needs_a_guess and (step.claim.inline or (is_alone and equal.success.interpretation.definitions)):
         return None  # the definition that makes the sides equal may belong to another case
     is_as_likely = not needs_a_guess or equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)
+    is_as_likely = is_as_likely or attempts.may_be_due_to_sizes
     return Sign(0.6, "it is not strict", repair, _TIE) if is_as_likely else None
 
 

@@ -51,7 +51,8 @@ class Subject:
         given = [each.condition for each in claim.paper.given] if claim.paper else []
         roles = roles_in(sides, [*claim.conditions, *given])
         if is_capital(claim.non_scalar):
-            roles.matrices |= {each for each in roles.letters - roles.wholes if each.rpartition("_")[2].isupper()}
+            others = roles.letters - roles.wholes - roles.random - roles.sets - roles.counted
+            roles.matrices |= {each for each in others if each.rpartition("_")[2].isupper()}
         return roles
 
     def _plain_trial(self) -> Trial:

@@ -8,6 +8,7 @@ from flint import arb, arb_mat
 
 from symeht.deadline import check_time
 from symeht.expressions.conditions import SIGNS
+from symeht.expressions.tree import Expr
 from symeht.expressions.uninterpreted import PROBABILITY
 from symeht.expressions.values import computing_with
 from symeht.papers.steps.claim import Claim, Relation
@@ -53,6 +54,12 @@ class TrialTally(NamedTuple):
         return len(self.failures) >= 3 and self.held == self.tied
 
 
+def _is_met(condition: Expr, computer: Computer) -> bool:
+    with suppress(ArithmeticError, ValueError):
+        return is_true(computer, condition, Frame())
+    return False
+
+
 class Trial:
     """Its worlds are kept, with what was computed in them, so that a changed copy of a step costs little."""
 
@@ -74,12 +81,15 @@ class Trial:
                 return
 
     def _admissible(self, seed: int) -> Computer | None:
+        restricted = frozenset[str]()
         for attempt in range(_MAX_ATTEMPTS):
             check_time()
-            computer = Computer(World(self.interpretation, self._roles, seed, attempt), self._naming, NOTATIONS)
-            with suppress(ArithmeticError, ValueError):
-                if all(is_true(computer, condition, Frame()) for condition in self._conditions):
-                    return computer
+            world = World(self.interpretation, self._roles, seed, attempt, restricted)
+            computer = Computer(world, self._naming, NOTATIONS)
+            broken = next((each for each in self._conditions if not _is_met(each, computer)), None)
+            if broken is None:
+                return computer
+            restricted |= self._naming.inputs_of(broken).letters
         return None
 
     def tally(self, relation: Relation, count: int, patience: int | None = None) -> TrialTally:

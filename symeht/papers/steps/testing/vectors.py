@@ -34,7 +34,7 @@ def _product(computer: Computer, expr: Expr, frame: Frame) -> Object:
 
 
 def _power(computer: Computer, expr: Expr, frame: Frame) -> Object:
-    if computer.world.interpretation.calls_are_products and (factors := as_product(expr.args[0])):
+    if name_of(expr.args[0]) in computer.world.interpretation.factors and (factors := as_product(expr.args[0])):
         return computer.value(node(MUL, factors[0], node(POW, factors[1], expr.args[1])), frame)
     base = computer.value(expr.args[0], frame)
     if not isinstance(base, arb_mat):

@@ -15,6 +15,7 @@ Key = tuple[str | int, ...]  # a letter and its indices
 HUGE = 10**60  # so that even ln n is large
 _DENOMINATORS = (7, 11, 13, 17)
 _USUAL_ATTEMPTS = 25  # after so many worlds that break a condition, any magnitudes are tried
+_POSITIVE_ATTEMPTS = 75  # and after so many, negative values
 
 
 class MeaninglessError(ArithmeticError):
@@ -22,12 +23,18 @@ class MeaninglessError(ArithmeticError):
 
 
 class World:
-    def __init__(self, interpretation: Interpretation, roles: Roles, seed: int, attempt: int = 0) -> None:
+    """`restricted` are the letters whose values have broken a condition in earlier attempts."""
+
+    def __init__(
+        self, interpretation: Interpretation, roles: Roles, seed: int, attempt: int, restricted: frozenset[str]
+    ) -> None:
+        self._restricted = restricted
         self.interpretation, self.roles, self.seed, self._attempt = interpretation, roles, seed, attempt
         self.random_letters = roles.inside_chance if interpretation.is_all_random else roles.random
         self.drawn: dict[Key, Object] = {}
         self.has_more = False  # whether functions or random variables were drawn too
         self._waves: dict[Key, list[fmpq]] = {}
+        self._events: dict[Key, int] = {}
         self._choices: dict[tuple[Key, int], int] = {}
 
     def generator(self, *key: object) -> random.Random:
@@ -38,6 +45,11 @@ class World:
         if (key, way) not in self._choices:
             self._choices[key, way] = self.generator(key, way).choice(values)
         return self._choices[key, way]
+
+    def place_of_event(self, key: Key) -> int:
+        """0 for the first that is asked about, 1 for the next, and so on."""
+        self.has_more = True
+        return self._events.setdefault(key, len(self._events))
 
     def value(self, letter: str, key: Key) -> Object:
         if key not in self.drawn:
@@ -60,7 +72,7 @@ class World:
 
     def _number(self, letter: str, generator: random.Random) -> fmpq:
         magnitudes = self.interpretation.magnitudes
-        if self._attempt >= _USUAL_ATTEMPTS and generator.random() < 0.6:
+        if self._attempt >= _USUAL_ATTEMPTS and letter in self._restricted and generator.random() < 0.6:
             return self._wild_number(letter, generator)
         if magnitudes == "huge n" and letter == "n":
             return fmpq(HUGE * generator.randint(1, 9))
@@ -86,18 +98,21 @@ class World:
             share = fmpq(2, 5) + share / 3
         if magnitudes == "large sizes" and letter == "p":
             return share / 300
-        if magnitudes == "reals above 1" and letter in self.roles.shares:
+        if magnitudes in ("reals above 1", "huge reals") and letter in self.roles.shares:
             return share
+        if magnitudes == "usual" and letter in self.roles.thresholds - self.roles.shares:
+            return 1 + 3 * share  # among the values of the random variables
         if magnitudes == "usual" and letter in self.roles.inverse_shares - self.roles.shares:
             return 1 / share
-        return {"reals above 1": 2 + 5 * share, "tiny reals": share / 1000}.get(magnitudes, share)
+        scaled = {"reals above 1": 2 + 5 * share, "tiny reals": share / 1000, "huge reals": share * 1000}
+        return scaled.get(magnitudes, share)
 
     def _wild_number(self, letter: str, generator: random.Random) -> fmpq:
         size = fmpq(generator.choice((0, 1, 2, 3, 5, 12, 40, 130, 1100)) + generator.randint(0, 3))
         if not self.roles.is_whole(letter, by_convention=generator.random() < 0.8):
             size += fmpq(generator.randint(1, 6), 7)
             size = generator.choice((size, 1 / size, 1 - 1 / (size + 2)))
-        return -size if generator.random() < 0.15 else size
+        return -size if self._attempt >= _POSITIVE_ATTEMPTS and generator.random() < 0.3 else size
 
     def function(self, letter: str, arguments: Sequence[Value]) -> Value:
         """Smooth, so that it has derivatives and integrals, and between 0.2 and 0.8 unless reals are to be large."""

@@ -13,7 +13,12 @@ from symeht.papers.tex_source.expansion.meanings import (
     Uncertain,
     perhaps,
 )
-from symeht.papers.tex_source.expansion.signatures import document_parameters, latex_parameters, primitive_parameters
+from symeht.papers.tex_source.expansion.signatures import (
+    document_parameters,
+    latex_parameters,
+    primitive_parameters,
+    xargs_parameters,
+)
 from symeht.papers.tex_source.expansion.unknown import not_followed
 from symeht.papers.tex_source.lexer import SPACE, words_of
 from symeht.papers.tex_source.tokens import ReadError, Token, is_command, spelled
@@ -108,6 +113,24 @@ def _new_command(machine: Machine, token: Token) -> None:
     declare(machine, name, Macro(tuple(machine.stream.argument(token)), parameters, definer, is_protected), token)
 
 
+def _command_with_defaults(machine: Machine, token: Token) -> None:
+    machine.stream.accept("*")
+    name = command_name(machine, token)
+    try:
+        parameters = xargs_parameters(machine.stream, token)
+        meaning: Meaning = Macro(tuple(machine.stream.argument(token)), parameters, token.text, True)
+    except NotFollowedError:
+        meaning = Uncertain(not_followed(token), (Macro(tuple(machine.stream.argument(token))),))
+    declare(machine, name, meaning, token)
+
+
+def _keyword(machine: Machine, token: Token) -> None:
+    r"""In algorithm2e, \SetKwInOut{Input}{…} makes \Input a heading, which inputs no file."""
+    name = "\\" + machine.text_of(machine.stream.argument(token))
+    machine.stream.argument(token)
+    machine.define(name, Builtin(r"\KwIn"))
+
+
 def _document_command(machine: Machine, token: Token) -> None:
     name = command_name(machine, token)
     signature, body = machine.stream.argument(token), machine.stream.argument(token)
@@ -191,6 +214,8 @@ EXECUTED: dict[str, Handler] = {
     r"\let": _let,
     **{rf"\{verb}CommandCopy": _command_copy for verb in _VERBS},
     **{rf"\{verb}{noun}": _new_command for verb in ("new", "renew", "provide") for noun in ("command", "robustcmd")},
+    **{rf"\{verb}commandx": _command_with_defaults for verb in ("new", "renew", "provide")},
+    **dict.fromkeys((r"\SetKwInOut", r"\SetKwInput"), _keyword),
     r"\DeclareRobustCommand": _new_command,
     **{rf"\{verb}{kind}DocumentCommand": _document_command for verb in _VERBS for kind in ("", "Expandable")},
     r"\DeclareMathOperator": _math_operator,

@@ -242,10 +242,12 @@ class Machine(State):
             self.arguments = Arguments(reason, may_be_hidden=False)
 
     def _names_no_text(self) -> bool:
-        """Whether the next braces hold a name such as Treap.add(x), with an ending that TeX source does not have."""
+        """Whether the next braces hold mathematics, or a name such as Treap.add(x) that is not that of TeX source."""
         name, cell = "", self.stream.place
         while cell and len(name) < 200 and not name.endswith("}"):
             name, cell = name + cell.token.text, cell.rest
+        if name.startswith("{") and "$" in name:  # as after the \Input of an algorithm
+            return True
         is_last = cell is None or cell.token.text != "{"
         if not is_last or self.folder is None or not unknown.is_no_source_name(name):
             return False

@@ -28,13 +28,31 @@ def primitive_parameters(pattern: Sequence[str], definer: Token) -> tuple[Parame
 
 def latex_parameters(stream: Stream, definer: Token) -> tuple[Parameter, ...]:
     r"""The [2][default] of \newcommand."""
-    count = spelled(stream.optional(definer) or [Token("0")]).strip()
-    if count not in list("0123456789"):
-        raise ReadError("a macro takes 0 to 9 arguments", definer)
-    parameters = [_PLAIN] * int(count)
+    parameters = _counted_parameters(stream, definer)
     if parameters and (default := stream.optional(definer)) is not None:
         parameters[0] = Parameter("optional", ("[",), ("]",), (tuple(default),))
     return tuple(parameters)
+
+
+def xargs_parameters(stream: Stream, definer: Token) -> tuple[Parameter, ...]:
+    r"""The [3][1=a, 3=] of \newcommandx, by which any of them may be optional."""
+    parameters, options = _counted_parameters(stream, definer), Stream()
+    options.push([*(stream.optional(definer) or []), definer._replace(text=",")], typed=True)
+    while options.place:
+        option = [token for token in options.until([","], definer) if token.text != SPACE]
+        if not option:
+            continue
+        if spelled(option[:2]) not in (f"{place + 1}=" for place in range(len(parameters))):
+            raise NotFollowedError("these options are not followed", definer)
+        parameters[int(option[0].text) - 1] = Parameter("optional", ("[",), ("]",), (tuple(option[2:]),))
+    return tuple(parameters)
+
+
+def _counted_parameters(stream: Stream, definer: Token) -> list[Parameter]:
+    count = spelled(stream.optional(definer) or [Token("0")]).strip()
+    if count not in list("0123456789"):
+        raise ReadError("a macro takes 0 to 9 arguments", definer)
+    return [_PLAIN] * int(count)
 
 
 def body_parameter(environment: str) -> Parameter:

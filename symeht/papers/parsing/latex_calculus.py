@@ -1,0 +1,256 @@
+"""Integrals, derivatives, and the values of a primitive between two ends."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symeht.expressions import uninterpreted
+from symeht.expressions.arithmetic import difference
+from symeht.expressions.functions import INFINITY
+from symeht.expressions.tree import Expr, node, substituted, symbol
+from symeht.papers.parsing.brackets import depths, nesting, split_at
+from symeht.papers.parsing.latex_binders import BinderGrammar, Binding
+from symeht.papers.parsing.latex_letters import SIGNS, is_letter
+from symeht.papers.parsing.subscripts import term_ahead
+from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.lexer import latex_tokens
+from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+
+_MEASURES = ("F", "G", "P", "Q", *commands("mu nu pi rho lambda sigma"))
+_DIFFERENTIALS = (["d"], [r"\mathrm", "{", "d", "}"], [r"\mathrm", "d"], [r"\partial"])
+_ENDS_IN_DIFFERENTIAL = re.compile(r"(d|\\mathrm\{d\})([a-z]|\\[a-z]+)$")
+_BOLD_LETTER = re.compile(r"(d|\\mathrm\{d\})\\(mathbf|boldsymbol)( [a-z]|\{[a-z]\})")
+_DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?")
+
+
+def _after_differential(tokens: Sequence[Token]) -> list[Token] | None:
+    """What follows the d of dx; None if they do not start with one."""
+    for words in _DIFFERENTIALS:
+        if [token.text for token in tokens[: len(words)]] == words:
+            return list(tokens[len(words) :])
+    return None
+
+
+def _mark_length(tokens: Sequence[Token]) -> int:
+    """Of the prime, _1 or _{1} that they start with; 0 if there is none."""
+    return next((length for length in (1, 2, 4) if re.fullmatch(r"'|_\d|_\{\d\}", spelled(tokens[:length]))), 0)
+
+
+def _square_length(tokens: Sequence[Token]) -> int:
+    """Of the ^2 or ^{2} that they start with; 0 if there is none."""
+    return next((length for length in (2, 4) if spelled(tokens[:length]) in ("^2", "^{2}")), 0)
+
+
+def _at_end(value: Expr, variable: Expr, end: Expr) -> Expr:
+    return node(uninterpreted.LIMIT, value, variable, end) if end is INFINITY else substituted(value, {variable: end})
+
+
+class CalculusGrammar(BinderGrammar):
+    def integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
+        self._open_braced_integrand()
+        self._spell_out_measure()
+        self._lower_differential()
+        self._put_differential_last()
+        first, differential = self.place, self._closing_differential()
+        if differential is None:
+            return self._without_differential(start, below, upper)
+        integrand, self.place = self.tokens[first : differential.start], differential.stop
+        if not integrand and self.may_guess and not self.starts_factor():
+            integrand = [self.token(-1)._replace(text="1")]
+        is_factor = self.may_guess and bool(integrand) and self.starts_factor() and not self._has_differential_ahead()
+        if is_factor:
+            self.guess("the integral is taken to end at its differential", self.token())
+        elif not integrand or self.starts_factor() or self.peek() in ("_", "^", "'"):
+            self.place = first
+            return self.with_term(start, None)
+
+        def parse() -> Expr:
+            variable = self.new_variable(_after_differential(self.tokens[differential.start : differential.stop]) or [])
+            with self.binding(variable.name):
+                term = self.reader_of(integrand).whole_expression()
+            if upper is not None:
+                is_named = self.may_guess and spelled(below[:2]) == self.peek(-1) + "="  # as in \int_{t=1}^T
+                lower = self.reader_of(below[2:] if is_named else below).whole_expression()
+                return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
+            if below:
+                return node(uninterpreted.INTEGRAL_OVER, term, variable, self._region(below))
+            return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
+
+        return self.parsed_or_source(start, parse)
+
+    def _has_differential_ahead(self) -> bool:
+        """One that no later integral explains, or the bracket of a d f(x)."""
+        return self.peek() == "(" or self._closing_differential() is not None
+
+    def _region(self, below: list[Token]) -> Expr:
+        r"""The A of \int_A or \int_{x \in A}."""
+        parts = split_at(below, [r"\in"])
+        if not self.may_guess or len(parts) != 2:
+            return self.set_of(below)
+        self.guess("the integral is taken to run over the set in its subscript", below[0])
+        return self.set_of(parts[1])
+
+    def _without_differential(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
+        """An integral whose dx was forgotten."""
+        first, letters = self.place, {token.text for token in term_ahead(self.tokens[self.place :])}
+        usual = letters & {"x", "t", "u", "z"} - {*self.bound, *(token.text for token in self.tokens[start:first])}
+        if not self.may_guess or upper is None or not below or len(usual) != 1 or "d" in letters:
+            return self.with_term(start, None)
+        variable = symbol(usual.pop())
+        self.guess(f"{variable.name} is taken for the variable of the integral", self.tokens[start])
+        ends = self.reader_of(below).whole_expression(), upper
+        return self.with_term(start, Binding(uninterpreted.INTEGRAL, variable, ends))
+
+    def _open_braced_integrand(self) -> None:
+        r"""\int {f(x) dx} prints without its braces."""
+        start = self.place
+        if self.peek() == "{" and _ENDS_IN_DIFFERENTIAL.search(spelled(inside := argument(self))):
+            self.tokens[start : self.place] = inside
+        self.place = start
+
+    def _spell_out_measure(self) -> None:
+        r"""d\mu(x) and \mu(dx) become \mu'(x) dx."""
+        if not self.may_guess:
+            return
+        for place in range(self.place, len(self.tokens)):
+            words = [token.text for token in self.tokens[place : place + 5]]
+            if len(words) < 5 or words[4] != ")" or not is_letter(words[3]):
+                continue
+            if words[0] == "d" and words[2] == "(" and (words[1] in _MEASURES or words[1].isupper()):
+                differential, measure, opener, variable, closer = self.tokens[place : place + 5]
+            elif words[1:3] == ["(", "d"] and words[0] in _MEASURES:
+                measure, opener, differential, variable, closer = self.tokens[place : place + 5]
+            else:
+                continue
+            self.guess("the measure is taken to have a density", measure)
+            density = [measure, measure._replace(text="'"), opener._replace(spaced=False), variable, closer]
+            self.tokens[place : place + 5] = [*density, differential, variable]
+
+    def _put_differential_last(self) -> None:
+        r"""\int dx f(x) becomes \int f(x) dx."""
+        first, differential = self.place, self._closing_differential()
+        if not self.may_guess or differential is None or differential.start != first:
+            return
+        self.place = differential.stop
+        if self.starts_factor():
+            self.guess("the integral is taken to end with the term after its differential", self.tokens[first])
+            term = split_at(self.tokens[differential.stop :], ["+", "-", ",", *SIGNS])[0]
+            end = differential.stop + next((at for at, depth in enumerate(depths(term)) if depth < 0), len(term))
+            self.tokens[first:end] = [*self.tokens[differential.stop : end], *self.tokens[first : differential.stop]]
+        self.place = first
+
+    def _lower_differential(self) -> None:
+        r"""\frac{dx}{x^2} becomes \frac{1}{x^2} dx, and \frac{x \, dx}{2} becomes \frac{x}{2} dx."""
+        start = self.place
+        if self.accept(r"\frac") and self.peek() == "{":
+            top = argument(self)
+            middle = self.place
+            argument(self)
+            for place in range(max(0, len(top) - 5), len(top)):
+                rest = _after_differential(top[place:])
+                if rest and len(rest) == 1 and is_letter(rest[0].text) and self._ends_integral(self.place):
+                    numerator = top[:place] or [top[0]._replace(text="1")]
+                    self.tokens[start + 2 : self.place] = [
+                        *numerator,
+                        *self.tokens[middle - 1 : self.place],
+                        *top[place:],
+                    ]
+                    break
+        self.place = start
+
+    def _ends_integral(self, place: int) -> bool:
+        """Whether no factor and no other differential comes from there on."""
+        here, self.place = self.place, place
+        is_last = not self.starts_factor() and self.peek() not in (r"\cdot", "^") and not self._closing_differential()
+        self.place = here
+        return is_last
+
+    def _closing_differential(self) -> range | None:
+        """The places of the dx that ends the integral which starts here."""
+        depth, open_integrals = 0, 1
+        for place in range(self.place, len(self.tokens)):
+            word = self.tokens[place].text
+            depth += nesting(word)
+            if depth < 0 or (depth == 0 and word in (",", *SIGNS)):
+                break
+            if depth > 0 or word == r"\partial" or self.tokens[place - 1].text in ("_", "^", r"\mathrm"):
+                continue
+            ahead = self.tokens[place : place + 5]
+            rest = _after_differential(ahead)
+            if word == r"\int":
+                open_integrals += 1
+            elif bold := self.may_guess and rest and _BOLD_LETTER.match(spelled(self.tokens[place : place + 9])):
+                open_integrals -= 1
+                if not open_integrals:
+                    return range(place, place + len(latex_tokens(bold[0])))
+            elif rest and is_letter(rest[0].text):
+                open_integrals -= 1
+                if not open_integrals:
+                    letter = place + len(ahead) - len(rest)
+                    return range(place, letter + 1 + (_mark_length(self.tokens[letter + 1 :]) if self.may_guess else 0))
+        return None
+
+    def take_scripts(self) -> dict[str, list[Token]]:
+        """The subscript and the superscript that come next, by their signs."""
+        scripts: dict[str, list[Token]] = {}
+        while self.peek() in ("_", "^") and self.peek() not in scripts:
+            sign = self.take().text
+            scripts[sign] = argument(self)
+        return scripts
+
+    def between_ends(self, value: Expr) -> Expr | None:
+        """With the scripts of [F(x)]_a^b, or of F(x)|_{x=a}, which come next. None if they are something else."""
+        start = self.place
+        scripts = self.take_scripts() if self.may_guess else {}
+        *named, lower = split_at(scripts.get("_", []), ["="])
+        usual = [each for each in value.symbols if each.name in ("x", "t", "u", "y", "z") or len(value.symbols) == 1]
+        if symbol("x") in usual:
+            usual = [symbol("x")]
+        if len(named) == 1 and len(named[0]) == 1 and is_letter(named[0][0].text):
+            usual = [symbol(named[0][0].text.lstrip("\\"))]
+        if len(usual) != 1 or not lower or not (named or "^" in scripts):
+            self.place = start
+            return None
+        self.guess(f"the scripts are taken for values of {usual[0].name}", self.tokens[start])
+        ends = [split_at(scripts[sign], ["="])[-1] for sign in "^_" if sign in scripts]
+        values = [_at_end(value, usual[0], self.reader_of(end).whole_expression()) for end in ends]
+        return self.small(difference(*values) if len(values) == 2 else values[0])
+
+    def derivative(self) -> Expr | None:
+        r"""After \frac: d/dx with the term that follows, or dy/dx. None if it is an ordinary fraction."""
+        start = self.place - 1
+        top, bottom = argument(self), argument(self)
+        above, below = _after_differential(top), _after_differential(bottom)
+        if above is None or below is None or not _DIFFERENTIATED_BY.fullmatch(spelled(below)):
+            self.place = start + 1
+            return None
+        head = uninterpreted.PARTIAL_DERIVATIVE if bottom[0].text == r"\partial" else uninterpreted.DERIVATIVE
+        variable, order = None, 1
+        if self.may_guess and (square := _square_length(above)) and spelled(below[1:]) in ("^2", "^{2}"):
+            self.guess("this is taken for a second derivative", top[0])
+            above, below, order = above[square:], below[:1], 2
+        if top[0].text == bottom[0].text and (len(below) == 1 or below[1].text == "_"):
+            with suppress(ReadError):
+                variable = self.new_variable(below, may_be_bound=True)
+        if variable is not None and above and self.may_guess and self.starts_factor():
+            self.guess("the derivative is taken for a factor", self.tokens[start])
+        elif variable is None or bool(above) == self.starts_factor():
+            if self.starts_factor():
+                self.term()
+            return self.source_from(start)
+        point, name = self.named(variable.name), variable.name
+
+        def differentiated(term: Expr) -> Expr:
+            return node(head, node(head, term, variable, variable) if order == 2 else term, variable, point)
+
+        if above:
+            reader = self.reader_of(above)
+            reader.bound = [*self.bound, name]
+            return self.parsed_or_source(start, lambda: differentiated(reader.whole_expression()))
+        with self.binding(name):
+            term = self.term()
+        if self.factor_count > 1:  # it may act on the first factor alone
+            if not self.may_guess:
+                return self.source_from(start)
+            self.guess("the derivative is taken to act on the whole product", self.tokens[start])
+        return self.parsed_or_source(start, lambda: differentiated(term))

@@ -1,0 +1,132 @@
+"""What else a step may mean, with one guess changed at a time. It is suspect only if it fails under all of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symeht.expressions import uninterpreted as opaque
+from symeht.expressions.arithmetic import ADD, LN, E
+from symeht.expressions.conditions import IF, integer
+from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
+from symeht.expressions.ranges import SUM
+from symeht.expressions.text import to_text
+from symeht.expressions.tree import ONE, ZERO, Expr, number, ordered, subtrees, symbol, symbols_in
+from symeht.papers.steps.claim import Claim, Definition, Place
+from symeht.papers.steps.testing.domains import (
+    exponents_of_minus_one,
+    forward_ranges,
+    fractional_limits,
+    positive_differences,
+    rounded_halves,
+)
+from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, Interpretation, also, bearing_on
+from symeht.papers.steps.testing.letters import as_product, name_of
+from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, Roles
+
+_PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
+_RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
+_PARTIAL = (ABS, MAX, MIN, LN, BINOMIAL, FACTORIAL)  # an identity with these may need a sign
+
+
+def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: Roles) -> Iterator[Interpretation]:
+    """Each changes one guess."""
+    sides = claim.relation.lhs, claim.relation.rhs
+    is_identity = claim.relation.sign == "=" and not any(side.has(*opaque.ORDERS.values()) for side in sides)
+    for start in main[:2]:
+        yield from narrower_interpretations(claim, start)
+        for changed in _changes(start, sides, roles, is_identity):
+            yield replace(changed, proviso=also(start, changed.proviso))
+
+
+def narrower_interpretations(claim: Claim, start: Interpretation) -> Iterator[Interpretation]:
+    """In the ranges that the text has named somewhere, and in those that the formula suggests."""
+    sides = claim.relation.lhs, claim.relation.rhs
+    possible = bearing_on(sides, [each.condition for each in claim.paper.possible] if claim.paper else [])
+    named = [each for each in possible if each.head.name != "=" and each not in start.conditions]
+    own = _nearest_ranges([each for each in named if each.symbols <= symbols_in(*sides)])
+    for conditions in dict.fromkeys(filter(None, [tuple(named), own])):
+        yield _within(start, conditions, "in the ranges named above")
+    is_about_a_sign = ZERO in sides or (claim.relation.sign == "=" and not any(side.has(*_PARTIAL) for side in sides))
+    if not is_about_a_sign and (positive := tuple(positive_differences(sides))):
+        yield _within(start, positive, "if its differences are positive")
+        if own:
+            yield _within(start, positive + own, "in the ranges named above, if its differences are positive")
+
+
+def _within(start: Interpretation, conditions: tuple[Expr, ...], proviso: str) -> Interpretation:
+    return replace(start, conditions=start.conditions + conditions, proviso=also(start, proviso))
+
+
+def _nearest_ranges(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
+    """The last two about the same symbols, which may be the ends of a range. Earlier ones are often of other cases."""
+    by_symbols: dict[frozenset[Expr], list[Expr]] = {}
+    for condition in conditions:
+        by_symbols.setdefault(condition.symbols, []).append(condition)
+    return tuple(each for each in conditions if each in by_symbols[each.symbols][-2:])
+
+
+def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_identity: bool) -> Iterator[Interpretation]:
+    if any(side.has(*OF_CHANCE) for side in sides):
+        yield replace(start, support=(0, 1, 2), proviso="if the variables start at 0")
+        if is_identity:
+            yield replace(start, support=NEGATIVE_SUPPORT, proviso="with negative variables")
+        yield replace(start, dependence="independent", proviso="if the variables are independent")
+        yield replace(start, dependence="identical", proviso="if the variables are independent copies")
+        yield replace(start, support=(0, 1), proviso="if the variables are 0 or 1")
+        if is_identity and all(side.has(opaque.PROBABILITY) for side in sides) and not start.definitions:
+            yield replace(start, events_are_arbitrary=True, proviso="whatever its events are")
+        if is_identity and any(side.has(opaque.UNION, opaque.UNION_OVER) for side in sides):
+            yield replace(start, events_are_disjoint=True, proviso="if the events are disjoint")
+        if not roles.inside_chance.isdisjoint(_RANDOM_SIGNS):
+            yield replace(start, support=(-1, 1), dependence="identical", proviso="if the variables are random signs")
+        if roles.inside_chance != roles.random:
+            yield replace(start, is_all_random=True, proviso="if every letter inside E and Pr is random")
+    if not is_identity:
+        yield replace(start, magnitudes="large sizes", proviso="for large sizes")
+    yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
+    if not is_identity or any(side.has(*_PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
+        yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
+    yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
+    if any(side.has(FLOOR, CEIL) for side in sides):
+        yield replace(start, magnitudes="all whole", proviso="for whole numbers")
+    for letters in _possible_factors(sides):
+        yield replace(start, factors=letters, proviso="if a letter before a bracket is a factor")
+    if len(_named_sets(sides)) == 1 and not any(side.has(opaque.COMPLEMENT) for side in sides):
+        yield replace(start, sets_are_full=True, proviso="if its set has every index")
+    if any(side.has(opaque.UPPER_INDEX) for side in sides):
+        yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
+    if roles.weights:
+        yield replace(start, weights_add_to_one=True, proviso="if the weights add up to 1")
+    if roles.has_case_sums:
+        yield replace(start, sums_are_exhaustive=True, proviso="if its sums go through all cases")
+    for exponent in ordered(exponents_of_minus_one(sides) or rounded_halves(sides))[:1]:
+        for parity, remainder in (("even", 0), ("odd", 1)):
+            condition = integer((exponent + remainder) / 2)
+            yield replace(start, conditions=(*start.conditions, condition), proviso=f"for {parity} {to_text(exponent)}")
+    if ends := tuple(map(integer, ordered(fractional_limits(sides)))):
+        yield replace(start, conditions=start.conditions + ends, proviso="if the limits of its sums are whole")
+    if forwards := tuple(ordered(forward_ranges(sides))):
+        yield replace(start, conditions=start.conditions + forwards, proviso="if no sum starts past its end")
+    complements = tuple(_complements(sides))
+    if complements:
+        yield replace(start, definitions=start.definitions + complements, proviso="if q = 1 - p")
+    if any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides) and start.log_base is E and is_identity:
+        yield replace(start, log_base=number(10), proviso=r"if \log has base 10")
+
+
+def _named_sets(sides: Sequence[Expr]) -> set[Expr]:
+    uses = [part for side in sides for part in subtrees(side) if part.head in (*OVER_SETS, opaque.ELEMENT)]
+    return {part.args[-1] for part in uses if name_of(part.args[-1])}
+
+
+def _possible_factors(sides: Sequence[Expr]) -> list[frozenset[str]]:
+    """The letters that stand only before sums, as the d of d (f(u) - f(v)) does. Then all before a bracket."""
+    uses = [(name_of(part), factors[1]) for side in sides for part in subtrees(side) if (factors := as_product(part))]
+    letters = frozenset(letter for letter, _ in uses)
+    functions = {letter for letter, inside in uses if inside.head not in (ADD, SUM)}
+    return [each for each in dict.fromkeys([letters - functions, letters]) if each]
+
+
+def _complements(sides: Sequence[Expr]) -> Iterator[Definition]:
+    for each in ordered(sides[0].symbols | sides[1].symbols):
+        if name_of(each).rstrip("'") == "q":
+            yield Definition(each, (), ONE - symbol("p" + each.name[1:]), Place(None, 0, 0))
