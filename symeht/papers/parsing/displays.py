@@ -158,7 +158,7 @@ class _Splitter:
         for place, part in enumerate(row.parts):
             tokens = part.tokens
             if tokens[0].text in CONNECTIVES:
-                if self._joint:
+                if self._joint and (place or self._joint.text != tokens[0].text):  # it may be repeated after a break
                     raise ReadError("two connectives follow one another", tokens[0])
                 if tokens[0].text == "or" and self._mode == "conditions":
                     self._refuse(self._found[-1:], "'or' may join conditions or claims: state each case", tokens[0])

@@ -82,7 +82,7 @@ class GroupGrammar(VectorGrammar):
 
     def _in_brackets(self, start: int, opener: str, coefficient: bool) -> Expr:
         value = self.expression()
-        while self.may_guess and opener == "(" and self.peek() in _LATTICE_IN_BRACKETS:
+        while self.may_guess and opener in ("(", "{") and self.peek() in _LATTICE_IN_BRACKETS:
             self.guess("this sign is taken for a minimum or a maximum", self.token())
             value = node(_LATTICE_IN_BRACKETS[self.take().text], value, self.expression())
         if (opener == "{" or self.may_guess) and self.peek() in (r"\choose", r"\over"):

@@ -76,6 +76,9 @@ class RangeGrammar(CalculusGrammar):
         fresh = set(indices) - set(self.bound)
         with self.binding(*indices):
             value = self.terms_while_using(fresh if head is not PRODUCT else set())
+            if head is PRODUCT and value is ONE and self.may_guess and self.peek() in ("+", "-"):
+                self.guess("a product of ones is taken to go on, as if the 1 and the next term had brackets", token)
+                value = node(ADD, ONE, self.signed_term())
         self._note_reach(value, subscript.ranges)
         if head is PRODUCT or (head is FILLED_MAXIMUM and value.head is MUL and value.args[-1].head is not POW):
             self.require_clear_operand()

@@ -1,6 +1,7 @@
-"""Sums over pairs, over two sets or over subsets, spelled as sums with one index each."""
+"""Sums over pairs, two sets, subsets or the parts of a number, spelled as sums with one index each."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,10 +13,14 @@ from symeht.papers.tex_source.tokens import Cursor, Token, spelled
 
 _OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
 _OVER_TWO_SETS = re.compile(r"_\{[a-z]\\in\b[^,;]+[,;][a-z]\\in\b")
-_OVER_SUBSETS = re.compile(r"_\{[A-Z]\\subset")
+_OVER_SUBSETS = re.compile(r"_\{[A-Z](?:\\subset|\\in\\binom)")
 _SUBSETS = re.compile(
     r"(?P<name>[A-Z])\\subset(?:eq)? ?(?:\[(?P<all>\w)\]|V(?:\(G\))?)(?:[,:;]\|(?P=name)\|=(?P<size>\w))?"
 )
+_SUBSETS_OF_A_SIZE = re.compile(r"(?P<name>[A-Z])\\in\\binom\{(?:\[(?P<all>\w)\]|V(?:\(G\))?)\}\{(?P<size>\w)\}")
+_PARTS = re.compile(r"_\{(?P<parts>[a-z](?:\+[a-z]){1,2})=(?P<whole>\w)\}(?:\^\{\})?(?!\^)")
+_LISTED = re.compile(r"_\{(?P<name>[a-z])=(?P<values>\d(?:,\d)+)\}(?!\^)")
+_ALL_BUT = re.compile(r"_\{(?P<name>[a-z])\\in ?\[(?P<all>\w)\]\\setminus\\\{(?P<others>\w(?:,\w)+)\\\}\}(?!\^)")
 
 
 class Respelling(NamedTuple):
@@ -36,6 +41,38 @@ def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
         yield from _sum_over_pairs(ahead)
     elif ahead[0].text == r"\sum" and _OVER_SUBSETS.match(subscript):
         yield from _sum_over_subsets(ahead)
+    elif match := _PARTS.match(subscript):
+        yield from _in_place_of(match, _over_parts(ahead[0].text, match["parts"].split("+"), match["whole"]), ahead)
+    elif (match := _LISTED.match(subscript)) and match["values"].replace(",", "") in string.digits:
+        first, last = match["values"][0], match["values"][-1]
+        yield from _in_place_of(match, f"{ahead[0].text}_{{{match['name']}={first}}}^{{{last}}}", ahead)
+    elif match := _ALL_BUT.match(subscript):
+        yield from _over_all_but_some(match, ahead)
+
+
+def _in_place_of(subscript: re.Match[str], operators: str, ahead: Sequence[Token]) -> Iterator[Respelling]:
+    yield Respelling(typed(operators, ahead[0]), 1 + len(latex_tokens(subscript[0])))
+
+
+def _over_parts(operator: str, parts: list[str], whole: str) -> str:
+    """In i + j = n the last part has one value: what the others leave."""
+    operators, rest = "", whole
+    for part in parts:
+        operators += f"{operator}_{{{part}={rest if part == parts[-1] else 0}}}^{{{rest}}}"
+        rest += f"-{part}"
+    return operators
+
+
+def _over_all_but_some(match: re.Match[str], ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""k \in [n] \setminus \{i, j\} counts n − 2 terms, if they are all the same."""
+    count = f"{match['all']}-{len(match['others'].split(','))}"
+    for found in _in_place_of(match, f"{ahead[0].text}_{{{match['name']}=1}}^{{{count}}}", ahead):
+        if all(token.text != match["name"] for token in _term_in(ahead[found.length :])):
+            yield found
+
+
+def _term_in(tokens: Sequence[Token]) -> list[Token]:
+    return split_at(list(tokens), ["+", "-", ",", *SIGNS])[0]
 
 
 def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
@@ -60,14 +97,17 @@ def _one_for_each_set(ahead: Sequence[Token]) -> Iterator[Respelling]:
 def _sum_over_subsets(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""The S of \sum_{S \subseteq [n], |S| = k} is an index with \binom{n}{k} values. A V has n members."""
     cursor = Cursor(ahead[2:])
-    match = _SUBSETS.fullmatch(spelled(argument(cursor)).replace(r"\lvert ", "|").replace(r"\rvert", "|"))
+    subscript = spelled(argument(cursor)).replace(r"\lvert ", "|").replace(r"\rvert", "|")
+    match = _SUBSETS.fullmatch(subscript) or _SUBSETS_OF_A_SIZE.fullmatch(subscript)
     if match is None or cursor.peek() == "^":
         return
     name, whole, size = match["name"], match["all"] or "n", match["size"] or r"\varrho"
     sums = rf"\sum_{{{name}=1}}^{{\binom{{{whole}}}{{{size}}}}}"
     if not match["size"]:
         sums = rf"\sum_{{{size}=0}}^{{{whole}}}{sums}"
-    term = split_at(cursor.tokens[cursor.place :], ["+", "-", ",", *SIGNS])[0]
+    term = _term_in(cursor.tokens[cursor.place :])
+    if match["size"] and rf"\in {name}" in spelled(term):  # as a number, it would not have that many members
+        return
     length = cursor.place + 2 + len(term)
     for place in reversed(range(len(term))):
         if spelled(term[place : place + 3]) in (f"|{name}|", rf"\lvert {name}\rvert"):

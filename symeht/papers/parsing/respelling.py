@@ -22,6 +22,10 @@ _FAMILIAR = {
     **dict.fromkeys(commands("bigO bigo BigO bigOh Oh"), "O"),
     **dict.fromkeys(commands("smallO smallo littleo littleO"), "o"),
     **dict.fromkeys(commands("indic ind Ind indicator"), r"\mathbb{1}"),
+    r"\lp": "(",
+    r"\rp": ")",
+    r"\lb": "[",
+    r"\rb": "]",
     r"\colon": ":",
     r"\eps": r"\varepsilon",
     **dict.fromkeys(commands("dd odif"), r"\mathrm{d}"),
@@ -57,6 +61,7 @@ _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _RUNS_OVER = re.compile(r"_\{(?:[a-z]|\\ell ?)(?:=|\\in\b)")
 _BOLD_NABLA = re.compile(r"\\(?:boldsymbol|mathbf)(?:\\nabla|\{\\nabla\})")
 _SLASHED_DERIVATIVE = re.compile(r"d([a-ce-zA-Z])/d([a-ce-z])(?![\w^(])")
+_DERIVATIVE_WITH_DELTA = re.compile(r"\\frac\{\\delta\}\{\\delta ([a-z])\}")
 _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _STARRED_POWER = re.compile(r"\{\\(?:cdot|star) ?\d\}")
 _PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
@@ -134,6 +139,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield from with_plain_indices(ahead)
         elif first.text == "d" and (match := _SLASHED_DERIVATIVE.match(spelled(ahead[:6]))):
             yield Respelling(typed(rf"\frac{{d {match[1]}}}{{d {match[2]}}}", first), 5)
+        elif first.text == r"\frac" and (match := _DERIVATIVE_WITH_DELTA.match(spelled(ahead[:8]))):
+            yield Respelling(typed(rf"\frac{{\partial}}{{\partial {match[1]}}}", first), 8)
         elif first.text == r"\partial" and spelled(ahead[1:2]) == "_" and is_letter(spelled(ahead[2:3])):
             if spelled(ahead[3:4]) not in ("^", "_", ""):
                 yield Respelling(typed(rf"\frac{{\partial}}{{\partial {ahead[2].text}}}", first), 3)

@@ -1,4 +1,4 @@
-r"""Where a side of a relation ends, if something that is no comparison goes on from it."""
+r"""Where a side of a relation starts or ends, if something that is no comparison is joined to it."""
 
 import re
 
@@ -7,7 +7,17 @@ from symeht.papers.tex_source.tokens import Token, commands, spelled
 from symeht.papers.tex_source.vocabulary import GUESS, TEXT
 
 _GIVES_REASON = re.compile(rf"{TEXT}(by|since|because|using|from|see|due to)\b", re.IGNORECASE)
-_SAYS_MORE = commands("in to rightarrow longrightarrow xrightarrow")
+_ARROWS = commands("to rightarrow longrightarrow")
+_SAYS_MORE = _ARROWS | commands("in xrightarrow")
+
+
+def left_side(tokens: list[Token]) -> list[Token]:
+    r"""The b of a \to b = c. An arrow after a single token or after a colon is hardly that of a limit."""
+    before, *rest = split_at(tokens, _ARROWS)
+    if len(rest) != 1 or len(before) < 2 or not rest[0] or len(split_at(before, [":", r"\colon", ","])) > 1:
+        return tokens
+    arrow = tokens[len(before)]
+    return [*rest[0], arrow._replace(text=f"{GUESS}what comes before {arrow.text} is not read")]
 
 
 def right_side(tokens: list[Token]) -> list[Token]:

@@ -36,6 +36,12 @@ _MAIN_CLAUSE = ("we", "then", "it", "the", "one", "this", "holds", "also", "as")
 _QUALIFIERS = re.compile(r"but|not|which|at|up|below|above|between|close|near|less|small(er)?|larger?|greater")
 _ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVERSAL, *_EXISTENTIAL)
 _WEAKENING = ("or", "conditioned", "conditional", "resampled", "truncated", "approximately")  # right after one
+_AFTER_ONE_OUTCOME = ("if", "iff", "when", "whenever", "with", "mean", "indicate")  # as in "let $X = 1$ if it is won"
+_SETS_A_NUMBER = re.compile(r"[^=]+= ?-?\d+")
+_ENDS_CASE = re.compile(r"else|otherwise|done|trivial|nothing|(for|all) (larger|greater|smaller|other)|the remaining")
+_ENDS_BASE_CASE = re.compile(r"induct\w*|general|clear|obvious|immediate")
+_BASE_CASE = re.compile(r"([a-zA-Z]|\\[a-z]+)=[0-3]")
+_VARIABLE_OR_NEXT = re.compile(r"([a-zA-Z]|\\[a-z]+)(?:[+-]1)?")
 _OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
 
 Role = Literal["universal", "given", "condition", "aside", "existential", "described", "introduced", "forgotten"]
@@ -52,6 +58,7 @@ class Mention(NamedTuple):
     tokens: Sequence[Token]
     role: Role
     starts_anew: bool = False  # it follows "let" or "for all" at once, so its range may be wider than an earlier one
+    comes_later: bool = False  # it stands after the step, in another clause of its sentence
 
     @property
     def is_certain(self) -> bool:
@@ -68,6 +75,22 @@ class Mention(NamedTuple):
         return sides[0]
 
 
+class CaseEnding(NamedTuple):
+    """Words such as "this is clear", "for $n + 1$" or "otherwise". An n = 1 before them proves nothing after them."""
+
+    is_of_any_case: bool = False  # rather than only of the base case of an induction
+    variable: str = ""  # of that induction, if it is named
+
+    def applied_to(self, mentions: Sequence[Mention], are_lasting: bool) -> list[Mention]:
+        if self.is_of_any_case and not are_lasting:
+            return demoted(mentions)
+        return [demoted([each])[0] if self._is_base_case(each) else each for each in mentions]
+
+    def _is_base_case(self, mention: Mention) -> bool:
+        match = _BASE_CASE.fullmatch(spelled(mention.tokens))
+        return match is not None and self.variable in ("", match[1])
+
+
 @dataclass
 class KeywordClause:
     """A keyword and the formulas that it governs. The keyword is empty for formulas that none governs."""
@@ -75,6 +98,7 @@ class KeywordClause:
     keyword: str
     qualifies_display: bool  # it belongs to the display before it, as "for all $n$" does after one
     mentions: list[Mention] = field(default_factory=list)
+    endings: list[CaseEnding] = field(default_factory=list)
 
 
 def demoted(mentions: Sequence[Mention]) -> list[Mention]:
@@ -112,6 +136,8 @@ def clauses_of(stretch: Sequence[Unit], after_display: bool) -> list[KeywordClau
         elif unit in _TRAITS:
             reader.trait(_TRAITS[unit])
         elif not _FILLERS.fullmatch(unit):
+            if ending := _case_ending(before, unit, after=ahead[0] if ahead else ""):
+                reader.end_case(ending)
             reader.word(unit, before)
     return reader.clauses
 
@@ -143,11 +169,15 @@ class _ClauseReader:
         elif is_relation or self._role == "existential" or (self._role == "given" and _introduces(formula, before)):
             is_conclusion = before == "," and after == "."  # the second of "For $n \ge 2$, $x \le 1$."
             mention = Mention(formula.tokens, "aside" if is_conclusion else self._role)
+            if after in _AFTER_ONE_OUTCOME and _SETS_A_NUMBER.fullmatch(spelled(formula.tokens)):
+                mention = demoted([mention])[0]
             is_opening = before in _OPENING or self._role == "universal"
             starts_anew = is_opening and not _speak_of(self.clauses, mention.subject)
             self.clauses[-1].mentions.append(mention._replace(starts_anew=starts_anew))
         elif _has_other_relation(formula.tokens):
             self._note_description([formula])
+        elif self.clauses[-1].keyword == "for" and (match := _VARIABLE_OR_NEXT.fullmatch(spelled(formula.tokens))):
+            self.end_case(CaseEnding(variable=match[1]))
         if before in ("be", "is", "are"):
             self._note_description(self._subjects)
         for trait in self._waiting_traits:
@@ -180,6 +210,11 @@ class _ClauseReader:
         elif self._role == "aside" and word != "holds":
             self.clauses.append(KeywordClause("", qualifies_display=False))
 
+    def end_case(self, ending: CaseEnding) -> None:
+        self.clauses[-1].endings.append(ending)
+        for clause in (each for each in self.clauses if not each.qualifies_display):
+            clause.mentions = ending.applied_to(clause.mentions, are_lasting=clause.keyword in LASTING)
+
     def _note_description(self, formulas: Sequence[Item]) -> None:
         subjects = (Mention(each.tokens, "aside").subject for each in formulas)
         self.clauses[-1].mentions += [Mention(subject, "described") for subject in subjects if subject]
@@ -187,6 +222,14 @@ class _ClauseReader:
     def _describe(self, formula: Item, trait: str) -> None:
         subject = Mention(formula.tokens, self._role).subject
         self.clauses[-1].mentions.append(Mention([*subject, *latex_tokens(trait, formula.token)], self._role))
+
+
+def _case_ending(before: Unit, word: str, after: Unit) -> CaseEnding | None:
+    if after == "that" and before == "is":  # "it is clear that" goes on within the case
+        return None
+    if _ENDS_CASE.fullmatch(word) or (isinstance(before, str) and _ENDS_CASE.fullmatch(f"{before} {word}")):
+        return CaseEnding(is_of_any_case=True)
+    return CaseEnding() if _ENDS_BASE_CASE.fullmatch(word) else None
 
 
 def _speak_of(clauses: Sequence[KeywordClause], subject: Sequence[Token]) -> bool:

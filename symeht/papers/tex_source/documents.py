@@ -26,6 +26,7 @@ STRUCTURE = _SECTIONS | _KEYS | commands(r"[ ] ( ) \ item par text quad qquad no
 _ONLY_IN_MATH = commands("frac dfrac binom sum prod sqrt le leq ge geq ne neq cdot")
 _MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray|dgroup)")
 COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant leqq geqq lt gt")}
+_LEADS_ON = COMPARISONS | {"+", "-"} | commands("cdot times Rightarrow Longrightarrow implies Leftrightarrow iff")
 RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq coloneq triangleq defeq nleq ngeq ll gg approx to")
 
 
@@ -88,8 +89,8 @@ def _text(tokens: Sequence[Token], place: int) -> str:
 def _items_at(tokens: Sequence[Token], place: int) -> tuple[list[Item] | None, int]:
     """What starts here, or None if it is running text, and where it ends."""
     token, word = tokens[place], tokens[place].text
-    if word in DISPLAY_CLOSERS or (word == _text(tokens, place + 1) == "$" and not tokens[place + 1].spaced):
-        return _display(tokens, place)
+    if _opens_display(tokens, place):
+        return _displays_in_a_row(tokens, place)
     if word in ("$", r"\("):
         return _inline(tokens, place)
     if word in _KEYS and _text(tokens, place + 1) == "{":
@@ -150,6 +151,27 @@ def _inline(tokens: Sequence[Token], start: int) -> tuple[list[Item] | None, int
         ):
             break
     return [Item("problem", tokens[start]._replace(text=f"{PROBLEM}this formula is never closed"))], start + 1
+
+
+def _opens_display(tokens: Sequence[Token], place: int) -> bool:
+    word = _text(tokens, place)
+    return word in DISPLAY_CLOSERS or (word == _text(tokens, place + 1) == "$" and not tokens[place + 1].spaced)
+
+
+def _displays_in_a_row(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:
+    r"""\[ a = \] \[ = b \] is one display with two rows."""
+    found, place = _display(tokens, place)
+    while _breaks_off(found[-1]) and _opens_display(tokens, place):
+        following, after = _display(tokens, place)
+        if [item.kind for item in following] != ["display"]:
+            break
+        rows = [*found[-1].tokens, tokens[place]._replace(text="\\\\"), *following[0].tokens]
+        found[-1], place = found[-1]._replace(tokens=rows), after
+    return found, place
+
+
+def _breaks_off(display: Item) -> bool:
+    return display.kind == "display" and bool(display.tokens) and display.tokens[-1].text in _LEADS_ON
 
 
 def _display(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:

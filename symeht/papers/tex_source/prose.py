@@ -147,6 +147,7 @@ class _ProseReader:
         clauses = [clauses_of(stretch, after_display=place > 0) for place, stretch in enumerate(stretches)]
         in_force: list[Mention] = []
         for place, display in enumerate(displays):
+            in_force = self._still_in_force(in_force, clauses[place])
             self._read_inline(stretches[place], in_force, doubt)
             self._carry_clauses(clauses[place])
             # New hypotheses replace earlier ones: "if A then [display], and if B then [display]".
@@ -165,12 +166,19 @@ class _ProseReader:
             )
             if supposed:
                 self._carry([Mention(display.tokens, "condition")])
-        self._read_inline(stretches[-1], in_force, doubt)
+        self._read_inline(stretches[-1], self._still_in_force(in_force, clauses[-1]), doubt)
         self._carry_clauses(clauses[-1])
         if self._in_statement:
             hypotheses = self._passing_hypotheses([clause for of_stretch in clauses for clause in of_stretch])
             if hypotheses:
                 self._statement_cases.append(hypotheses)
+
+    def _still_in_force(self, in_force: list[Mention], clauses: Sequence[KeywordClause]) -> list[Mention]:
+        """A case that the clauses end is over for the later sentences too."""
+        for ending in (each for clause in clauses for each in clause.endings):
+            in_force = ending.applied_to(in_force, are_lasting=False)
+            self._carried = self._carried._replace(mentions=ending.applied_to(self._carried.mentions, are_lasting=True))
+        return in_force
 
     def _read_inline(self, stretch: list[Unit], in_force: Sequence[Mention], doubt: str) -> None:
         """Each relation is under what the rest of the sentence says, and never under itself."""
@@ -266,7 +274,8 @@ def _said_afterwards(clauses: Sequence[KeywordClause]) -> list[Mention]:
     """Of the clauses after a display, only those right behind it are certainly about it."""
     mentions = []
     for clause in clauses:
-        mentions += clause.mentions if clause.qualifies_display else demoted(clause.mentions)
+        later = [each._replace(comes_later=True) for each in demoted(clause.mentions)]
+        mentions += clause.mentions if clause.qualifies_display else later
     return mentions
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, MUL, POW, E
@@ -15,6 +16,7 @@ from symeht.papers.parsing.latex import LatexGrammar
 from symeht.papers.parsing.latex_letters import SIGNS, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.steps.claim import Hypothesis
+from symeht.papers.steps.reading.other_cases import is_other_case
 from symeht.papers.steps.reading.scope import defined_name
 from symeht.papers.steps.reading.settled import place_of
 from symeht.papers.tex_source.clauses import Mention, has_defining_sign, is_about_a_variable
@@ -112,6 +114,8 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
         _forget_laws(found, mention)
         found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
     else:
+        if not mention.comes_later:
+            _demote_other_cases(found, reading.conditions, mention.tokens[0])
         found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
     found.possible += reading.from_one
     found.quantified |= quantified
@@ -143,6 +147,14 @@ def _demote_earlier_values(found: Hypotheses, conditions: Sequence[Expr]) -> Non
     equations = [part for part in conditions if part.head is RELATIONS["="] and part.args[0].is_symbol]
     subjects = {part.args[0] for part in equations}
     _demote(found, lambda old: old.head is RELATIONS["="] and old.args[0] in subjects and old not in equations)
+
+
+def _demote_other_cases(found: Hypotheses, conditions: Sequence[Expr], place: Token) -> None:
+    """No counterexample can satisfy both cases, so none in their symbols counts."""
+    for condition in conditions:
+        if any(is_other_case(condition, each.condition) for each in found.given):
+            found.described |= dict.fromkeys(condition.symbols, place)
+            _demote(found, partial(is_other_case, condition))
 
 
 def _demote_earlier_bounds(found: Hypotheses, conditions: Sequence[Expr], subjects: frozenset[Expr]) -> None:

@@ -11,7 +11,7 @@ from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex import LatexGrammar
 from symeht.papers.parsing.latex_letters import SIGNS
-from symeht.papers.parsing.sides import right_side
+from symeht.papers.parsing.sides import left_side, right_side
 from symeht.papers.steps.claim import Logic, Relation
 from symeht.papers.steps.reading.connectives import Obligation, logic_of
 from symeht.papers.steps.reading.hypotheses import always_applied, read_conditions
@@ -42,7 +42,7 @@ def links_of(sides: Sequence[list[Token]], signs: Sequence[Token]) -> Iterator[U
         if SIGNS[token.text] == "=:":
             yield UnreadLink(right, ":=", left, token)
         else:
-            yield UnreadLink(left, SIGNS[token.text], right_side(right), token)
+            yield UnreadLink(left_side(left), SIGNS[token.text], right_side(right), token)
 
 
 def read_side(tokens: Sequence[Token], sign: Token, names: Names, bound: Sequence[str] = ()) -> Expr:

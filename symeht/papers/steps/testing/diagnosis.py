@@ -12,7 +12,7 @@ from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_
 from symeht.papers.steps.testing.attempts import Attempts
 from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.ingredients import unknown_quantities
-from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
 from symeht.papers.steps.testing.repairs import repair_of_equation, repair_of_inequality
 from symeht.papers.steps.testing.signs import (
     Sign,
@@ -49,6 +49,7 @@ _MERE_PREMISE = Diagnosis(Status.PREMISE, "")
 _HOLDS_ANYWAY = Diagnosis(Status.UNCHECKED, "it holds at the points tried, but so does each changed copy of it")
 _DEPENDS_ON_VALUES = Diagnosis(Status.UNCHECKED, "it holds only for some values, of which the text may say more")
 _ONLY_FOR_NUMBERS = Diagnosis(Status.UNCHECKED, "it holds for numbers, but not for all vectors and matrices")
+_MAY_BE_COMPLEX = Diagnosis(Status.UNCHECKED, "i may be the imaginary unit, and only real values are tried")
 TOO_SLOW = Diagnosis(Status.UNCHECKED, TOO_LONG, has_no_values=True)
 
 
@@ -79,6 +80,12 @@ def _of_premise_about_a_name(claim: Claim) -> Diagnosis:
 
 
 def _of_claim(claim: Claim) -> Diagnosis:
+    found = _of_real_numbers(claim)
+    lhs, _, rhs = claim.relation
+    return _MAY_BE_COMPLEX if found.status == Status.SUSPECT and has_imaginary_unit(lhs, rhs) else found
+
+
+def _of_real_numbers(claim: Claim) -> Diagnosis:
     found = _of_whole(claim) if is_testable(claim) else Diagnosis(Status.UNCHECKED, "")
     if found.status != Status.TESTED and (other := _as_written(claim, found)):
         return other

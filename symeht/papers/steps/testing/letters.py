@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD
+from symeht.expressions.arithmetic import ADD, EXP
+from symeht.expressions.functions import PI
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, Expr, symbol
+from symeht.expressions.tree import CALL, Expr, subtrees, symbol
 from symeht.typesetting.letters import STYLES
 
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:_?(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
@@ -30,6 +31,14 @@ def as_printed(name: str) -> str:
     ['x_l', 'x_l', 'epsilon', 'e0', 'e0']
     """
     return re.sub(r"_o$", "0", re.sub(r"^var(?=epsilon|phi|theta|rho)|(?<![a-z])el(?=l)", "", name))
+
+
+def has_imaginary_unit(*sides: Expr) -> bool:
+    """Whether a free i stands in a power of e, with π or a sine beside it, as in Euler's formula."""
+    parts = [part for side in sides for part in subtrees(side)]
+    has_angle = any(part is PI or part.head.name in ("sin", "cos") for part in parts)
+    is_free = any(symbol("i") in side.symbols for side in sides)
+    return has_angle and is_free and any(part.head is EXP and symbol("i") in part.symbols for part in parts)
 
 
 def is_capital(letter: str) -> bool:

@@ -1,0 +1,73 @@
+"""A hypothesis of one case proves nothing in the next."""
+
+import pytest
+
+from symeht import check
+
+ONLY_AT_ONE = r"\[ (n + 1)^2 = n^3 + 2n + 1. \]"
+ONLY_UP_TO_ONE = r"\[ x^3 \le 1. \]"
+
+
+def last_status(folder, passage):
+    (folder / "a.tex").write_text(passage, encoding="utf-8")
+    return check(folder / "a.tex", timeout=4).steps[-1].status
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "For $n = 1$ both sides are four\n\nFor $n + 1$,",
+        "For $n = 1$ this is clear, and inductively",
+        "The case $n = 1$ is trivial, and the step follows from",
+        "For $n = 1$ there is nothing to prove; in general",
+        "For $n = 1$ both sides are four, and for arbitrary $n$",
+        "If $n = 1$ we are done, else",
+        r"For $n = 1$ we have \[ n^2 = 1, \] and for $n + 1$",
+        r"For $n \in \{0, 1\}$ it holds, and for larger $n$",
+        "Base case: let $n = 1$. Then all is fine. For the induction step,",
+        "Let $n = 1$. Then all is fine. Now assume that the claim holds for $n$. Then",
+        "Let $n = 1$. Then all is fine. Now suppose $n > 1$. Then",
+        "Let $n = 1$. Then all is fine. Next take $n = 2$. Then",
+    ],
+)
+def test_a_base_case_does_not_prove_the_step(tmp_path, words):
+    assert last_status(tmp_path, f"{words} {ONLY_AT_ONE}") not in ("proved", "refuted")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"If $x \le 1$ we are done, else",
+        r"For $x \le 1$ we have \[ x^5 \le 1, \] and otherwise",
+        r"Case 1: Let $x \le 1$. Then all is fine. Case 2: $x > 1$. Then",
+        r"Let $1 \ge x$. Then all is fine. Now suppose that $x \ge 2$. Then",
+    ],
+)
+def test_one_range_does_not_prove_a_step_in_another(tmp_path, words):
+    assert last_status(tmp_path, f"{words} {ONLY_UP_TO_ONE}") not in ("proved", "refuted")
+
+
+@pytest.mark.parametrize("words", ["if the coin shows heads", "with probability $p$", "mean a success"])
+def test_one_outcome_of_a_variable_is_not_its_value(tmp_path, words):
+    assert last_status(tmp_path, rf"Let $X = 1$ {words}. Then \[ E[X] = 1. \]") not in ("proved", "refuted")
+
+
+@pytest.mark.parametrize("other", ["$x < 1$", "$0 < x < 1$"])
+def test_another_range_in_passing_refutes_nothing(tmp_path, other):
+    passage = rf"Let $x \ge 1$. The range {other} is of no use. Then \[ x^2 \ge x. \]"
+    assert last_status(tmp_path, passage) in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        f"For $n = 1$ we have {ONLY_AT_ONE}",
+        f"For $n = 1$ it is clear that {ONLY_AT_ONE}",
+        f"Let $n = 1$. For all $x$, {ONLY_AT_ONE}",
+        rf"Let $x \le 1$. If $y = 0$ we are done, and otherwise {ONLY_UP_TO_ONE}",
+        rf"Let $x \le 1$. The value $x = 1$ is special, and $x > 0$ is usual. Then {ONLY_UP_TO_ONE}",
+        r"We have \[ x^3 \le 1 \] if $x \le 1$, and otherwise little is known.",
+    ],
+)
+def test_a_hypothesis_that_goes_on_is_used(tmp_path, passage):
+    assert last_status(tmp_path, passage) == "proved"
