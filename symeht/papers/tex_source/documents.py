@@ -161,11 +161,12 @@ def _opens_display(tokens: Sequence[Token], place: int) -> bool:
 def _displays_in_a_row(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:
     r"""\[ a = \] \[ = b \] is one display with two rows."""
     found, place = _display(tokens, place)
+    rows = list(found[-1].tokens)
     while _breaks_off(found[-1]) and _opens_display(tokens, place):
         following, after = _display(tokens, place)
         if [item.kind for item in following] != ["display"]:
             break
-        rows = [*found[-1].tokens, tokens[place]._replace(text="\\\\"), *following[0].tokens]
+        rows += [tokens[place]._replace(text="\\\\"), *following[0].tokens]
         found[-1], place = found[-1]._replace(tokens=rows), after
     return found, place
 

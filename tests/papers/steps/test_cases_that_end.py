@@ -61,6 +61,19 @@ def test_another_range_in_passing_refutes_nothing(tmp_path, other):
 @pytest.mark.parametrize(
     "passage",
     [
+        r"For $x \ge 1$ it is trivial to see \[ x^2 \ge x, \] and for $0 < x < 1$ the reverse.",
+        r"Suppose $x \ge 1$. Then \[ x^2 \ge x, \] and for $0 < x < 1$ the reverse.",
+        r"For $x \ge 1$, unlike for $0 < x < 1$, it is trivial to see \[ x^2 \ge x. \]",
+        r"Suppose $x \ge 1$. Much is known for $0 < x < 1$. Here \[ x^2 \ge x. \]",
+    ],
+)
+def test_a_choice_between_two_cases_refutes_nothing(tmp_path, passage):
+    assert last_status(tmp_path, passage) != "refuted"
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
         f"For $n = 1$ we have {ONLY_AT_ONE}",
         f"For $n = 1$ it is clear that {ONLY_AT_ONE}",
         f"Let $n = 1$. For all $x$, {ONLY_AT_ONE}",

@@ -107,14 +107,19 @@ def _within_possible(
     if not doubtful:
         return decision, conditions
 
+    rivals: list[Hypothesis] = []
     with suppress(ArithmeticError, ValueError, RecursionError):
         candidates = [each.condition for each in doubtful]
-        kept = result_in_time(_consistent, conditions, candidates, seconds=seconds)
-        doubtful = doubtful[::-1] if kept is None else [doubtful[place] for place in kept]
+        if (choice := result_in_time(_consistent, conditions, candidates, seconds=seconds)) is None:
+            doubtful = doubtful[::-1]
+        else:
+            doubtful, rivals = ([doubtful[place] for place in places] for places in choice)
     narrowed = [*conditions, *(each.condition for each in doubtful)]
     again = judge_relation(relation, narrowed, seconds)
-    if again.verdict == Verdict.REFUTED:
+    if again.verdict == Verdict.REFUTED and not rivals:
         return again, narrowed
+    if again.verdict == Verdict.REFUTED:  # which of them is meant was a guess
+        decision, doubtful = again, rivals
     point = decision.counterexample or {}
     broken = [each for each in doubtful if _fails(each.condition, point)] or doubtful
     if not broken:
@@ -123,14 +128,20 @@ def _within_possible(
     return Decision(Verdict.UNKNOWN, f"it fails at {point_text(point)}, but {says}; if that applies, {_HINT}"), narrowed
 
 
-def _consistent(conditions: list[Expr], candidates: list[Expr]) -> list[int]:
-    """The places of the candidates that can hold together. Of two that exclude one another, the nearer is meant."""
-    kept: list[int] = []
+def _consistent(conditions: list[Expr], candidates: list[Expr]) -> tuple[list[int], list[int]]:
+    """The places of the nearest candidates that can hold together, and of those that only these exclude."""
+
+    def can_hold(*places: int) -> bool:
+        together = [*conditions, *(candidates[at] for at in places)]
+        return not domain_for(symbols_in(*together), together).is_empty
+
+    kept, rivals = list[int](), list[int]()
     for place in reversed(range(len(candidates))):
-        together = [*conditions, *(candidates[at] for at in (*kept, place))]
-        if not domain_for(symbols_in(*together), together).is_empty:
+        if can_hold(*kept, place):
             kept.append(place)
-    return kept
+        elif can_hold(place):
+            rivals.append(place)
+    return kept, rivals
 
 
 def _fails(condition: Expr, point: Mapping[str, Fraction]) -> bool:

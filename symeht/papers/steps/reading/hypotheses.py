@@ -114,9 +114,12 @@ def _add(found: Hypotheses, mention: Mention, reading: _MentionReading) -> None:
         _forget_laws(found, mention)
         found.given += [each for each in hypotheses if each.condition not in (old.condition for old in found.given)]
     else:
-        if not mention.comes_later:
+        possible = [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
+        if mention.comes_later:  # of two that exclude one another, the last in the list is preferred
+            found.possible[:0] = possible
+        else:
             _demote_other_cases(found, reading.conditions, mention.tokens[0])
-        found.possible += [each for each in hypotheses if mention.role != "aside" or _is_range(each.condition)]
+            found.possible += possible
     found.possible += reading.from_one
     found.quantified |= quantified
     found.quantified_since |= quantified
