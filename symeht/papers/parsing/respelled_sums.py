@@ -42,16 +42,16 @@ def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
     elif ahead[0].text == r"\sum" and _OVER_SUBSETS.match(subscript):
         yield from _sum_over_subsets(ahead)
     elif match := _PARTS.match(subscript):
-        yield from _in_place_of(match, _over_parts(ahead[0].text, match["parts"].split("+"), match["whole"]), ahead)
+        yield _in_place_of(match, _over_parts(ahead[0].text, match["parts"].split("+"), match["whole"]), ahead)
     elif (match := _LISTED.match(subscript)) and match["values"].replace(",", "") in string.digits:
         first, last = match["values"][0], match["values"][-1]
-        yield from _in_place_of(match, f"{ahead[0].text}_{{{match['name']}={first}}}^{{{last}}}", ahead)
+        yield _in_place_of(match, f"{ahead[0].text}_{{{match['name']}={first}}}^{{{last}}}", ahead)
     elif match := _ALL_BUT.match(subscript):
         yield from _over_all_but_some(match, ahead)
 
 
-def _in_place_of(subscript: re.Match[str], operators: str, ahead: Sequence[Token]) -> Iterator[Respelling]:
-    yield Respelling(typed(operators, ahead[0]), 1 + len(latex_tokens(subscript[0])))
+def _in_place_of(subscript: re.Match[str], operators: str, ahead: Sequence[Token]) -> Respelling:
+    return Respelling(typed(operators, ahead[0]), 1 + len(latex_tokens(subscript[0])))
 
 
 def _over_parts(operator: str, parts: list[str], whole: str) -> str:
@@ -66,9 +66,9 @@ def _over_parts(operator: str, parts: list[str], whole: str) -> str:
 def _over_all_but_some(match: re.Match[str], ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""k \in [n] \setminus \{i, j\} counts n − 2 terms, if they are all the same."""
     count = f"{match['all']}-{len(match['others'].split(','))}"
-    for found in _in_place_of(match, f"{ahead[0].text}_{{{match['name']}=1}}^{{{count}}}", ahead):
-        if all(token.text != match["name"] for token in _term_in(ahead[found.length :])):
-            yield found
+    found = _in_place_of(match, f"{ahead[0].text}_{{{match['name']}=1}}^{{{count}}}", ahead)
+    if all(token.text != match["name"] for token in _term_in(ahead[found.length :])):
+        yield found
 
 
 def _term_in(tokens: Sequence[Token]) -> list[Token]:

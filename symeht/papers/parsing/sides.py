@@ -4,16 +4,15 @@ import re
 
 from symeht.papers.parsing.brackets import split_at
 from symeht.papers.tex_source.tokens import Token, commands, spelled
-from symeht.papers.tex_source.vocabulary import GUESS, TEXT
+from symeht.papers.tex_source.vocabulary import ARROWS, GUESS, TEXT
 
 _GIVES_REASON = re.compile(rf"{TEXT}(by|since|because|using|from|see|due to)\b", re.IGNORECASE)
-_ARROWS = commands("to rightarrow longrightarrow")
-_SAYS_MORE = _ARROWS | commands("in xrightarrow")
+_SAYS_MORE = ARROWS | commands("in xrightarrow")
 
 
 def left_side(tokens: list[Token]) -> list[Token]:
     r"""The b of a \to b = c. An arrow after a single token or after a colon is hardly that of a limit."""
-    before, *rest = split_at(tokens, _ARROWS)
+    before, *rest = split_at(tokens, ARROWS)
     if len(rest) != 1 or len(before) < 2 or not rest[0] or len(split_at(before, [":", r"\colon", ","])) > 1:
         return tokens
     arrow = tokens[len(before)]

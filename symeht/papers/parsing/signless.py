@@ -9,10 +9,9 @@ from symeht.papers.parsing.displays import Statement, is_single, without_bracket
 from symeht.papers.parsing.rows import has_sign
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.expansion.standard import is_standard
-from symeht.papers.tex_source.tokens import Token, commands, spelled
-from symeht.papers.tex_source.vocabulary import CONNECTIVES, GUESS, TENDS
+from symeht.papers.tex_source.tokens import Token, spelled
+from symeht.papers.tex_source.vocabulary import ARROWS, CONNECTIVES, GUESS, TENDS
 
-_ARROWS = commands("to rightarrow longrightarrow xrightarrow")
 _NAMES_A_LIMIT = re.compile(r"\\(to|rightarrow)\b")
 _MAY_RELATE = re.compile(
     r"[=<>]|%text|%prose|\\(n?(le|ge|in|ni|to|mid)|gets|notin|mod|pmod)$"
@@ -29,7 +28,7 @@ def states_nothing(formula: Sequence[Token]) -> bool:
 def with_its_relation(statement: Statement) -> Statement:
     r"""That of (1 - 1/n)^n \to 1/e, or the two of (1 - 1/n)^n \in [1/4, 1/e]. f: A \to B and x \in [0, 1] have none."""
     tokens = statement.sides[0]
-    left, *rest = split_at(tokens, [*_ARROWS, r"\in"])
+    left, *rest = split_at(tokens, [*ARROWS, r"\xrightarrow", r"\in"])
     if statement.signs or len(rest) != 1 or not left or is_single(left) or has_sign(left, (",", ":", r"\colon")):
         return statement
     sign = tokens[len(left)]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from symeht.papers.tex_source.lexer import DIRECTIVE
 from symeht.papers.tex_source.tokens import DEPTH_CHANGE, PROBLEM, Token, commands, with_spaces
+from symeht.papers.tex_source.vocabulary import ROW
 
 
 def edge(side: str, environment: str) -> str:
@@ -166,7 +167,7 @@ def _displays_in_a_row(tokens: Sequence[Token], place: int) -> tuple[list[Item],
         following, after = _display(tokens, place)
         if [item.kind for item in following] != ["display"]:
             break
-        rows += [tokens[place]._replace(text="\\\\"), *following[0].tokens]
+        rows += [tokens[place]._replace(text=ROW), *following[0].tokens]
         found[-1], place = found[-1]._replace(tokens=rows), after
     return found, place
 

@@ -274,8 +274,10 @@ def _said_afterwards(clauses: Sequence[KeywordClause]) -> list[Mention]:
     """Of the clauses after a display, only those right behind it are certainly about it."""
     mentions = []
     for clause in clauses:
-        later = [each._replace(comes_later=True) for each in demoted(clause.mentions)]
-        mentions += clause.mentions if clause.qualifies_display else later
+        if clause.qualifies_display:
+            mentions += clause.mentions
+        else:
+            mentions += [each._replace(comes_later=True) for each in demoted(clause.mentions)]
     return mentions
 
 

@@ -13,6 +13,7 @@ CONNECTIVES = ("and", "or", "unless", IMPLIES, IMPLIED, IFF)
 GAP = r"\quad"
 ROW = "\\\\"
 RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\sim", r"\coloneqq", *CONNECTIVES)
+ARROWS = commands("to rightarrow longrightarrow")
 STATING = {*RELATIONS, *commands("in notin subset subseteq mid neg equiv to lesssim gtrsim asymp")}
 
 SYNONYMS = {
