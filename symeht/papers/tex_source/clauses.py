@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from typing import Literal, NamedTuple
 
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
+from symeht.papers.tex_source.extents import CaseEnding, case_ending, is_in_question
 from symeht.papers.tex_source.lexer import latex_tokens
+from symeht.papers.tex_source.mentions import Mention, Role, demoted
 from symeht.papers.tex_source.sentences import Unit
 from symeht.papers.tex_source.tokens import Token, commands, spelled
 
@@ -36,59 +37,10 @@ _MAIN_CLAUSE = ("we", "then", "it", "the", "one", "this", "holds", "also", "as")
 _QUALIFIERS = re.compile(r"but|not|which|at|up|below|above|between|close|near|less|small(er)?|larger?|greater")
 _ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVERSAL, *_EXISTENTIAL)
 _WEAKENING = ("or", "conditioned", "conditional", "resampled", "truncated", "approximately")  # right after one
-_AFTER_ONE_OUTCOME = ("if", "iff", "when", "whenever", "with", "mean", "indicate")  # as in "let $X = 1$ if it is won"
-_SETS_A_NUMBER = re.compile(r"[^=]+= ?-?\d+")
-_ENDS_CASE = re.compile(r"else|otherwise|done|trivial|nothing|(for|all) (larger|greater|smaller|other)|the remaining")
-_ENDS_BASE_CASE = re.compile(r"induct\w*|general|clear|obvious|immediate")
-_BASE_CASE = re.compile(r"([a-zA-Z]|\\[a-z]+)=[0-3]")
+_CHOOSING = ("for", "take", "choose", "pick", "replace", "set")  # before a name that may get other values
+_NAME_OR_SETTING = re.compile(r"([a-zA-Z]|\\[a-z]+)(=.*[a-zA-Z].*|\\in(\\mathbb\{R\}|\\R))?")
 _VARIABLE_OR_NEXT = re.compile(r"([a-zA-Z]|\\[a-z]+)(?:[+-]1)?")
 _OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
-
-Role = Literal["universal", "given", "condition", "aside", "existential", "described", "introduced", "forgotten"]
-
-
-class Mention(NamedTuple):
-    """An inline formula. It is `given` or `universal` if it is certainly in force, and a `condition` if it may be.
-
-    It is `described` if something that is not read is said of its symbols, as in "let $x$ be a bit".
-    A name is `introduced` if that makes it something new, of which earlier hypotheses do not speak.
-    A `forgotten` one stands for all that were dropped up to there, which may have restricted any symbol.
-    """
-
-    tokens: Sequence[Token]
-    role: Role
-    starts_anew: bool = False  # it follows "let" or "for all" at once, so its range may be wider than an earlier one
-    comes_later: bool = False  # it stands after the step, in another clause of its sentence
-
-    @property
-    def is_certain(self) -> bool:
-        return self.role in ("given", "universal", "introduced")
-
-    @property
-    def subject(self) -> Sequence[Token]:
-        r"""The k of k \ge 1, of 1 \le k, and of 1 \le k \le n."""
-        signs = [place for place, token in enumerate(self.tokens) if token.text in RELATION_SIGNS]
-        sides = [self.tokens[start + 1 : end] for start, end in pairwise([-1, *signs, len(self.tokens)])]
-        starts_with_number = all(token.text in "0123456789./-" for token in sides[0])
-        if len(sides) > 2 or (len(sides) == 2 and starts_with_number):
-            return sides[1]
-        return sides[0]
-
-
-class CaseEnding(NamedTuple):
-    """Words such as "this is clear", "for $n + 1$" or "otherwise". An n = 1 before them proves nothing after them."""
-
-    is_of_any_case: bool = False  # rather than only of the base case of an induction
-    variable: str = ""  # of that induction, if it is named
-
-    def applied_to(self, mentions: Sequence[Mention], are_lasting: bool) -> list[Mention]:
-        if self.is_of_any_case and not are_lasting:
-            return demoted(mentions)
-        return [demoted([each])[0] if self._is_base_case(each) else each for each in mentions]
-
-    def _is_base_case(self, mention: Mention) -> bool:
-        match = _BASE_CASE.fullmatch(spelled(mention.tokens))
-        return match is not None and self.variable in ("", match[1])
 
 
 @dataclass
@@ -99,11 +51,6 @@ class KeywordClause:
     qualifies_display: bool  # it belongs to the display before it, as "for all $n$" does after one
     mentions: list[Mention] = field(default_factory=list)
     endings: list[CaseEnding] = field(default_factory=list)
-
-
-def demoted(mentions: Sequence[Mention]) -> list[Mention]:
-    """What was certain may now be in force or not."""
-    return [each._replace(role="condition") if each.role in ("given", "universal") else each for each in mentions]
 
 
 def has_defining_sign(tokens: Sequence[Token]) -> bool:
@@ -121,24 +68,29 @@ def introduces(before: Sequence[Unit]) -> bool:
 
 def clauses_of(stretch: Sequence[Unit], after_display: bool) -> list[KeywordClause]:
     """Of a part of a sentence that has no display in it."""
-    reader = _ClauseReader(after_display)
+    reader, keyword_at = _ClauseReader(after_display), 0
     for place, unit in enumerate(stretch):
         before = stretch[place - 1] if place else ""
         ahead = stretch[place + 1 : place + 4]
         if isinstance(unit, Item):
-            reader.formula(unit, before, after=ahead[0] if ahead else "")
+            is_firm = not is_in_question(stretch, keyword_at, place, reader.clauses[-1].qualifies_display)
+            reader.formula(unit, before, ahead[0] if ahead else "", is_firm)
             if _is_something_new(ahead):
                 reader.introduce(_OPENING)
             elif "real" in stretch[max(0, place - 2) : place]:
                 reader.introduce((*_OPENING, "for"))
+            elif _is_chosen_anew(unit, stretch[max(0, place - 2) : place]):
+                reader.introduce([reader.clauses[-1].keyword])
         elif unit in ("be", "is", "are") and isinstance(before, Item):
             reader.verb(before, plural=unit == "are" or "integers" in ahead or "numbers" in ahead)
         elif unit in _TRAITS:
             reader.trait(_TRAITS[unit])
         elif not _FILLERS.fullmatch(unit):
-            if ending := _case_ending(before, unit, after=ahead[0] if ahead else ""):
+            if ending := case_ending(stretch, place):
                 reader.end_case(ending)
+            count = len(reader.clauses)
             reader.word(unit, before)
+            keyword_at = place if len(reader.clauses) > count else keyword_at
     return reader.clauses
 
 
@@ -159,7 +111,7 @@ class _ClauseReader:
         new = [each for each in subjects if each and not _speak_of(earlier, each)]
         clause.mentions[:0] = [Mention(each, "introduced") for each in new]
 
-    def formula(self, formula: Item, before: Unit, after: Unit) -> None:
+    def formula(self, formula: Item, before: Unit, after: Unit, is_firm: bool) -> None:
         is_relation = any(token.text in RELATION_SIGNS for token in formula.tokens)
         if self._role == "aside" and before in _DEFINING and has_defining_sign(formula.tokens):
             self.clauses += [
@@ -169,7 +121,7 @@ class _ClauseReader:
         elif is_relation or self._role == "existential" or (self._role == "given" and _introduces(formula, before)):
             is_conclusion = before == "," and after == "."  # the second of "For $n \ge 2$, $x \le 1$."
             mention = Mention(formula.tokens, "aside" if is_conclusion else self._role)
-            if after in _AFTER_ONE_OUTCOME and _SETS_A_NUMBER.fullmatch(spelled(formula.tokens)):
+            if not is_firm:
                 mention = demoted([mention])[0]
             is_opening = before in _OPENING or self._role == "universal"
             starts_anew = is_opening and not _speak_of(self.clauses, mention.subject)
@@ -224,18 +176,16 @@ class _ClauseReader:
         self.clauses[-1].mentions.append(Mention([*subject, *latex_tokens(trait, formula.token)], self._role))
 
 
-def _case_ending(before: Unit, word: str, after: Unit) -> CaseEnding | None:
-    if after == "that" and before == "is":  # "it is clear that" goes on within the case
-        return None
-    if _ENDS_CASE.fullmatch(word) or (isinstance(before, str) and _ENDS_CASE.fullmatch(f"{before} {word}")):
-        return CaseEnding(is_of_any_case=True)
-    return CaseEnding() if _ENDS_BASE_CASE.fullmatch(word) else None
-
-
 def _speak_of(clauses: Sequence[KeywordClause], subject: Sequence[Token]) -> bool:
     """Within one sentence, a second hypothesis on a name only adds to the first."""
     mentions = (each for clause in clauses for each in clause.mentions if each.is_certain)
     return any(spelled(each.subject) == spelled(subject) for each in mentions)
+
+
+def _is_chosen_anew(formula: Item, before: Sequence[Unit]) -> bool:
+    """As the x of "for large $x$" and of "take $x = y + 5$" is. "For $x > 0$" only narrows its range."""
+    is_name_or_setting = _NAME_OR_SETTING.fullmatch(spelled(formula.tokens))
+    return bool(is_name_or_setting) and any(word in _CHOOSING for word in before) and "the" not in before
 
 
 def _is_something_new(ahead: Sequence[Unit]) -> bool:

@@ -7,9 +7,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, Mention, clauses_of, demoted
+from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, clauses_of
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
+from symeht.papers.tex_source.extents import Extents, only_sets_up
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
+from symeht.papers.tex_source.mentions import Mention, demoted
 from symeht.papers.tex_source.purposes import (
     Purpose,
     caveat_in,
@@ -18,7 +20,7 @@ from symeht.papers.tex_source.purposes import (
     qualifying_words,
     seeking_words,
 )
-from symeht.papers.tex_source.sentences import Unit, is_display, sentences, words_of
+from symeht.papers.tex_source.sentences import Border, Unit, is_display, sentences, words_of
 from symeht.papers.tex_source.tokens import Token
 from symeht.papers.tex_source.vocabulary import TEXT
 
@@ -49,7 +51,9 @@ _ASSERTING = re.compile(
 )
 # The last words before a display that is supposed.
 _SUPPOSED = re.compile(r"\b(if|whenever|provided|assume|suppose|(provided|such|(suppose|assum\w+)((?! then).)*) that)$")
-_OPENS_WITH_IF = re.compile(r"((hence|thus|therefore|so|then|now|also|moreover|and|but) )?if")
+_OPENS_WITH_IF = re.compile(
+    r"((hence|thus|therefore|so|then|now|also|moreover|and|but) )?(if|for (all|any|each|every) (\w+ ){0,2}such that)"
+)
 
 
 class Surroundings(NamedTuple):
@@ -71,6 +75,8 @@ def settings(found: Sequence[Item]) -> dict[int, Surroundings]:
     for part in sentences(found):
         if isinstance(part, list):
             reader.read(part)
+        elif isinstance(part, Border):
+            reader.change_part(part)
         elif part.kind == "directive":
             reader.obey(part)
         else:
@@ -101,14 +107,22 @@ class _ProseReader:
         self._before_theorem: Surroundings | None = None  # what was carried then; None outside theorems and proofs
         self._in_statement = False
         self._latest_display: Item | None = None  # of the sentence before
-        self._statement_cases: list[list[Mention]] = []  # of each of its sentences with an "if" or a "for"
+        self._statement_cases: list[list[Mention]] = []  # of each of its sentences that asserts something
+        self._in_text, self._in_theorem = Extents(), Extents()
+
+    @property
+    def _extents(self) -> Extents:
+        return self._in_text if self._before_theorem is None else self._in_theorem
+
+    def change_part(self, border: Border) -> None:
+        self._carry_only(self._extents.past_border(border, self._carried.mentions))
 
     def cross(self, border: Item) -> None:
         """What a theorem and its proof say ends with them, and only doubt outlasts a section."""
         outside = self._carried if self._before_theorem is None else self._before_theorem
         if border.kind == "open":
             self._carried = self._before_theorem = outside
-            self._in_statement = True
+            self._in_statement, self._in_theorem = True, Extents(in_all_cases=outside.mentions)
             self._statement_cases = []
         elif border.kind == "proof":
             # Of several cases, it is not known which one a step of the proof is about.
@@ -116,6 +130,7 @@ class _ProseReader:
                 self._carry(self._statement_cases[0])
             if self._before_theorem is None:
                 self._before_theorem = self._carried
+            self._in_theorem = Extents(in_all_cases=self._carried.mentions)
             self._in_statement = False
         elif border.kind == "close":
             self._carried = outside
@@ -124,6 +139,7 @@ class _ProseReader:
         elif border.kind == "section":
             self._carried = Surroundings(doubt=outside.doubt)
             self._before_theorem = None
+            self._in_text = Extents()
 
     def obey(self, directive: Item) -> None:
         match directive.token.text.removeprefix(DIRECTIVE).split():
@@ -138,6 +154,7 @@ class _ProseReader:
 
     def read(self, sentence: Sequence[Unit]) -> None:
         doubt = self._doubt_in(words_of(sentence))
+        self._carry_only(self._extents.in_sentence(sentence, self._carried.mentions))
         stretches, displays = _cut_at_displays(sentence)
         if self._latest_display and (objection := objection_in(sentence)):
             key = id(self._latest_display)
@@ -170,14 +187,14 @@ class _ProseReader:
         self._carry_clauses(clauses[-1])
         if self._in_statement:
             hypotheses = self._passing_hypotheses([clause for of_stretch in clauses for clause in of_stretch])
-            if hypotheses:
+            if hypotheses or not only_sets_up(sentence):
                 self._statement_cases.append(hypotheses)
 
     def _still_in_force(self, in_force: list[Mention], clauses: Sequence[KeywordClause]) -> list[Mention]:
         """A case that the clauses end is over for the later sentences too."""
         for ending in (each for clause in clauses for each in clause.endings):
             in_force = ending.applied_to(in_force, are_lasting=False)
-            self._carried = self._carried._replace(mentions=ending.applied_to(self._carried.mentions, are_lasting=True))
+            self._carry_only(ending.applied_to(self._carried.mentions, are_lasting=True))
         return in_force
 
     def _read_inline(self, stretch: list[Unit], in_force: Sequence[Mention], doubt: str) -> None:
@@ -235,7 +252,11 @@ class _ProseReader:
     def _carry(self, mentions: Sequence[Mention]) -> None:
         earlier = self._carried.mentions
         mentions = [each for each in mentions if each.role != "introduced" or _may_speak_of(earlier, each.tokens)]
-        self._carried = self._carried._replace(mentions=_latest([*earlier, *mentions]))
+        self._extents.add(mentions)
+        self._carry_only(_latest([*earlier, *mentions]))
+
+    def _carry_only(self, mentions: Sequence[Mention]) -> None:
+        self._carried = self._carried._replace(mentions=mentions)
 
 
 def _may_speak_of(mentions: Sequence[Mention], names: Sequence[Token]) -> bool:

@@ -1,5 +1,7 @@
 """A hypothesis of one case proves nothing in the next."""
 
+from pathlib import Path
+
 import pytest
 
 from symeht import check
@@ -11,6 +13,16 @@ ONLY_UP_TO_ONE = r"\[ x^3 \le 1. \]"
 def last_status(folder, passage):
     (folder / "a.tex").write_text(passage, encoding="utf-8")
     return check(folder / "a.tex", timeout=4).steps[-1].status
+
+
+def passages_in(name):
+    lines = (Path(__file__).parents[2] / "proofs" / name).read_text(encoding="utf-8").splitlines()
+    return [each.replace("<n>", ONLY_AT_ONE).replace("<x>", ONLY_UP_TO_ONE) for each in lines if each[0] != "#"]
+
+
+@pytest.mark.parametrize("passage", passages_in("hypotheses_that_end.txt"))
+def test_a_hypothesis_that_is_not_in_force_decides_nothing(tmp_path, passage):
+    assert last_status(tmp_path, passage) not in ("proved", "refuted")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +92,7 @@ def test_a_choice_between_two_cases_refutes_nothing(tmp_path, passage):
         rf"Let $x \le 1$. If $y = 0$ we are done, and otherwise {ONLY_UP_TO_ONE}",
         rf"Let $x \le 1$. The value $x = 1$ is special, and $x > 0$ is usual. Then {ONLY_UP_TO_ONE}",
         r"We have \[ x^3 \le 1 \] if $x \le 1$, and otherwise little is known.",
+        *passages_in("hypotheses_that_last.txt"),
     ],
 )
 def test_a_hypothesis_that_goes_on_is_used(tmp_path, passage):

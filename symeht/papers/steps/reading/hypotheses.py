@@ -19,8 +19,9 @@ from symeht.papers.steps.claim import Hypothesis
 from symeht.papers.steps.reading.other_cases import is_other_case
 from symeht.papers.steps.reading.scope import defined_name
 from symeht.papers.steps.reading.settled import place_of
-from symeht.papers.tex_source.clauses import Mention, has_defining_sign, is_about_a_variable
+from symeht.papers.tex_source.clauses import has_defining_sign, is_about_a_variable
 from symeht.papers.tex_source.cleaning import cleaned
+from symeht.papers.tex_source.mentions import Mention
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 
 

@@ -33,11 +33,11 @@ from symeht.papers.steps.reading.statements import UnreadLink, links_of, require
 from symeht.papers.steps.reading.text_definitions import TextDefinitions
 from symeht.papers.steps.reading.unpaired import finding_about, unpaired_bracket
 from symeht.papers.steps.results import FAULT
-from symeht.papers.tex_source.clauses import Mention
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.constants import called_constant
 from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.expansion.api import Manuscript
+from symeht.papers.tex_source.mentions import Mention
 from symeht.papers.tex_source.prose import Surroundings, settings
 from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token, at_face_value, spelled
 

@@ -18,8 +18,8 @@ from symeht.papers.steps.reading.scope import DefinedName, Origin, Scope, define
 from symeht.papers.steps.reading.settled import ReadStep, place_of
 from symeht.papers.steps.reading.statements import UnreadLink, links_of, read_side
 from symeht.papers.steps.results import ProofStep, assumed
-from symeht.papers.tex_source.clauses import Mention
 from symeht.papers.tex_source.documents import Item
+from symeht.papers.tex_source.mentions import Mention
 from symeht.papers.tex_source.purposes import Purpose
 from symeht.papers.tex_source.tokens import ReadError, Token
 
