@@ -5,7 +5,7 @@ import random
 import pytest
 
 from symeht import check
-from symeht.papers.steps.reading.phrases import Phrases, context_of
+from symeht.papers.steps.reading.copying.phrases import Phrases, context_of
 from symeht.papers.tex_source.lexer import latex_tokens
 
 WEIGHT = r"\binom{n-1}{i} \frac{q_{i,j}}{2 k}"
@@ -82,7 +82,7 @@ def test_both_halves_of_an_equation_may_be_shown_in_turn(tmp_path):
 def test_counts_and_contexts_against_a_plain_search(seed):
     generator = random.Random(seed)
     formulas = ["".join(generator.choices("xyz", k=generator.randint(5, 25))) for _ in range(8)]
-    phrases = Phrases(map(latex_tokens, formulas))
+    phrases = Phrases(list(map(latex_tokens, formulas)))
 
     def count(text):
         return sum(formula.startswith(text, at) for formula in formulas for at in range(len(formula)))

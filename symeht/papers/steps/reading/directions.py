@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from symeht.papers.parsing.displays import Statement
-from symeht.papers.steps.reading.phrases import Words, printed
+from symeht.papers.steps.reading.copying.phrases import Words, printed
 from symeht.papers.tex_source.tokens import Token, spelled
 
 _DIRECTIONS = {"<": -1, r"\le": -1, ">": 1, r"\ge": 1}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -18,6 +18,7 @@ from symeht.papers.steps.reading.background import Background
 from symeht.papers.steps.reading.chains import LinkJoiner
 from symeht.papers.steps.reading.conclusions import Conclusions
 from symeht.papers.steps.reading.connectives import Obligation, with_calculations_in_hypotheses
+from symeht.papers.steps.reading.copying.phrases import Phrases
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.directives import ModelProvider, is_reset, obey
 from symeht.papers.steps.reading.evidence import Evidence
@@ -26,7 +27,6 @@ from symeht.papers.steps.reading.inline import inline_statement, may_be_claim, s
 from symeht.papers.steps.reading.marks import Marks, is_mark
 from symeht.papers.steps.reading.narrowing import narrowed
 from symeht.papers.steps.reading.paper_statement import Overview, PaperStatement
-from symeht.papers.steps.reading.phrases import Phrases
 from symeht.papers.steps.reading.scope import Scope, defined_name
 from symeht.papers.steps.reading.settled import ReadStep, is_unreadable, place_of, unreadable
 from symeht.papers.steps.reading.statements import UnreadLink, links_of, require_few_steps, require_sound_without_sign
@@ -78,8 +78,7 @@ class PaperReader:
         require_few_steps(self._statements)
         functions = (_defined_function(statement, scope.notation.own) for statement in self._statements)
         has_directives = any(item.kind == "directive" and not is_mark(item) for item in found)
-        sides = [side for statement in self._statements for side in statement.sides]
-        phrases = Phrases([*sides, *(item.tokens for item in found if item.kind == "inline")])
+        phrases = Phrases(list(_formulas(found, self._displays)))
         self._overview = Overview(
             has_directives,
             tuple(filter(None, functions)),
@@ -286,6 +285,13 @@ def _statements_of_display(display: Item) -> list[Statement]:
     tokens, guess = at_face_value(display.tokens)
     found = [replace(statement, guess=guess) for statement in statements(tokens, display.token.text)]
     return [with_its_relation(found[0])] if len(found) == 1 else found
+
+
+def _formulas(found: Sequence[Item], displays: dict[int, list[Statement]]) -> Iterator[Sequence[Token]]:
+    for place, item in enumerate(found):
+        if item.kind == "inline":
+            yield item.tokens
+        yield from (side for statement in displays.get(place, ()) for side in statement.sides)
 
 
 def _has_any(tokens: Sequence[Token], words: Collection[str]) -> bool:

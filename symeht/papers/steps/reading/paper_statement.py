@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.text import to_text
@@ -14,11 +15,11 @@ from symeht.papers.parsing.grammar import Names
 from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
 from symeht.papers.steps.reading.approximations import in_the_limit, is_about_values
 from symeht.papers.steps.reading.connectives import Junction, Obligation, is_in_implication
+from symeht.papers.steps.reading.copying.miscopies import miscopies_in
+from symeht.papers.steps.reading.copying.phrases import Phrases
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
-from symeht.papers.steps.reading.miscopies import miscopies_in
 from symeht.papers.steps.reading.name_doubts import with_doubts_about_names
-from symeht.papers.steps.reading.phrases import Phrases
 from symeht.papers.steps.reading.restatements import may_set_anew
 from symeht.papers.steps.reading.scope import DefinedName, Origin, Scope, defined_name
 from symeht.papers.steps.reading.settled import ReadStep, definition_step, guessed_condition, place_of
@@ -311,12 +312,13 @@ class PaperStatement:
 
     def _miscopies(self, link: UnreadLink) -> Iterator[Miscopy]:
         """A side in the middle of a chain is looked at once, as a right one."""
-        phrases = self._overview.phrases
-        found = [(each, link._replace(right=each.mended)) for each in miscopies_in(link.right, link.left, phrases)]
+        doubts_in = partial(miscopies_in, phrases=self._overview.phrases, is_equation=link.sign == "=")
+        in_right = doubts_in(link.right, link.left, is_first_side=False)
+        found = [(each, link._replace(right=each.mended)) for each in in_right]
         if link.left is self._written.sides[0]:
             # Pr[X = k + 1] = … is no miscopy of the Pr[X = k - 1] = … beside it.
-            in_first = [each for each in miscopies_in(link.left, link.right, phrases) if not each.is_other_formula]
-            found += [(each, link._replace(left=each.mended)) for each in in_first]
+            in_first = doubts_in(link.left, link.right, is_first_side=True)
+            found += [(each, link._replace(left=each.mended)) for each in in_first if not each.is_other_formula]
             found = [pair for pair in found if not pair[0].may_be_a_recurrence]
         for change, mended in sorted(found, key=lambda pair: -pair[0].odds)[:_MAX_MISCOPIES]:
             with suppress(ReadError):

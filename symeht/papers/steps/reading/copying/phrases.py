@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symeht.papers.parsing.latex_letters import FONTS
@@ -11,6 +11,7 @@ from symeht.papers.tex_source.tokens import Token
 START, END, END_OF_SCRIPT = "(start)", "(end)", "(end of a script)"
 _MAX_CONTEXT = 14  # words on either side of a piece
 _MAX_PHRASE = 2 * _MAX_CONTEXT + 2
+_NEARBY = 4  # formulas on either side
 _FIRST_CODE, _PAST_ALL_CODES = 0x100, chr(0x10FFFF)
 _ALIKE = {"[": "(", "]": ")"}
 
@@ -45,10 +46,12 @@ def printed(tokens: Sequence[Token]) -> Printed:
 class Phrases:
     """A phrase is a string with one character for each word, so that it is quick to cut and to look up."""
 
-    def __init__(self, formulas: Iterable[Sequence[Token]]) -> None:
+    def __init__(self, formulas: Sequence[Sequence[Token]]) -> None:
+        """They are in the order of the paper."""
         self._codes: defaultdict[str, str] = defaultdict(lambda: chr(_FIRST_CODE + len(self._codes)))
         texts = [self.phrase(printed(formula).words) for formula in formulas]
-        self._formulas = frozenset(texts)
+        self._in_order, self._formulas = texts, frozenset(texts)
+        self._numbers = {token: number for number, formula in enumerate(formulas) for token in formula}
         self._from_each_word = sorted(text[at : at + _MAX_PHRASE] for text in texts for at in range(len(text)))
 
     def phrase(self, words: Words) -> str:
@@ -56,6 +59,13 @@ class Phrases:
 
     def is_formula(self, phrase: str) -> bool:
         return phrase in self._formulas
+
+    def near(self, side: Sequence[Token], but_not: Sequence[Token]) -> str:
+        """The formulas around it, as one phrase."""
+        if (own := self._numbers.get(side[0])) is None:
+            return ""
+        numbers = range(max(0, own - _NEARBY), min(len(self._in_order), own + _NEARBY + 1))
+        return "".join(self._in_order[each] for each in numbers if each not in (own, self._numbers.get(but_not[0])))
 
     def count(self, phrase: str) -> int:
         return bisect_left(self._from_each_word, phrase + _PAST_ALL_CODES) - bisect_left(self._from_each_word, phrase)
