@@ -10,7 +10,7 @@ GREEK = frozenset(
     "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell varepsilon varphi vartheta varrho "
     "varpi varkappa".split()
 )
-_ACCENTS = "hat|bar|tilde|widehat|widetilde|overline|underline|acute|grave|check|breve"
+_ACCENTS = "hat|bar|tilde|widehat|widetilde|overline|underline|acute|grave|check|breve|mathring"
 STYLES = f"{_ACCENTS}|math(?:cal|rm|it|sf|bf|bb|tt)|boldsymbol"
 # As the readers spell \hat{p}_i' or P^{\mathrm{m}}: hat_p_i' and P^m. A trailing _ makes a name fresh.
 _NAME = re.compile(

@@ -12,16 +12,18 @@ from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.latex_letters import SIGNS, starts_name
-from symeht.papers.parsing.rows import OPERATORS, Part, Row, has_sign, rows_of
+from symeht.papers.parsing.rows import OPERATORS, Break, Part, Row, has_sign, rows_of
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 from symeht.papers.tex_source.vocabulary import CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT
 
 _CONDITION = re.compile(
-    r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|w\.p|provided(?: that)?)\b(.*)",
+    r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|w\.p|provided(?: that)?"
+    r"|für(?: alle)?|falls|wenn|pour(?: tout)?|para(?: todo)?|per ogni|при|для(?: всех| любого)?|если|где)\b(.*)",
     re.IGNORECASE,
 )
+_FOR_ALL = re.compile("all|every|any|each|tout|todo|ogni|всех|любого")
 _LEADS_ON = re.compile(r"[,;.]? *(and )?(so|hence|thus|then|therefore|we have|it holds that)( that)?[,:]?", re.I)
 _GIVES_REASON = re.compile(r"[,;]? *(\$?[(\[]|(by|since|as|because|using|from|see|due|cf|via|recall)\b)", re.IGNORECASE)
 _CHANGES_CLAIM = re.compile(
@@ -195,7 +197,7 @@ class _Splitter:
             self._add_condition(condition)
         elif self._found and _is_worded(bare) and (is_apart or not has_sign(bare)) and not self._joint:
             is_reason = bare is not tokens or bool(_GIVES_REASON.match(_words(bare[0])))
-            self._add_remark(bare, is_reason, has_own_column=part.after == "column")
+            self._add_remark(bare, is_reason, after=part.after)
         elif is_apart and bare is not tokens and _is_tag(bare):
             pass
         elif is_apart and _names_the_limit_of(bare, self._found[-1]) and not self._joint:
@@ -306,12 +308,12 @@ class _Splitter:
                 if not announced or not (is_last or statement in self._in_row):
                     statement.unannounced.append(condition)
 
-    def _add_remark(self, tokens: list[Token], is_reason: bool, has_own_column: bool = False) -> None:
+    def _add_remark(self, tokens: list[Token], is_reason: bool, after: Break = "word") -> None:
         last, self._joint = self._found[-1], None
         last.remarks.append(Remark(tokens, is_reason))
         mathematics = [token for token in tokens if not token.text.startswith(TEXT)]
         words = " ".join(map(_words, tokens))
-        may_go_on = (mathematics or "$" in words) and not has_own_column
+        may_go_on = (mathematics or "$" in words) and after != "column"
         if mathematics and mathematics[0].text in (*OPERATORS, *SIGNS):
             self._refuse([last], "cannot read these words inside a formula", tokens[0], is_local=True)
         elif (
@@ -320,7 +322,11 @@ class _Splitter:
             or (not is_reason and (may_go_on or _CHANGES_CLAIM.search(words)))
         ):
             is_local = not (_DENIES.search(words) or _CHANGES_CLAIM.search(words) or tokens[0].text in _NOT_AND)
-            self._refuse([last], f"cannot read the words '{words.strip()[:30]}'", tokens[0], is_local)
+            problem = f"cannot read the words '{words.strip()[:30]}'"
+            if is_local and after in ("gap", "punctuation") and last.signs and not last.is_open:
+                last.sides[-1].append(tokens[0]._replace(text=GUESS + problem))  # the formula has ended before them
+            else:
+                self._refuse([last], problem, tokens[0], is_local)
         if is_reason and has_sign(tokens):
             self._mode = "reasons"
 
@@ -414,6 +420,6 @@ def _condition(part: list[Token]) -> list[Token] | None:
         tokens = cleaned(latex_tokens(words.strip("$"), part[0])) + part[1:]
     else:
         return None
-    is_universal = part[0].text == r"\forall" or bool(re.search(r"all|every|any|each", _words(part[0])))
+    is_universal = part[0].text == r"\forall" or bool(_FOR_ALL.search(_words(part[0])))
     only_names = all(is_single([token]) or token.text in (",", "_") for token in tokens)
     return [] if is_universal and only_names else tokens or part

@@ -25,7 +25,8 @@ from symeht.expressions.arithmetic import (
     raised,
 )
 from symeht.expressions.functions import BINOMIAL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
-from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, subtrees
+from symeht.expressions.ranges import PRODUCT
+from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, fresh_symbol, node, subtrees
 from symeht.expressions.uninterpreted import (
     APPLIED,
     DERIVATIVE,
@@ -65,6 +66,11 @@ def _falling_power(base: Expr, count: Expr) -> Expr:
     return node(MUL, node(BINOMIAL, base, count), node(FACTORIAL, count))
 
 
+def _double_factorial(top: Expr) -> Expr:
+    counter = fresh_symbol("j", top.symbols)
+    return node(PRODUCT, top - 2 * counter, counter, ZERO, node(FLOOR, (top - 1) / 2))
+
+
 def _may_have_falling_power(base: Expr) -> bool:
     """As the (n - 1) of (n - 1)_k may. The subscript of (Ax)_i picks an entry."""
     is_linear = all(part.args[0].is_rational for part in subtrees(base) if part.head is MUL)
@@ -88,7 +94,7 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
         if word.startswith(TEXT) and self.in_cases:
             return False
         if word in ("|", r"\|"):
-            return word != self.open_bar
+            return word != self.open_bar and not (self.may_guess and self._is_evaluation_bar())
         if self.may_guess and (word == r"\#" or may_have_value(word)):
             return True
         return word in OPENERS or is_digit(word) or starts_name(word) or is_command_with_value(word)
@@ -109,6 +115,9 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
             if terms and self.may_guess and self.peek(1) == r"\dots":
                 self.place += 2
                 gaps.append(len(terms))
+                if self.starts_factor():
+                    self.guess("a + is taken to be missing after the dots", self.token())
+                    terms.append(self.term())
                 continue
             start = self.token(1)
             terms.append(self._signed_term())
@@ -147,7 +156,7 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                 factors.append(self.factor())
             elif self.accept("/"):
                 factors = divided(factors, self._divisor())
-            elif self.may_guess and self._is_evaluation_bar():
+            elif self.may_guess and self._is_evaluation_bar() and not self.is_in_derivative:
                 self.take()
                 factors = [self.between_ends(node(MUL, *factors)) or self._with_unknown_scripts(start)]
             elif word in _LATTICE:
@@ -254,7 +263,7 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                     self.guess(f"{last} comes twice: use brackets", self.token())
                     if last == "!":
                         self.take()
-                        value = self.source_from(start)
+                        value = _double_factorial(value.args[0])
                         continue
                 last = self.take().text
                 value = self.small(node(FACTORIAL, value) if last == "!" else self._raised(value, start))

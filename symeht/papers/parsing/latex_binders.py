@@ -207,9 +207,9 @@ class BinderGrammar(EventGrammar):
         return symbol(name.text)
 
     def _limit(self, operator: str, below: list[Token]) -> Binding | None:
-        if self.may_guess and spelled(below).endswith(("^+", "^{+}")):
-            self.guess("a limit from above is taken for a limit", below[0])
-            below = below[: -2 if below[-1].text == "+" else -4]
+        if self.may_guess and spelled(below).endswith(("^+", "^{+}", "^-", "^{-}")):
+            self.guess("a limit from one side is taken for a limit", below[0])
+            below = below[: -4 if below[-1].text == "}" else -2]
         sides = split_at(below, _ARROWS)
         if self.may_guess and spelled(below) in ("n", "k", "m", "N"):
             self.guess("the limit is taken at infinity", below[0])

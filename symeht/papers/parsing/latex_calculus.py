@@ -46,6 +46,8 @@ def _at_end(value: Expr, variable: Expr, end: Expr) -> Expr:
 
 
 class CalculusGrammar(BinderGrammar):
+    is_in_derivative = False  # a bar such as |_{t=0} then ends its term
+
     def integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         self._open_braced_integrand()
         self._spell_out_measure()
@@ -208,13 +210,21 @@ class CalculusGrammar(BinderGrammar):
             usual = [symbol("x")]
         if len(named) == 1 and len(named[0]) == 1 and is_letter(named[0][0].text):
             usual = [symbol(named[0][0].text.lstrip("\\"))]
-        if len(usual) != 1 or not lower or not (named or "^" in scripts):
+        in_ends = {token.text for token in (*lower, *split_at(scripts.get("^", []), ["="])[-1])}
+        if len(usual) != 1 or not lower or not (named or ("^" in scripts and usual[0].name not in in_ends)):
             self.place = start
             return None
         self.guess(f"the scripts are taken for values of {usual[0].name}", self.tokens[start])
         ends = [split_at(scripts[sign], ["="])[-1] for sign in "^_" if sign in scripts]
         values = [_at_end(value, usual[0], self.reader_of(end).whole_expression()) for end in ends]
         return self.small(difference(*values) if len(values) == 2 else values[0])
+
+    def _are_alike(self, first: Token, second: Token) -> bool:
+        """Of the two differentials of a derivative. Authors often set only one of them upright."""
+        if self.may_guess and {first.text, second.text} == {"d", r"\mathrm"}:
+            self.guess("both kinds of d are taken for the same", first)
+            return True
+        return first.text == second.text
 
     def derivative(self) -> Expr | None:
         r"""After \frac: d/dx with the term that follows, or dy/dx. None if it is an ordinary fraction."""
@@ -229,7 +239,7 @@ class CalculusGrammar(BinderGrammar):
         if self.may_guess and (square := _square_length(above)) and spelled(below[1:]) in ("^2", "^{2}"):
             self.guess("this is taken for a second derivative", top[0])
             above, below, order = above[square:], below[:1], 2
-        if top[0].text == bottom[0].text and (len(below) == 1 or below[1].text == "_"):
+        if self._are_alike(top[0], bottom[0]) and (len(below) == 1 or below[1].text == "_"):
             with suppress(ReadError):
                 variable = self.new_variable(below, may_be_bound=True)
         if variable is not None and above and self.may_guess and self.starts_factor():
@@ -247,8 +257,12 @@ class CalculusGrammar(BinderGrammar):
             reader = self.reader_of(above)
             reader.bound = [*self.bound, name]
             return self.parsed_or_source(start, lambda: differentiated(reader.whole_expression()))
-        with self.binding(name):
-            term = self.term()
+        is_inner, self.is_in_derivative = self.is_in_derivative, True
+        try:
+            with self.binding(name):
+                term = self.term()
+        finally:
+            self.is_in_derivative = is_inner
         if self.factor_count > 1:  # it may act on the first factor alone
             if not self.may_guess:
                 return self.source_from(start)

@@ -13,7 +13,7 @@ from symeht.papers.tex_source.vocabulary import TENDS, TEXT
 LETTERS = commands(" ".join(GREEK.values()) + " ell varepsilon varphi vartheta varrho varpi varkappa")
 FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr mathfrak")
 BOLD_FONTS = ("mathbf", "boldsymbol")  # as they stand in a name
-ACCENTS = commands("hat bar tilde widehat widetilde overline underline acute grave check breve")
+ACCENTS = commands("hat bar tilde widehat widetilde overline underline acute grave check breve mathring")
 SIGNS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": ":=", r"\eqqcolon": "=:"}
 SIGNS |= dict.fromkeys(commands("approx sim simeq ll gg lesssim gtrsim asymp propto"), "~") | {TENDS: "~"}
 

@@ -76,7 +76,7 @@ _PROBABILITIES["mathcal_P"] = _Operator(PROBABILITY, call("P", tex=r"\mathcal{P}
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or", r"\&")
 
 _ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr|(?:wide)?tilde)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
-_STARTS_RANDOM = re.compile(r"[XYZ]|e\^")
+_STARTS_RANDOM = re.compile(r"[A-DF-Z]|e\^|\\(xi|eta|tau)")
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
 _COEFFICIENTS = frozenset(ascii_lowercase) - {"p", "q"}  # which stand for no probability
@@ -95,6 +95,19 @@ def _usual_operator(name: Name, inside: Sequence[Token]) -> _Operator | None:
         r"(\\(bar|overline) ?\{?)?[A-F]{1,3}(?![A-Za-z(]).*", spelled(inside)
     )
     return _PROBABILITIES.get(name.base) if is_event or is_capital else None
+
+
+def _side_by_side(tokens: Sequence[Token], with_primes: bool) -> list[list[Token]]:
+    """The indices of p_{ij} or p_{ik'}. Empty for anything else, as for x_{2i}, which has one."""
+    indices: list[list[Token]] = []
+    for token in tokens:
+        if with_primes and token.text == "'" and indices:
+            indices[-1].append(token)
+        elif is_letter(token.text) or (is_digit(token.text) and (indices or token.text in "01")):
+            indices.append([token])
+        else:
+            return []
+    return indices if any(is_letter(token.text) for token in tokens) else []
 
 
 def _stands_alone_in(name: Name, tokens: Sequence[Token]) -> bool:
@@ -280,10 +293,8 @@ class NameGrammar(InsideGrammar):
         if self.may_guess and re.fullmatch(r"\([^(),]+\)|\[[^][,]+\]", spelled(tokens)):
             self.guess("the brackets around an index are left out", tokens[0])
             tokens = tokens[1:-1]
-        words = [token.text for token in tokens]
-        is_spelt_out = len(words) > 1 and all(is_letter(word) or is_digit(word) for word in words)
-        if is_spelt_out and words[0] not in "23456789" and any(map(is_letter, words)):  # but x_{2i} has one index
-            return as_list([self.indices_of([token]) for token in tokens], SIDE_BY_SIDE)
+        if len(letters := _side_by_side(tokens, with_primes=self.may_guess)) > 1:
+            return as_list([*map(self.indices_of, letters)], SIDE_BY_SIDE)
         if self.may_guess and (marked := self._marked_indices(tokens)) is not None:
             return marked
         for index in split_at(tokens, [","]):

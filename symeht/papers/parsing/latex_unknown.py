@@ -21,7 +21,7 @@ _NO_VALUE = commands(
     "choose over atop in notin ni quad pm mp dots vdots ddots mid nmid to gets mapsto rightarrow leftarrow "
     "longrightarrow longmapsto xrightarrow uparrow downarrow nearrow searrow leadsto subset subseteq subsetneq supset "
     "supseteq equiv cong doteq prec preceq succ succeq preccurlyeq succcurlyeq perp parallel not forall exists colon "
-    "bmod pmod mod cdot rangle top because therefore lessapprox gtrapprox lessgtr gtrless nless ngtr lneq gneq "
+    "bmod pmod mod cdot rangle top because therefore lessgtr gtrless nless ngtr lneq gneq "
     "wedge vee"
 )
 _NO_VALUE |= {*SIGNS, *CONNECTIVES, *SET_OPERATORS, *INFIX, *OPENERS.values()}

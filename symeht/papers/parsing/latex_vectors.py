@@ -9,6 +9,7 @@ from symeht.expressions.functions import ABS
 from symeht.expressions.tree import Expr, call, node, subtrees
 from symeht.expressions.uninterpreted import (
     DETERMINANT,
+    EXPECTATION,
     GRADIENT,
     INNER_PRODUCT,
     NAMED_NORM,
@@ -28,7 +29,7 @@ from symeht.papers.tex_source.tokens import Token, spelled
 
 BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
-_ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve)_")
+_ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve|mathring)_")
 _NO_NUMBER = "it has a vector or a matrix"
 
 
@@ -119,6 +120,10 @@ class VectorGrammar(UnknownGrammar):
     def inner_product(self) -> Expr:
         start, opener = self.place, self.token()
         parts = split_at(self.take_group(), [","])
+        if len(parts) == 1 and self.peek() != "_" and not {"|", r"\mid"} & {token.text for token in parts[0]}:
+            self.guess("angle brackets are taken for the expectation", opener)
+            inside = self.reader_of(parts[0])
+            return self.parsed_or_source(start, lambda: node(EXPECTATION, call("E"), inside.whole_expression()))
         if len(parts) != 2 or self.peek() == "_":
             self.guess(r"unknown command \langle", opener)
             self.skip_scripts("_")

@@ -19,6 +19,7 @@ _FAMILIAR = {
     **dict.fromkeys(commands("tr Tr trace"), r"\mathrm{tr}"),
     **dict.fromkeys(commands("vec Vec overrightarrow"), r"\boldsymbol"),
     **{f"\\var{name}": f"\\{name}" for name in GREEK.values() if name[0].isupper()},
+    **{f"\\up{name}": f"\\{name}" for name in GREEK.values()},
     **dict.fromkeys(commands("bigO bigo BigO bigOh Oh"), "O"),
     **dict.fromkeys(commands("smallO smallo littleo littleO"), "o"),
     **dict.fromkeys(commands("indic ind Ind indicator"), r"\mathbb{1}"),
@@ -28,7 +29,7 @@ _FAMILIAR = {
     r"\rb": "]",
     r"\colon": ":",
     r"\eps": r"\varepsilon",
-    **dict.fromkeys(commands("dd odif"), r"\mathrm{d}"),
+    **dict.fromkeys(commands("dd odif dif diff"), r"\mathrm{d}"),
     r"\half": r"\frac{1}{2}",
     r"\intercal": r"\top",
     r"\transpose": r"^\top",
@@ -53,7 +54,13 @@ _OPTIMISER = re.compile(
     r"\\(?:operatorname|mathrm)(?:\\cdot)?\{\\?arg(?:\\?(min|max)\}|\}\\(min|max))"
     r"|\\operatorname(?:\\cdot)?\{%text:arg ?(min|max)\}|%text:arg ?(min|max)"
 )
-_VARIANCE = re.compile(r"\\math(?:bb|ds)(?: V|\{V\})(?=\()|\\math(?:bb|bf|ds)(?:(?: V|\{V\})(?=\[)|\{V\}ar(?=[(\[]))")
+_VARIANCE = re.compile(
+    r"\\math(?:bb|ds)(?: V|\{V\})(?=\()|\\math(?:bb|bf|ds)(?:(?: V|\{V\})(?=\[)|\{V\}ar(?=[(\[]))"
+    r"|\\math(?:bb|sf)(?: D|\{D\})(?=[(\[XYZ]|\\xi|\\eta)"
+)
+_SIGMA_SQUARED = re.compile(r"\\sigma\^(?:2|\{2\})(?=[(\[][XYZ])")
+_SANS_SERIF = re.compile(r"\\mathsf(?: ([EP])|\{([EP])\})")
+_INCREMENT = re.compile(r"\\lim_\{(\\Delta ?[a-z])\\(?:to|rightarrow)")
 _DIFFERENTIAL = re.compile(r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}")
 _INVERSE = re.compile(r"\\(sin|cos|tan)\^\{-1\}")
 _EXTREMES = commands("max min sup inf")
@@ -73,7 +80,7 @@ _REACH = 60  # tokens that one spelling may have
 
 def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
     out: list[Token] = []
-    place, tokens = 0, _with_usual_brackets(tokens, guess)
+    place, tokens = 0, _with_named_increment(_with_usual_brackets(tokens, guess), guess)
     while place < len(tokens):
         token, ahead = tokens[place], tokens[place : place + _REACH]
         found = next(_respellings(ahead, [each.text for each in out[-2:]]), None)
@@ -102,6 +109,18 @@ def _with_usual_brackets(tokens: Sequence[Token], guess: Callable[[str, Token], 
     return cursor.tokens
 
 
+def _with_named_increment(tokens: list[Token], guess: Callable[[str, Token], None]) -> list[Token]:
+    r"""The \Delta t of \lim_{\Delta t \to 0} is one letter."""
+    limits = (_INCREMENT.match(spelled(tokens[at : at + 7])) for at, each in enumerate(tokens) if each.text == r"\lim")
+    if (match := next(filter(None, limits), None)) is None:
+        return tokens
+    guess(f"{match[1]} is taken for one letter", tokens[0])
+    for place in reversed(range(len(tokens))):
+        if spelled(tokens[place : place + 2]) == match[1]:
+            tokens[place : place + 2] = [tokens[place]._replace(text=r"\varrho")]
+    return tokens
+
+
 def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelling]:
     first, last = ahead[0], before[-1] if before else ""
     is_argument = last in ("^", "_", *FONTS, *ACCENTS, r"\frac", r"\binom", r"\sqrt")
@@ -113,6 +132,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield Respelling(typed(r"^\top", first), _length(ahead, match[0]))
         elif match := _INVERSE.match(spelled(ahead[:6])) if first.text in (r"\sin", r"\cos", r"\tan") else None:
             yield Respelling(typed(rf"\arc{match[1]}", first), 6)
+        elif first.text == "^" and spelled(ahead[1:4]) == r"{\inf}":
+            yield Respelling(typed(r"^\infty", first), 4)
         elif first.text == "^" and _STARRED_POWER.match(spelled(ahead[1:5])):
             yield Respelling([first, ahead[2], first, ahead[3]], 5)
         elif last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
@@ -123,6 +144,8 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             yield from _code(ahead)
         elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
             return
+        elif first.text == r"\sigma" and (match := _SIGMA_SQUARED.match(spelled(ahead[:8]))):
+            yield Respelling(typed(r"\mathrm{Var}", first), _length(ahead, match[0]))
         elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in _BEFORE_A_SET:
             yield Respelling(typed(rf"\big{first.text[1:]}", first), 1)
         elif first.text in _EXTREMES and spelled(ahead[1:2]) == r"\{":
@@ -218,6 +241,8 @@ def _operator_in_font(ahead: Sequence[Token]) -> Respelling | None:
         usual = rf"\arg{match[match.lastindex or 0]}"
     elif match := _VARIANCE.match(opening):
         usual = r"\mathrm{Var}"
+    elif match := _SANS_SERIF.match(opening):
+        usual = rf"\mathbb{{{match[1] or match[2]}}}"
     else:
         return None
     return Respelling(typed(usual, ahead[0]), _length(ahead, match[0]))

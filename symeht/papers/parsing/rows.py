@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from symeht.papers.parsing.brackets import depths, nesting
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
-from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 from symeht.papers.tex_source.vocabulary import CONNECTIVES, GAP, GUESS, PROSE, ROW, TEXT
 
 OPERATORS = ("+", "-", r"\cdot", "/")
@@ -16,6 +16,7 @@ _BLANKS = ("&", GAP)
 _HEADING = re.compile(
     rf"{TEXT}(?!(For|If|When|Where|With|Then|So|Thus|Hence|Not|No|Let|By|Since)\b)[A-Z(][\w ().-]{{2,30}}:?"
 )
+_AWAITS_ITS_TERM = re.compile(r"\\(sum|prod|int|lim|(arg)?(min|max)|sup|inf)([_^](\}|\w|\\[a-z]+))+$")
 
 Break = Literal["row", "punctuation", "gap", "column", "word"]
 
@@ -121,7 +122,7 @@ def _ends_at_blank(before: list[Token], rest: list[Token], starts_column: bool) 
     following = _next_word(rest, 0)
     if not before or before[-1].text in (*SIGNS, *OPERATORS, *CONNECTIVES) or before[-1].text.startswith(TEXT):
         return False
-    if following in SIGNS:
+    if following in SIGNS or _AWAITS_ITS_TERM.search(spelled(_outside_brackets(before))):
         return False
     if following in OPERATORS:
         if following != "-" or not has_sign(before) or not has_sign(rest):
@@ -130,6 +131,11 @@ def _ends_at_blank(before: list[Token], rest: list[Token], starts_column: bool) 
             raise ReadError("this may start a formula or go on with one: use a comma, or leave out the gap", rest[0])
         return starts_column
     return has_sign(before) or before[0].text == r"\forall" or any(token.text == r"\in" for token in before)
+
+
+def _outside_brackets(tokens: list[Token]) -> list[Token]:
+    """Of each bracket, only its closer is kept."""
+    return [token for token, depth in zip(tokens, depths(tokens), strict=True) if depth <= 0]
 
 
 def _is_punctuation(row: list[Token], place: int, parts: list[Part]) -> bool:

@@ -144,6 +144,7 @@ class Claim:
     before: Relation | None = None  # the neighbouring links of its chain
     after: Relation | None = None
     miscopies: tuple[Miscopy, ...] = ()  # the likeliest first
+    mended_patterns: tuple[Miscopy, ...] = ()  # after which its dots have a clear pattern
     objection: str = ""  # why its inequality may point the wrong way, by the other signs in the paper
     log_base: Expr | None = None  # if the paper says which it uses
     is_log_base_stated: bool = False  # by a directive; otherwise it is a guess from the words

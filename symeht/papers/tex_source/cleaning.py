@@ -47,6 +47,7 @@ _IGNORED_WITH_ARGUMENT = commands(
     "label index mspace hspace vspace phantom hphantom vphantom color noalign stepcounter refstepcounter"
 )
 _SKIPS = commands("mkern mskip kern hskip")
+_AFTER_A_DIFFERENTIAL = re.compile("|".join(["[a-zA-Z}]", *(rf"\\{name}" for name in GREEK.values())]))
 _LENGTH = re.compile(r"-?[\d.]+(mu|pt|em|ex|mm|cm)")
 _ABBREVIATION = re.compile(r"a\.[se]\.|w\.(h\.)?p\.")  # almost surely, with probability
 _WRAPPERS = commands(
@@ -79,6 +80,7 @@ _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _IN_WORDS = {"implies": IMPLIES, "which implies": IMPLIES, "iff": IFF, "if and only if": IFF}
 _IN_WORDS |= {"is equivalent to": IFF, "except if": "unless", "except when": "unless", "only if": IMPLIES}
 _IN_WORDS |= {word: word for word in ("and", "or", "unless")}
+_IN_WORDS |= dict.fromkeys(("und", "et", "и"), "and")
 _CONNECTIVE = re.compile(rf"[,;]? *({'|'.join(_IN_WORDS)})(?: that)?,?(?: *\$([^$]*)\$ *[.,]?)?")
 _FORGOTTEN_BACKSLASH = re.compile(
     "sqrt|binom|factorial|floor|ceil|frac|abs|sum|prod|sin|cos|tan|mod|poly|inf|for|and|not|unless|implies|iff|"
@@ -276,6 +278,9 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word == r"\boxed":
         inside = argument(cursor)
         return inside if before in ("", ROW, "&") and not cursor.peek().isalnum() else braced(inside)
+    if word == r"\smashoperator":
+        _skip_option(cursor)
+        return argument(cursor)
     if word in _WRAPPERS:
         inside = argument(cursor)
         inside = inside[2:] if spelled(inside[:2]) == "{}" else inside  # as in \mathop{{}\mathbb{E}}
@@ -296,6 +301,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
             return latex_tokens(words, token)
         if words in ("E", "P") and cursor.peek() in (*_BRACKETS, *_SIZES) and not in_script:
             return typed(r"\mathbf" if word == r"\textbf" else r"\mathrm", words)
+        if words == "d" and not in_script and before != GAP and _AFTER_A_DIFFERENTIAL.fullmatch(cursor.peek()):
+            return [*typed(r"\mathrm"), *braced(typed(words))]
         if words in _NAMED and not in_script and before != "{":
             return typed("\\" + words)
         return typed(words if words in (".", ",", "e") else TEXT + words) if words else []

@@ -27,7 +27,8 @@ STRUCTURE = _SECTIONS | _KEYS | commands(r"[ ] ( ) \ item par text quad qquad no
 _ONLY_IN_MATH = commands("frac dfrac binom sum prod sqrt le leq ge geq ne neq cdot")
 _MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray|dgroup)")
 COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant leqq geqq lt gt")}
-_LEADS_ON = COMPARISONS | {"+", "-"} | commands("cdot times Rightarrow Longrightarrow implies Leftrightarrow iff")
+_LEADS_ON = COMPARISONS | {"+", "-"}
+_LEADS_ON |= commands("cdot times sim approx Rightarrow Longrightarrow implies Leftrightarrow iff")
 RELATION_SIGNS = COMPARISONS | commands("in ne neq coloneqq coloneq triangleq defeq nleq ngeq ll gg approx to")
 
 

@@ -52,7 +52,7 @@ _ASSERTING = re.compile(
 # The last words before a display that is supposed.
 _SUPPOSED = re.compile(r"\b(if|whenever|provided|assume|suppose|(provided|such|(suppose|assum\w+)((?! then).)*) that)$")
 _OPENS_WITH_IF = re.compile(
-    r"((hence|thus|therefore|so|then|now|also|moreover|and|but) )?(if|for (all|any|each|every) (\w+ ){0,2}such that)"
+    r"((hence|thus|therefore|so|then|now|also|moreover|and|but) )?(if|for (all|any|each|every) (\w+ ){0,8}such that)"
 )
 
 

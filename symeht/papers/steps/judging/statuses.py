@@ -20,7 +20,8 @@ _DRAFT_SHARE, _HOPELESS_SHARE = 0.2, 0.1  # of the time limit, in a paper withou
 
 def examine(claim: Claim, seconds: float) -> Judgement:
     """It depends on nothing but the claim."""
-    if not (is_testable(claim) or any(signs_in_the_text(claim))) or _is_beyond_testing(claim):
+    is_worth_testing = is_testable(claim) or claim.mended_patterns or any(signs_in_the_text(claim))
+    if not is_worth_testing or _is_beyond_testing(claim):
         return judge(claim, seconds)
     if claim.paper:
         diagnosis = _diagnosed(claim, seconds)

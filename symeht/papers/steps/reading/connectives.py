@@ -64,8 +64,12 @@ def with_calculations_in_hypotheses(display: Sequence[Statement]) -> list[Obliga
     """The obligations of a paper's display. In x = A = B ⇒ …, the link A = B is meant to hold in any case."""
     found = list(obligations([statement.joint for statement in display]))
     supposed = {place for each in found for place in each.supposed.places} - {each.place for each in found}
-    chains = [place for place in sorted(supposed) if any(sign.text == "=" for sign in display[place].signs[1:])]
+    chains = [place for place in sorted(supposed) if _may_calculate(display[place])]
     return sorted([*(Obligation(place, is_hypothesis=True) for place in chains), *found], key=_first_place)
+
+
+def _may_calculate(chain: Statement) -> bool:
+    return len(chain.signs) > 2 or any(sign.text == "=" for sign in chain.signs[1:])
 
 
 def _first_place(obligation: Obligation) -> int:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from symeht.errors import InputError
 from symeht.expressions.tree import Expr
 from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.parsing.displays import Statement, statements
@@ -111,8 +112,9 @@ class PaperReader:
                     self._note(item)
             except ReadError as error:
                 self._pass_over(item.tokens, error)
-            except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError) as error:
-                if item.kind not in ("display", "inline") or os.environ.get("SYMEHT_TRACEBACK"):
+            except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+                is_fault = item.kind in ("display", "inline") and not isinstance(error, InputError)
+                if not is_fault or os.environ.get("SYMEHT_TRACEBACK"):
                     raise
                 self._pass_over(item.tokens, ReadError(f"{FAULT} ({type(error).__name__})", item.token))
         return [

@@ -9,13 +9,13 @@ from functools import partial
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, ordered, symbol, symbols_in
-from symeht.expressions.uninterpreted import functions_in, has_indefinite, outer_symbols
+from symeht.expressions.uninterpreted import INDEFINITE_SOURCE, functions_in, has_indefinite, outer_symbols
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
 from symeht.papers.steps.reading.approximations import in_the_limit, is_about_values
 from symeht.papers.steps.reading.connectives import Junction, Obligation, is_in_implication
-from symeht.papers.steps.reading.copying.miscopies import miscopies_in
+from symeht.papers.steps.reading.copying.miscopies import Doubt, all_changes_in, miscopies_in
 from symeht.papers.steps.reading.copying.phrases import Phrases
 from symeht.papers.steps.reading.directions import Directions
 from symeht.papers.steps.reading.hypotheses import HypothesisReader, always_applied, counted_from_one, read_conditions
@@ -38,6 +38,7 @@ from symeht.papers.tex_source.tokens import ReadError, Token
 
 _FOR_LARGE = re.compile(r"\b(large|big)\b")
 _MAX_MISCOPIES = 2  # that are tried in one step
+_MAX_CHANGES = 40  # that are read for a pattern of dots
 _SUPPOSED = "the text supposes it"
 _ROUNDING_ERROR = symbol("rounding error")
 
@@ -241,6 +242,7 @@ class PaperStatement:
             is_rough_value=is_about_values(relation, link.token.text, _has_decimals(link)),
             as_written=self._as_written(link, written),
             miscopies=() if self._is_inline else tuple(self._miscopies(link)),
+            mended_patterns=() if self._is_inline else tuple(self._mended_patterns(link, written)),
             objection=self._overview.directions.objection_to(link.token, self._written),
             bounds=self._scope.model.bounds_in(relation) if self._scope.model else (),
             inline=self._is_inline,
@@ -274,9 +276,10 @@ class PaperStatement:
         return bool(self._sought) and not is_calculation
 
     def _is_later_calculation(self, relation: Relation, link: UnreadLink) -> bool:
-        """As the A = B of "suppose that x ≤ A = B" is."""
+        """As the A = B of "suppose that x ≤ A = B" is, and each later link of a long chain."""
         is_later = link.token not in self._written.signs[:1]
-        return is_later and relation.sign == "=" and bool(relation.lhs.args) and bool(relation.rhs.args)
+        is_derivation = relation.sign == "=" or len(self._written.signs) > 2
+        return is_later and is_derivation and bool(relation.lhs.args) and bool(relation.rhs.args)
 
     def _is_assignment(self, relation: Relation) -> bool:
         """As λ = λ/F is, unless it is an equation for λ."""
@@ -320,7 +323,24 @@ class PaperStatement:
             in_first = doubts_in(link.left, link.right, is_first_side=True)
             found += [(each, link._replace(left=each.mended)) for each in in_first if not each.is_other_formula]
             found = [pair for pair in found if not pair[0].may_be_a_recurrence]
-        for change, mended in sorted(found, key=lambda pair: -pair[0].odds)[:_MAX_MISCOPIES]:
+        return self._as_relations(sorted(found, key=lambda pair: -pair[0].odds)[:_MAX_MISCOPIES])
+
+    def _mended_patterns(self, link: UnreadLink, relation: Relation) -> Iterator[Miscopy]:
+        """Each change of one token after which the dots of an equation have a clear pattern."""
+        unclear = [side for side in (relation.lhs, relation.rhs) if side.has(INDEFINITE_SOURCE)]
+        side, other = (link.right, link.left) if unclear == [relation.rhs] else (link.left, link.right)
+        if link.sign != "=" or len(unclear) != 1 or r"\dots" not in (token.text for token in side):
+            return
+        found = [
+            (each, link._replace(right=each.mended) if side is link.right else link._replace(left=each.mended))
+            for each in all_changes_in(side, other, self._overview.phrases)[:_MAX_CHANGES]
+        ]
+        for each in self._as_relations(found):
+            if not each.mended.lhs.has(INDEFINITE_SOURCE) and not each.mended.rhs.has(INDEFINITE_SOURCE):
+                yield each
+
+    def _as_relations(self, found: list[tuple[Doubt, UnreadLink]]) -> Iterator[Miscopy]:
+        for change, mended in found:
             with suppress(ReadError):
                 relation = self._scope.with_model_rate(mended.read(replace(self.names, guesses=[])))
                 yield Miscopy(change.written, change.original, relation, change.odds)

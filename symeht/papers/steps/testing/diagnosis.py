@@ -9,7 +9,7 @@ from symeht.expressions.functions import INFINITY
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_both_sides, far_off, within
-from symeht.papers.steps.testing.attempts import Attempts
+from symeht.papers.steps.testing.attempts import Attempts, passing
 from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
@@ -86,7 +86,7 @@ def _of_claim(claim: Claim) -> Diagnosis:
 
 
 def _of_real_numbers(claim: Claim) -> Diagnosis:
-    found = _of_whole(claim) if is_testable(claim) else Diagnosis(Status.UNCHECKED, "")
+    found = _of_whole(claim) if is_testable(claim) else _of_broken_pattern(claim)
     if found.status != Status.TESTED and (other := _as_written(claim, found)):
         return other
     if found.has_no_values and (inside := _of_inside(claim)):
@@ -103,6 +103,17 @@ def _of_whole(claim: Claim) -> Diagnosis:
             return _of_rough_value(claim) or _of_approximation(claim)
         return _of_thresholds(claim) or _diagnosis(Subject(claim))
     return TOO_SLOW
+
+
+def _of_broken_pattern(claim: Claim) -> Diagnosis:
+    """A slip beside dots takes their meaning, and with it the values of the step."""
+    with working_at_most(_FOR_WHOLE):
+        for written, original, mended, _ in claim.mended_patterns:
+            if passing(Subject(replace(claim, relation=mended)), mended):
+                reason = "its dots follow no pattern, and one small change gives them one with which it holds"
+                found = Diagnosis(Status.SUSPECT, reason, suspicion=0.7, failure=NOT_SHOWN_TO_HOLD, repair=mended)
+                return replace(found, change=f"`{written}` should be `{original}`")
+    return Diagnosis(Status.UNCHECKED, "")
 
 
 def _as_written(claim: Claim, found: Diagnosis) -> Diagnosis | None:

@@ -13,7 +13,7 @@ from symeht.expressions.tree import Expr, number, ordered
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
 from symeht.papers.steps.testing.computing import COMMON_SOURCE, LAST_MEMBER, Computer, Frame, entries_of
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
-from symeht.papers.steps.testing.roles import OVER_EVENTS
+from symeht.papers.steps.testing.roles import OVER_EVENTS, Roles
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
@@ -42,7 +42,10 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
     if computer.world.interpretation.events_are_arbitrary and frame.outcome is not None and is_relation(condition):
         return _arbitrary_event(computer, condition, frame)
     if is_relation(condition):
-        return compared(computer.number(args[0], frame), computer.number(args[1], frame)) in SIGNS[head.name]
+        order = compared(computer.number(args[0], frame), computer.number(args[1], frame))
+        if not order and computer.world.interpretation.ties_are_broken and is_race(condition, computer.world.roles):
+            order = -1 if to_text(args[0]) < to_text(args[1]) else 1
+        return order in SIGNS[head.name]
     if head is IN_INTEGERS:
         return whole_or_none(computer.number(args[0], frame)) is not None
     if head in (AND, opaque.LIST, opaque.INTERSECTION):
@@ -61,6 +64,12 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
     if not name_of(condition):
         raise MeaninglessError("this is no event")
     return _named_event(computer, condition, frame)
+
+
+def is_race(event: Expr, roles: Roles) -> bool:
+    """As τ_a < τ_b is, between two variables of one family."""
+    letters = {name_of(side) for side in event.args} if event.head.name in ("<", ">") else set()
+    return len(letters) == 1 and letters <= roles.inside_chance
 
 
 def _arbitrary_event(computer: Computer, relation: Expr, frame: Frame) -> bool:

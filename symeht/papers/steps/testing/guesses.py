@@ -18,6 +18,7 @@ from symeht.papers.steps.testing.domains import (
     positive_differences,
     rounded_halves,
 )
+from symeht.papers.steps.testing.events import is_race
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, Interpretation, also, bearing_on
 from symeht.papers.steps.testing.letters import as_product, name_of
 from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, Roles
@@ -76,6 +77,8 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
             yield replace(start, events_are_arbitrary=True, proviso="whatever its events are")
         if is_identity and any(side.has(opaque.UNION, opaque.UNION_OVER) for side in sides):
             yield replace(start, events_are_disjoint=True, proviso="if the events are disjoint")
+        if is_identity and any(is_race(part, roles) for side in sides for part in subtrees(side)):
+            yield replace(start, ties_are_broken=True, proviso="if the variables that it compares are never equal")
         if not roles.inside_chance.isdisjoint(_RANDOM_SIGNS):
             yield replace(start, support=(-1, 1), dependence="identical", proviso="if the variables are random signs")
         if roles.inside_chance != roles.random:

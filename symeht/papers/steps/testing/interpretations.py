@@ -56,6 +56,7 @@ class Interpretation:
     weights_add_to_one: bool = False
     sums_are_exhaustive: bool = False  # they go through every value of a variable, or through a partition
     events_are_arbitrary: bool = False  # a relation inside Pr says nothing about values
+    ties_are_broken: bool = False  # of two random variables, one is always the smaller
     events_are_disjoint: bool = False  # those that have names
     sets_are_full: bool = False  # a named set has all that an index may run over
     bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1

@@ -8,7 +8,7 @@ from symeht.papers.steps.testing.repairs import brings_in_a_void_part, is_identi
 from symeht.papers.steps.testing.subject import Subject
 
 # Log-odds. The trees were fitted among many slips, so these are far above the odds in a real paper.
-_FAIR_ODDS, _GOOD_ODDS, _LONG_ODDS, _VERY_LONG_ODDS = 0.5, 2.0, 2.8, 3.3
+_FAIR_ODDS, _GOOD_ODDS, _LONG_ODDS, _VERY_LONG_ODDS, _SURE_ODDS = 0.5, 2.0, 2.8, 3.3, 4.0
 
 
 def likely_miscopy(claim: Claim) -> Miscopy | None:
@@ -33,13 +33,17 @@ def _first_that_mends(step: Subject, above: float) -> Miscopy | None:
 
 
 def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:
-    """In a step that holds, but with fewer guesses or for more values once it is mended."""
+    """In a step that holds, but with fewer guesses or for more values once it is mended.
+
+    With the best odds it is enough that the step needs a guess.
+    """
     step = attempts.step
     for miscopy in step.claim.miscopies:
         least = max(_FAIR_ODDS, _least_odds(step, miscopy)) if step.is_equation else _VERY_LONG_ODDS
         if miscopy.odds > least and (mended := passing(step, miscopy.mended)) and _is_better(mended, attempts, miscopy):
             return miscopy
-    return None
+    likeliest = likely_miscopy(step.claim)
+    return likeliest if likeliest and attempts.has_failed and likeliest.odds > _SURE_ODDS else None
 
 
 def _is_better(mended: Attempts, written: Attempts, miscopy: Miscopy) -> bool:

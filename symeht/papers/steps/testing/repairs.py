@@ -85,9 +85,32 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
         candidates = step.edited_copies() if trials else []
         for trial in sorted(trials, key=lambda each: (each is not step.plain, gaps[each]))[:_MAX_TRIALS]:
             for copy, edit in candidates:
-                if _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit):
+                is_repair = _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit)
+                if is_repair and not _fits_by_chance(step, copy, edit, trial):
                     return by_edit(copy, edit)
     return None
+
+
+def _fits_by_chance(step: Subject, copy: Relation, edit: Edit, trial: Trial) -> bool:
+    """Between different unknown quantities stands a fact. A change may fit by making them constant, or by a count."""
+    if step.left_unknowns == step.right_unknowns:
+        return False
+    if edit.kind is EditKind.LETTER:
+        return _misplaced(copy, step.roles.random) > _misplaced(step.relation, step.roles.random)
+    is_rescaling = edit.kind in (EditKind.OPERATION, EditKind.FACTOR) or edit.old.is_rational
+    is_of_a_side = edit.removed in (ZERO, *step.sides)
+    return is_rescaling and (step.is_one_sided or is_of_a_side) and not trial.interpretation.definitions
+
+
+def _misplaced(relation: Relation, random: set[str]) -> int:
+    """How many random variables stand outside E and Pr, and how many of those operators have none."""
+    parts = [part for side in (relation.lhs, relation.rhs) for part in subtrees(side, is_leaf=_is_of_chance)]
+    outside = sum(name_of(part) in random for part in parts)
+    return outside + sum(random.isdisjoint(map(name_of, subtrees(part))) for part in parts if _is_of_chance(part))
+
+
+def _is_of_chance(part: Expr) -> bool:
+    return part.head in opaque.OF_RANDOM_VARIABLES
 
 
 def _repair_beside_orders(step: Subject) -> Repair | None:

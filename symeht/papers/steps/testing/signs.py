@@ -9,10 +9,11 @@ from flint import fmpq
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
-from symeht.expressions.uninterpreted import FAMILY
+from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
 from symeht.papers.steps.claim import Claim, Miscopy, Place
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.customs import is_custom
+from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.miscopies import (
@@ -63,7 +64,7 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield _miscopy_sign(miscopy, is_mended=True)
     elif miscopy := likely_miscopy(step.claim):
         yield _miscopy_sign(miscopy, is_mended=False)
-    if any(step.ingredients(middle) <= step.ingredients(ends.lhs + ends.rhs) for middle, ends in step.detours()):
+    if any(_is_made_of(middle, ends.lhs + ends.rhs, step, bool(repair)) for middle, ends in step.detours()):
         yield Sign(0.85, "the chain holds without this line")
     if index := _stray_index(step):
         yield Sign(0.6, f"the index `{to_latex(index)}` also stands outside its sum")
@@ -79,6 +80,12 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield from in_values
     elif sign := _growth(step):
         yield sign
+
+
+def _is_made_of(middle: Expr, ends: Expr, step: Subject, has_repair: bool) -> bool:
+    """The probability of another event may come from a fact, though it has no new letter."""
+    new_events = [each for each in unknown_quantities(middle) - unknown_quantities(ends) if each.head is PROBABILITY]
+    return step.ingredients(middle) <= step.ingredients(ends) and (has_repair or not new_events)
 
 
 def signs_in_a_condition(attempts: Attempts) -> Iterator[Sign]:
@@ -117,7 +124,9 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
     step = attempts.step
     if step.claim.is_condition:
-        if step.claim.is_implied and attempts.may_be_due_to_sizes and (sign := _turned_round(step)):
+        if (step.claim.is_implied and attempts.may_be_due_to_sizes and (sign := _turned_round(step))) or (
+            step.claim.is_implied and (sign := _tie(attempts))
+        ):
             yield sign
     elif tie := _tie(attempts):
         yield tie
@@ -277,6 +286,7 @@ def _tie(attempts: Attempts) -> Sign | None:
         return None
     needs_a_guess = any(tally.failures for tally in equal.tallies)
     is_alone = not (step.claim.before or step.claim.after)
+    is_alone = is_alone or any(map(_is_a_name, step.sides))
     if needs_a_guess and (step.claim.inline or (is_alone and equal.success.interpretation.definitions)):
         return None  # the definition that makes the sides equal may belong to another case
     is_as_likely = not needs_a_guess or equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)

@@ -9,6 +9,7 @@ from symeht.papers.tex_source.tokens import Token, commands
 _MAY_DEFINE = re.compile(
     r"def|new|let|set(?!len)|macro|command|cmd|declare|(app|pre|pend|add)to(?!len)|read|eval|^\\FP", re.IGNORECASE
 )
+_SET_A_FONT = commands("DeclareMathAlphabet SetMathAlphabet DeclareSymbolFontAlphabet")
 _MAY_HIDE = re.compile(r"\\@?(if(?!f$)|If|while|for(?!all)|repeat|only|alt$|[hv]?phantom)")
 _MAY_INPUT = re.compile(r"input|include|import|ExecuteMetaData|CatchFile", re.IGNORECASE)
 _INPUTS_NO_TEXT = re.compile(r"graph|listing|verbatim|minted|pdf|svg|inkscape|enc|line|only|important", re.IGNORECASE)
@@ -27,7 +28,7 @@ def not_followed(token: Token) -> str:
 
 def may_define(word: str) -> bool:
     """The command that comes next."""
-    return bool(_MAY_DEFINE.search(word))
+    return bool(_MAY_DEFINE.search(word)) and word not in _SET_A_FONT
 
 
 def may_hide(word: str) -> bool:

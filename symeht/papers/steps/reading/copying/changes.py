@@ -30,8 +30,6 @@ class Change(NamedTuple):
 
 def changes_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[Change]:
     word, following = words[start], words[start + 1]
-    if is_digit(word) and _is_counted_through(start, words):
-        return
     if is_digit(word):
         nearby = {str(int(word) + step) for step in (-2, -1, 1, 2)}
         yield from (Change(start, (word,), (digit,)) for digit in sorted(nearby) if len(digit) == 1)
@@ -45,9 +43,11 @@ def changes_at(start: int, words: Words, letters: Sequence[str]) -> Iterator[Cha
             yield from (Change(start + 1, (), (sign, "1")) for sign in _SIGNS)
 
 
-def _is_counted_through(place: int, words: Words) -> bool:
+def is_counted_through(place: int, words: Words) -> bool:
     r"""As the 3 of 2^2 + 3^2 + 4^2 is, and that of A_2 + A_3 + \dots."""
     before, digit, after = words[place - 1 : place + 2]
+    if not is_digit(digit):
+        return False
     runs = {words[at : at + 3] for at in range(len(words))}
     has_lower, has_higher = ((before, str(int(digit) + step), after) in runs for step in (-1, 1))
     return has_lower and (has_higher or r"\dots" in words)

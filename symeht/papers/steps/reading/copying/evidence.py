@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from symeht.papers.parsing.latex_letters import is_digit, is_letter
-from symeht.papers.steps.reading.copying.changes import Change, changes_at
+from symeht.papers.steps.reading.copying.changes import Change, changes_at, is_counted_through
 from symeht.papers.steps.reading.copying.phrases import END_OF_SCRIPT, Phrases, Words, context_of, printed
 from symeht.papers.tex_source.tokens import Token, commands
 
@@ -35,7 +35,8 @@ class Copy:
         self._nearby = phrases.near(side, but_not=other)
 
     def doubts(self, is_equation: bool, is_first_side: bool) -> list[tuple[Change, Evidence]]:
-        changes = list(filter(self._restores_a_phrase, self._changes()))
+        changes = [each for each in self._changes() if self._restores_a_phrase(each)]
+        changes = [each for each in changes if not (each.written and is_counted_through(each.start, self._words))]
         kinds = Counter((change.written, change.original) for change in changes)
         of_link: Evidence = {
             "is an equation": is_equation,
@@ -48,6 +49,10 @@ class Copy:
             (each, of_link | self._of_change(each) | {"doubts alike": kinds[each.written, each.original]})
             for each in changes
         ]
+
+    def plain_changes(self) -> list[Change]:
+        changes = (each for each in self._changes() if each.written)
+        return [each for each in changes if not is_letter(each.written[0]) or self._restores_a_phrase(each)]
 
     def may_be_a_recurrence(self, change: Change) -> bool:
         """It only shifts an index that the other side has too, as in x_{t+1} = a x_t."""

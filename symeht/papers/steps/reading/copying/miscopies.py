@@ -17,6 +17,7 @@ from symeht.papers.steps.reading.copying.phrases import Phrases
 from symeht.papers.tex_source.tokens import Token
 
 MAX_SIDE = 600  # tokens
+_MAX_PATTERN = 120
 TREES = Path(__file__).with_name("trees.json")  # written by tests/benchmarks/fit_miscopies.py
 _LEAST_ODDS = -2.5
 
@@ -48,6 +49,14 @@ def miscopies_in(
         for each, odds in found
         if odds > _LEAST_ODDS
     ]
+
+
+def all_changes_in(side: Sequence[Token], other: Sequence[Token], phrases: Phrases) -> list[Doubt]:
+    """With no regard to their odds: those of a digit or a sign, and those of a letter that restore a phrase."""
+    if not side or not other or len(side) > _MAX_PATTERN:
+        return []
+    copy = Copy(side, other, phrases)
+    return [Doubt(*mended(each, side, copy.printed), _LEAST_ODDS, False, False) for each in copy.plain_changes()]
 
 
 def _odds(evidence: Evidence) -> float:
