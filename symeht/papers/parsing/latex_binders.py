@@ -17,7 +17,7 @@ from symeht.papers.parsing.latex_letters import ACCENTS, FONTS, SIGNS, starts_na
 from symeht.papers.parsing.latex_sets import has_bare_naturals
 from symeht.papers.parsing.subscripts import inside_norm, several_indices, term_ahead
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands, spelled
-from symeht.papers.tex_source.vocabulary import TEXT
+from symeht.papers.tex_source.vocabulary import ARROWS, TEXT
 
 _OVER_SETS = {
     r"\sum": uninterpreted.SUM_OVER,
@@ -33,7 +33,7 @@ _OVER_SETS = {
 }
 OF_EVENTS = (r"\bigcup", r"\bigcap")
 _ONLY_IN_PAPERS = (r"\argmax", r"\argmin", *OF_EVENTS)
-_ARROWS = commands("to rightarrow downarrow searrow uparrow nearrow longrightarrow")
+_TENDS_TO = ARROWS | commands("downarrow searrow uparrow nearrow")
 _LIMITS = {r"\lim": uninterpreted.LIMIT, r"\limsup": uninterpreted.UPPER_LIMIT, r"\liminf": uninterpreted.LOWER_LIMIT}
 BINDERS = frozenset([*_OVER_SETS, *_LIMITS, r"\int"])
 _MAY_GO_ON = frozenset([*commands("sum max min sup inf argmax argmin"), *_LIMITS])
@@ -210,7 +210,7 @@ class BinderGrammar(EventGrammar):
         if self.may_guess and spelled(below).endswith(("^+", "^{+}", "^-", "^{-}")):
             self.guess("a limit from one side is taken for a limit", below[0])
             below = below[: -4 if below[-1].text == "}" else -2]
-        sides = split_at(below, _ARROWS)
+        sides = split_at(below, _TENDS_TO)
         if self.may_guess and spelled(below) in ("n", "k", "m", "N"):
             self.guess("the limit is taken at infinity", below[0])
             return Binding(_LIMITS[operator], self.new_variable(below), (INFINITY,))

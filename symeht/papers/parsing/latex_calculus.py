@@ -8,10 +8,10 @@ from symeht.expressions import uninterpreted
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr, node, substituted, symbol
-from symeht.papers.parsing.brackets import depths, nesting, split_at
+from symeht.papers.parsing.brackets import nesting, split_at
 from symeht.papers.parsing.latex_binders import BinderGrammar, Binding
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
-from symeht.papers.parsing.subscripts import term_ahead
+from symeht.papers.parsing.subscripts import first_term, term_ahead
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
@@ -136,8 +136,7 @@ class CalculusGrammar(BinderGrammar):
         self.place = differential.stop
         if self.starts_factor():
             self.guess("the integral is taken to end with the term after its differential", self.tokens[first])
-            term = split_at(self.tokens[differential.stop :], ["+", "-", ",", *SIGNS])[0]
-            end = differential.stop + next((at for at, depth in enumerate(depths(term)) if depth < 0), len(term))
+            end = differential.stop + len(first_term(self.tokens[differential.stop :]))
             self.tokens[first:end] = [*self.tokens[differential.stop : end], *self.tokens[first : differential.stop]]
         self.place = first
 

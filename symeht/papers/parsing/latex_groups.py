@@ -16,8 +16,8 @@ from symeht.papers.parsing.dots import extreme_over
 from symeht.papers.parsing.latex_binders import BINDERS
 from symeht.papers.parsing.latex_events import states_event
 from symeht.papers.parsing.latex_letters import SIGNS
-from symeht.papers.parsing.latex_names import INDICATOR_LETTER
 from symeht.papers.parsing.latex_vectors import VectorGrammar
+from symeht.papers.parsing.operator_names import INDICATOR_LETTER
 from symeht.papers.parsing.spellings import spellings
 from symeht.papers.tex_source.tokens import spelled
 

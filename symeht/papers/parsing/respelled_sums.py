@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import split_at
-from symeht.papers.parsing.latex_letters import SIGNS, starts_name, take_name
+from symeht.papers.parsing.latex_letters import starts_name, take_name
+from symeht.papers.parsing.subscripts import first_term
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import Cursor, Token, spelled
@@ -67,12 +68,8 @@ def _over_all_but_some(match: re.Match[str], ahead: Sequence[Token]) -> Iterator
     r"""k \in [n] \setminus \{i, j\} counts n − 2 terms, if they are all the same."""
     count = f"{match['all']}-{len(match['others'].split(','))}"
     found = _in_place_of(match, f"{ahead[0].text}_{{{match['name']}=1}}^{{{count}}}", ahead)
-    if all(token.text != match["name"] for token in _term_in(ahead[found.length :])):
+    if all(token.text != match["name"] for token in first_term(ahead[found.length :])):
         yield found
-
-
-def _term_in(tokens: Sequence[Token]) -> list[Token]:
-    return split_at(list(tokens), ["+", "-", ",", *SIGNS])[0]
 
 
 def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
@@ -105,7 +102,7 @@ def _sum_over_subsets(ahead: Sequence[Token]) -> Iterator[Respelling]:
     sums = rf"\sum_{{{name}=1}}^{{\binom{{{whole}}}{{{size}}}}}"
     if not match["size"]:
         sums = rf"\sum_{{{size}=0}}^{{{whole}}}{sums}"
-    term = _term_in(cursor.tokens[cursor.place :])
+    term = first_term(cursor.tokens[cursor.place :])
     if match["size"] and rf"\in {name}" in spelled(term):  # as a number, it would not have that many members
         return
     length = cursor.place + 2 + len(term)

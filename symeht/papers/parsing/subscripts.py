@@ -21,13 +21,18 @@ class Indices(NamedTuple):
     conditions: list[list[Token]]
 
 
+def first_term(tokens: Sequence[Token]) -> list[Token]:
+    """Up to the next +, − or relation, or to the bracket that closes around it."""
+    for place, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
+        if depth < 0 or (place and not depth and token.text in ("+", "-", ",", *SIGNS)):
+            return list(tokens[:place])
+    return list(tokens)
+
+
 def term_ahead(tokens: Sequence[Token]) -> list[Token]:
-    """Up to the next +, − or relation, and without the letters of words such as Var."""
+    """The first, without the letters of words such as Var."""
     term: list[Token] = []
-    tokens = tokens[:_REACH]
-    for token, depth in zip(tokens, depths(tokens), strict=True):
-        if depth < 0 or (term and not depth and token.text in ("+", "-", ",", *SIGNS)):
-            break
+    for token in first_term(tokens[:_REACH]):
         is_in_word = len(term) > 1 and term[-2].text in FONTS and term[-1].text == "{" and token.text != "}"
         if not is_in_word:
             term.append(token)

@@ -10,8 +10,8 @@ from symeht.expressions.tree import Expr, node, substituted, subtrees, symbol, s
 from symeht.expressions.uninterpreted import OF_RANDOM_VARIABLES, VARIANCE, as_list, outer_symbols
 from symeht.papers.parsing.grammar import Meaning, Names, unknown_function
 from symeht.papers.parsing.latex_letters import is_letter, starts_name, take_name
-from symeht.papers.parsing.latex_names import VARIANCE_LETTERS
 from symeht.papers.parsing.notation import Notation
+from symeht.papers.parsing.operator_names import VARIANCE_LETTERS
 from symeht.papers.proof_search.given_bounds import GivenBound
 from symeht.papers.steps.claim import Relation
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token

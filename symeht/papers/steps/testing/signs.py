@@ -124,9 +124,7 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
     step = attempts.step
     if step.claim.is_condition:
-        if (step.claim.is_implied and attempts.may_be_due_to_sizes and (sign := _turned_round(step))) or (
-            step.claim.is_implied and (sign := _tie(attempts))
-        ):
+        if step.claim.is_implied and (sign := _tie(attempts) or _turned_despite_holding(attempts)):
             yield sign
     elif tie := _tie(attempts):
         yield tie
@@ -142,6 +140,10 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield sign
     elif attempts.may_be_due_to_sizes:
         yield from _against_other_lines(step)
+
+
+def _turned_despite_holding(attempts: Attempts) -> Sign | None:
+    return _turned_round(attempts.step) if attempts.may_be_due_to_sizes else None
 
 
 def _against_other_lines(step: Subject) -> Iterator[Sign]:

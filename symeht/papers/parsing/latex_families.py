@@ -1,0 +1,184 @@
+"""A letter with its indices below and above, as a member of a family."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from symeht.expressions.tree import Expr, call, node
+from symeht.expressions.uninterpreted import (
+    APPLIED,
+    FAMILY,
+    INDEX_MARKS,
+    SIDE_BY_SIDE,
+    UPPER_INDEX,
+    UPPER_INDEX_IN_BRACKETS,
+    as_list,
+)
+from symeht.papers.parsing.brackets import nesting, split_at
+from symeht.papers.parsing.insides import InsideGrammar
+from symeht.papers.parsing.latex_letters import (
+    Name,
+    is_bold,
+    is_digit,
+    is_letter,
+    word_of,
+)
+from symeht.papers.parsing.operator_names import OPERATORS
+from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.tokens import ReadError, Token, spelled
+
+_COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
+_PLAIN_LETTER = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*(?:\^[A-Za-z*+-]+)?")
+
+
+def _side_by_side(tokens: Sequence[Token], with_primes: bool) -> list[list[Token]]:
+    """The indices of p_{ij} or p_{ik'}. Empty for anything else, as for x_{2i}, which has one."""
+    indices: list[list[Token]] = []
+    for token in tokens:
+        if with_primes and token.text == "'" and indices:
+            indices[-1].append(token)
+        elif is_letter(token.text) or (is_digit(token.text) and (indices or token.text in "01")):
+            indices.append([token])
+        else:
+            return []
+    return indices if any(is_letter(token.text) for token in tokens) else []
+
+
+def stands_alone_in(name: Name, tokens: Sequence[Token]) -> bool:
+    """As p does in the bracket of p(1 - p)."""
+    words = [*(token.text for token in tokens), ""]
+    return any(word == name.token.text and after not in ("(", "_", "{") for word, after in pairwise(words))
+
+
+class FamilyGrammar(InsideGrammar):
+    def is_known(self, name: Name) -> bool:
+        """Whether it is certainly a number."""
+        return name.text in self.bound or name.text in self.names.values or name.text in self.names.declared
+
+    def varies(self, name: Name) -> bool:
+        """Whether its subscript has an index that is in force."""
+        is_word = name.has_label and word_of(name.below).isalnum()
+        return not is_word and any(word_of([token]) in self.bound for token in name.below)
+
+    def as_member(self, name: Name, letter: Expr | None = None) -> Expr:
+        """The name as a letter with indices. A subscript that is constant stays a part of the letter."""
+        marks, _, above = name.marks.partition("^(")
+        is_indexed = self.varies(name) or name.has_formula_below
+        if letter is None:
+            text = name.base + marks if is_indexed else name._replace(marks=marks).text
+            if not _PLAIN_LETTER.fullmatch(text):
+                raise ReadError("this name may hold more than a letter", name.token)
+            letter = call(text)
+        elif marks:
+            raise ReadError("this mark may change the operator", name.token)
+        else:
+            is_indexed = bool(name.below)
+        value = node(FAMILY, letter, self._below(name)) if is_indexed else letter
+        if not above:
+            return value
+        return node(UPPER_INDEX_IN_BRACKETS, value, self.indices_of([name.token._replace(text=above[:-1])]))
+
+    def _below(self, name: Name) -> Expr:
+        r"""The indices, or the law in \mathbb{E}_{x \sim D}."""
+        is_law = any(
+            each.text in (r"\sim", r"\dots", r"\in", r"\{", "(", r"\gets", r"\leftarrow") for each in name.below
+        )
+        if self.may_guess and is_law and name.base in (*OPERATORS, "E"):
+            self.guess(f"the subscript of {name.token.text} is taken for a law", name.token)
+            return self.source_of(name.below)
+        return self.indices_of(name.below)
+
+    def indices_of(self, tokens: Sequence[Token]) -> Expr:
+        """An index may be a mere label, as the m of p^m may, so no definition is put in for it."""
+        if self.may_guess and re.fullmatch(r"\([^(),]+\)|\[[^][,]+\]", spelled(tokens)):
+            self.guess("the brackets around an index are left out", tokens[0])
+            tokens = tokens[1:-1]
+        if len(letters := _side_by_side(tokens, with_primes=self.may_guess)) > 1:
+            return as_list([*map(self.indices_of, letters)], SIDE_BY_SIDE)
+        if self.may_guess and (marked := self._marked_indices(tokens)) is not None:
+            return marked
+        for index in split_at(tokens, [","]):
+            if index and (index[0].text in ("(", "[", r"\{", "+") or any(token.text == "." for token in index)):
+                raise ReadError("x_{(i)}, x_{+i} and x_{1.0} need not be x_i and x_1", index[0])
+        reader = self.reader_of(tokens)
+        reader.names = replace(self.names, values={}, functions={})
+        indices = reader.listed()
+        reader.expect("")
+        return as_list(indices)
+
+    def _marked_indices(self, tokens: Sequence[Token]) -> Expr | None:
+        r"""Those of p_{i \to j}, x_{1:t} or p_{\ge i}."""
+        parts = split_at(tokens, (*INDEX_MARKS, r"\rightarrow"))
+        if len(parts) != 2 or not parts[1]:
+            return None
+        mark = INDEX_MARKS.get(tokens[len(parts[0])].text, INDEX_MARKS[r"\to"])
+        before = [self.indices_of(parts[0])] if parts[0] else []
+        return as_list([*before, mark, self.indices_of(parts[1])], SIDE_BY_SIDE)
+
+    def has_upper_index(self, name: Name) -> bool:
+        if self.peek() != "^":
+            return False
+        raised = self.past_brace(1)
+        if self.may_guess and (raised == r"\top" or (raised == "T" and is_bold(name.base))):
+            return False
+        if name.family in self.names.upper_indexed and name.base not in self.bound:
+            return True
+        if name.text == "e" or self.is_known(name):
+            return False
+        start = self.place
+        self.take()
+        above = spelled(argument(self))
+        is_function = self.is_application() or (above == "-1" and self.peek() == "(")  # f^2(x), or an inverse
+        has_list = self.may_guess and self.peek() == "(" and len(split_at(self.peek_group(), [","])) > 1  # P^n(i, j)
+        self.place = start
+        return has_list or (name.base in _FUNCTION_LETTERS and is_function) or bool(_COUNTED_UP.fullmatch(above))
+
+    def upper_indexed(self, name: Name, start: int) -> Expr:
+        self.take()
+        above = argument(self)
+        is_inverse = name.base in _FUNCTION_LETTERS and spelled(above) == "-1" and self.peek() == "("
+        inside = self.take_group() if is_inverse or self.is_application() or self._takes_arguments(name) else None
+
+        def parse() -> Expr:
+            if len(above) > 2 and (above[0].text, above[-1].text) == ("(", ")"):
+                value = node(UPPER_INDEX_IN_BRACKETS, self.as_member(name), self.indices_of(above[1:-1]))
+            else:
+                value = node(UPPER_INDEX, self.as_member(name), self.indices_of(above))
+            return value if inside is None else node(APPLIED, value, self.operand_of(inside))
+
+        return self.parsed_or_source(start, parse)
+
+    def _takes_arguments(self, name: Name) -> bool:
+        """Of a name with an upper index: a list comes next, or a shifted time such as the t - 1 of A^j(t - 1)."""
+        if not self.may_guess or self.peek() != "(" or self.token().spaced:
+            return False
+        inside = self.peek_group()
+        is_shifted = re.fullmatch(r"[tsk][+-]\d", spelled(inside)) and not stands_alone_in(name, inside)
+        if len(split_at(inside, [","])) == 1 and not (is_shifted and name.text in self.names.applied):
+            return False
+        self.guess(f"{name.text} is taken for a function", name.token)
+        return True
+
+    def is_application(self) -> bool:
+        """Nobody puts brackets around a single factor, as in T(n) or f(2), in order to multiply."""
+        if self.peek() != "(" or self.token().spaced:
+            return False
+        inside = "".join(takewhile(lambda word: word != ")", map(self.peek, range(1, 9))))
+        return is_letter(inside) or bool(re.fullmatch(r"\d+|[a-zA-Z]_\w", inside))
+
+    def peek_group(self) -> list[Token]:
+        start = self.place
+        inside = self.take_group()
+        self.place = start
+        return inside
+
+    def take_group(self) -> list[Token]:
+        """What stands between the bracket that comes next and its partner."""
+        start, opener, depth = self.place, self.take(), 1
+        while depth:
+            if not self.peek():
+                raise ReadError(f"this {opener.text} is never closed", opener)
+            depth += nesting(self.take().text)
+        return self.tokens[start + 1 : self.place - 1]
