@@ -122,7 +122,7 @@ def _best_match(before: Sequence[Expr], after: Sequence[Expr]) -> _Match | None:
     for pattern in chain(patterns, _with_several_counters(left, right[0], counter) if right and left[1:] else ()):
         explained = pattern.explains(left, pattern.start, -1)
         following = pattern.explains(right, pattern.end, 1) if explained else 0
-        if following or (not right and explained > 2):
+        if following or (not right and explained > (1 if left[0].head is FAMILY else 2)):
             matches.append(_Match(explained, following, pattern))
     return max(matches, key=lambda match: match.before + match.after, default=None)
 

@@ -30,10 +30,13 @@ from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, fresh
 from symeht.expressions.uninterpreted import (
     APPLIED,
     DERIVATIVE,
+    FAMILY,
     INDEFINITE_SOURCE,
     MINUS_OR_PLUS,
     ORDERS,
     PLUS_OR_MINUS,
+    UPPER_INDEX,
+    UPPER_INDEX_IN_BRACKETS,
     has_opaque,
 )
 from symeht.papers.parsing.brackets import OPENERS, split_at
@@ -59,6 +62,7 @@ _EITHER_SIGN = {r"\pm": PLUS_OR_MINUS, r"\mp": MINUS_OR_PLUS}
 _ENDS = {*SIGNS, *OPENERS.values(), *commands("choose over in quad pm mp")}
 _SIZE = re.compile(r"[nmN](\d|_\w)?")
 _AFTER_A_POINT = ("(", r"\frac", r"\sqrt", *"0123456789")
+_ENTRIES = ("i", "j", "k", "l", r"\ell")
 _LATTICE = {r"\wedge": MIN, r"\vee": MAX}
 
 
@@ -242,7 +246,10 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
             elif self.peek() == "{" and (length := braced_norm_length(self.tokens[self.place : self.place + 200])):
                 del self.tokens[self.place + length + 1], self.tokens[self.place]
             start, value, last = self.place, self._atom(), ""
-            while self.peek() in ("^", "!") or (self.may_guess and self.peek() in ("_", "'")):
+            while self.peek() in ("^", "!") or (self.may_guess and self.peek() in ("_", "'")) or self._has_entry(start):
+                if self.peek() == "[":
+                    value = self._entry_of(value, start)
+                    continue
                 if self._takes_positive_part():
                     value = node(MAX, value, ZERO)
                     continue
@@ -268,6 +275,18 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                 last = self.take().text
                 value = self.small(node(FACTORIAL, value) if last == "!" else self._raised(value, start))
             return value
+
+    def _has_entry(self, start: int) -> bool:
+        """Whether the name at `start` goes on as x_t[j] does. Nobody multiplies by [j]."""
+        is_index = (self.peek(), self.peek(2)) == ("[", "]") and self.peek(1) in _ENTRIES and not self.token().spaced
+        return self.may_guess and is_index and starts_name(self.tokens[start].text)
+
+    def _entry_of(self, vector: Expr, start: int) -> Expr:
+        self.guess("these brackets are taken to hold an index", self.token())
+        index = self.indices_of(self.take_group())
+        if vector.head in (FAMILY, UPPER_INDEX, UPPER_INDEX_IN_BRACKETS):
+            return node(APPLIED, vector, index)
+        return self.source_from(start)
 
     def _derivative_of(self, bracket: Expr) -> Expr | None:
         """At the prime of (x e^x)', if it is clear what the variable is."""

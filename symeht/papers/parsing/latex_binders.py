@@ -126,7 +126,7 @@ class BinderGrammar(EventGrammar):
             return value
 
         used = {*outer, last} & term.symbols
-        is_clear = len(used) == len(indices.names) or (not used and bool(indices.conditions))
+        is_clear = len(used) == len(indices.names) or (not used and bool(indices.conditions or indices.members))
         return self.parsed_or_source(start, parse) if is_clear else self.source_from(start)
 
     def terms_while_using(self, variables: set[str]) -> Expr:

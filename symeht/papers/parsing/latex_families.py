@@ -26,10 +26,11 @@ from symeht.papers.parsing.latex_letters import (
 )
 from symeht.papers.parsing.operator_names import OPERATORS
 from symeht.papers.tex_source.cleaning import argument
-from symeht.papers.tex_source.tokens import ReadError, Token, spelled
+from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
 
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
+_LABELS = commands("pi theta mu nu")  # as the policy of V^π(s)
 _PLAIN_LETTER = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*(?:\^[A-Za-z*+-]+)?")
 
 
@@ -132,8 +133,9 @@ class FamilyGrammar(InsideGrammar):
         above = spelled(argument(self))
         is_function = self.is_application() or (above == "-1" and self.peek() == "(")  # f^2(x), or an inverse
         has_list = self.may_guess and self.peek() == "(" and len(split_at(self.peek_group(), [","])) > 1  # P^n(i, j)
+        is_marked = name.base in _FUNCTION_LETTERS or (self.may_guess and above in _LABELS)
         self.place = start
-        return has_list or (name.base in _FUNCTION_LETTERS and is_function) or bool(_COUNTED_UP.fullmatch(above))
+        return has_list or (is_marked and is_function) or bool(_COUNTED_UP.fullmatch(above))
 
     def upper_indexed(self, name: Name, start: int) -> Expr:
         self.take()
@@ -166,7 +168,7 @@ class FamilyGrammar(InsideGrammar):
         if self.peek() != "(" or self.token().spaced:
             return False
         inside = "".join(takewhile(lambda word: word != ")", map(self.peek, range(1, 9))))
-        return is_letter(inside) or bool(re.fullmatch(r"\d+|[a-zA-Z]_\w", inside))
+        return is_letter(inside) or bool(re.fullmatch(r"\d+|[a-zA-Z]_(\w|\{[^{}]+\})", inside))
 
     def peek_group(self) -> list[Token]:
         start = self.place

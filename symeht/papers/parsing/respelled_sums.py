@@ -21,6 +21,7 @@ _SUBSETS = re.compile(
 _SUBSETS_OF_A_SIZE = re.compile(r"(?P<name>[A-Z])\\in\\binom\{(?:\[(?P<all>\w)\]|V(?:\(G\))?)\}\{(?P<size>\w)\}")
 _PARTS = re.compile(r"_\{(?P<parts>[a-z](?:\+[a-z]){1,2})=(?P<whole>\w)\}(?:\^\{\})?(?!\^)")
 _LISTED = re.compile(r"_\{(?P<name>[a-z])=(?P<values>\d(?:,\d)+)\}(?!\^)")
+_OVER_MEMBERS = re.compile(r"_\{[uvw]_(?P<index>[ijk])(?=\\in\b)")  # the term has d_i, for the v_i of a set
 _ALL_BUT = re.compile(r"_\{(?P<name>[a-z])\\in ?\[(?P<all>\w)\]\\setminus\\\{(?P<others>\w(?:,\w)+)\\\}\}(?!\^)")
 
 
@@ -47,6 +48,8 @@ def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
     elif (match := _LISTED.match(subscript)) and match["values"].replace(",", "") in string.digits:
         first, last = match["values"][0], match["values"][-1]
         yield _in_place_of(match, f"{ahead[0].text}_{{{match['name']}={first}}}^{{{last}}}", ahead)
+    elif match := _OVER_MEMBERS.match(subscript):
+        yield _in_place_of(match, f"{ahead[0].text}_{{{match['index']}", ahead)
     elif match := _ALL_BUT.match(subscript):
         yield from _over_all_but_some(match, ahead)
 

@@ -42,9 +42,11 @@ _AROUND = {
     r"\ceil": (r"\lceil", r"\rceil"),
 }
 _WORDS = re.compile(
-    r"Var|Cov|var|cov|Prob|Bin|OPT|Jump|OM|LO|deg|vol|mean|cost|diam|dist|size|rank|(?=(?:.*[aeiou]){2})[A-Za-z]{5,}"
+    r"Var|Cov|var|cov|Prob|Bin|OPT|Jump|OM|LO|deg|vol|mean|cost|diam|dist|size|rank|const|"
+    r"(?=(?:.*[aeiou]){2})[A-Za-z]{5,}"
 )
-_MOMENT = re.compile(r"(Var|Cov)[(\[]")
+_SHORT_NAME = re.compile(r"(Var|Cov)(?=[(\[])|(KL|TV)(?=\()")
+_SHORT_VARIANCE = re.compile(r"V\[[XYZ]")
 _TRANSPOSED = re.compile(r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\\math(?:sf|rm) ?(?:T|\{T\})|\{%text:T\}|%text:T)")
 _INDICATOR = re.compile(r"\\math(?:bb|bf|ds) ?(?:1|\{1\})|\\mathbb ?(?:I|\{I\})|1(?=_|\\\{|\()|I(?=_\{\\\{|\\\{)")
 _OTHER_FONT = re.compile(
@@ -173,8 +175,12 @@ def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelli
             first.text in (*FONTS, "1", "I") and not last.isdigit() and (match := _INDICATOR.match(spelled(ahead[:5])))
         ):
             yield from _indicator(ahead, _length(ahead, match[0]))
-        elif _MOMENT.match(spelled(ahead[:4])):
-            yield Respelling(typed(rf"\mathrm{{{spelled(ahead[:3])}}}", first), 3)
+        elif match := _SHORT_NAME.match(spelled(ahead[:4])):
+            yield Respelling(typed(rf"\mathrm{{{match[0]}}}", first), len(match[0]))
+        elif _SHORT_VARIANCE.match(spelled(ahead[:3])):
+            yield Respelling(typed(r"\mathrm{Var}", first), 1)
+        elif (first.text, spelled(ahead[1:2])) == ("-", r"\{") and last[:1].isupper() and r"\in" in before:
+            yield Respelling(typed(r"\setminus", first), 1)
         elif is_letter(first.text) and (
             first.spaced or before[0:1] in (["^"], ["_"]) or not (len(last) == 1 and last.isalpha())
         ):

@@ -30,6 +30,7 @@ SYNONYMS = {
     **dict.fromkeys(commands("implies Longrightarrow therefore"), IMPLIES),
     **dict.fromkeys(commands("impliedby Longleftarrow"), IMPLIED),
     **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow"), IFF),
+    **{f"\\{accent.title()}": f"\\{accent}" for accent in ("tilde", "hat", "bar", "check")},
     r"\intop": r"\int",
     r"\lessapprox": r"\lesssim",
     r"\gtrapprox": r"\gtrsim",

@@ -8,8 +8,8 @@ from functools import partial
 
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import Expr, ordered, symbol, symbols_in
-from symeht.expressions.uninterpreted import INDEFINITE_SOURCE, functions_in, has_indefinite, outer_symbols
+from symeht.expressions.tree import Expr, ordered, subtrees, symbol, symbols_in
+from symeht.expressions.uninterpreted import FAMILY, INDEFINITE_SOURCE, functions_in, has_indefinite, outer_symbols
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
@@ -57,9 +57,14 @@ class Overview:
 
 
 def _leaves_open(defined: DefinedName, body: Expr, is_explicit: bool) -> bool:
-    """T = Ω(n) leaves T open, and f(x) = 0 is about one x."""
+    """T = Ω(n) leaves T open, f(x) = 0 is about one x, and a recurrence does not hold at its first index."""
     is_at_one_point = bool(defined.parameters) and all(each.name not in defined.indices for each in body.symbols)
-    return has_indefinite(body) or (is_at_one_point and not is_explicit)
+    return has_indefinite(body) or (not is_explicit and (is_at_one_point or _is_recurrence(defined, body)))
+
+
+def _is_recurrence(defined: DefinedName, body: Expr) -> bool:
+    families = (part.args[0].name + "_" for part in subtrees(body) if part.head is FAMILY)
+    return defined.family is not None and defined.family[0] in families
 
 
 def _has_decimals(link: UnreadLink) -> bool:

@@ -27,6 +27,7 @@ _MAX_UNFOLDING = 24
 _LEAST_ARGUMENT = fmpq(1, 4)  # there a recurrence such as T(n) = 2 T(n/2) + n ends
 _LAST_ARGUMENT = 14  # and there one that gives T_i by T_{i+1}
 _MAX_ENTRIES, _MAX_WEIGHTS = 20, 400
+_REFERS_TO_ITSELF = "a definition refers to itself"
 TOO_LONG = "testing it takes too long"
 _MAX_WORK = 15_000  # parts computed for one answer; a count, so that a busy machine gives the same results
 
@@ -134,10 +135,14 @@ class Computer:
 
     def _unfolded(self, definition: Definition, arguments: Mapping[Expr, Object], frame: Frame) -> Object:
         if frame.unfolding >= _MAX_UNFOLDING:
-            raise MeaninglessError("a definition refers to itself")
+            raise MeaninglessError(_REFERS_TO_ITSELF)
         check_time()
         bound, subject = {**frame.bound, **arguments}, (definition.use, *arguments.values())
-        return self.value(definition.body, Frame(bound, frame.outcome, frame.unfolding + 1, subject, frame.variants))
+        inside = Frame(bound, frame.outcome, frame.unfolding + 1, subject, frame.variants)
+        try:
+            return self.value(definition.body, inside)
+        except RecursionError:  # a deep body fills the stack before the count is reached
+            raise MeaninglessError(_REFERS_TO_ITSELF) from None
 
     def has_formula_for(self, use: Expr) -> bool:
         return self._naming.formula_for(self._naming.member(use)) is not None

@@ -11,6 +11,7 @@ from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_both_sides, far_off, within
 from symeht.papers.steps.testing.attempts import Attempts, passing
 from symeht.papers.steps.testing.computing import TOO_LONG
+from symeht.papers.steps.testing.edits import families_of
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
 from symeht.papers.steps.testing.repairs import repair_of_equation, repair_of_inequality
@@ -71,11 +72,18 @@ def diagnose(claim: Claim) -> Diagnosis:
 
 
 def _of_premise_about_a_name(claim: Claim) -> Diagnosis:
-    """Any value may be drawn for the X of X ≤ …, so only what the paper says of it can test that."""
-    if not claim.definitions and not claim.known:
+    """Any value may be drawn for the X of X ≤ …, so only what the paper says of it can test that.
+
+    The D_k of Σ (D_j − D_{j−1}) + D_0 = D_k is no such name.
+    """
+    lhs, sign, rhs = claim.relation
+    name, other = (lhs, rhs) if lhs.is_symbol else (rhs, lhs)
+    is_member = sign == "=" and any(name_of(each) == name_of(name) for each in families_of(other))
+    if not claim.definitions and not claim.known and not is_member:
         return _MERE_PREMISE
     found = _of_claim(claim)
-    is_telling = found.status == Status.SUSPECT or (found.status == Status.TESTED and found.uses_the_paper)
+    is_tested = found.status == Status.TESTED and (found.uses_the_paper or is_member)
+    is_telling = found.status == Status.SUSPECT or is_tested
     return found if is_telling else _MERE_PREMISE
 
 

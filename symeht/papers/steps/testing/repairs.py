@@ -98,7 +98,7 @@ def _fits_by_chance(step: Subject, copy: Relation, edit: Edit, trial: Trial) -> 
     if edit.kind is EditKind.LETTER:
         return _misplaced(copy, step.roles.random) > _misplaced(step.relation, step.roles.random)
     is_rescaling = edit.kind in (EditKind.OPERATION, EditKind.FACTOR) or edit.old.is_rational
-    is_of_a_side = edit.removed in (ZERO, *step.sides)
+    is_of_a_side = edit.removed in (ZERO, *step.sides) and edit.removed.head is not ADD
     return is_rescaling and (step.is_one_sided or is_of_a_side) and not trial.interpretation.definitions
 
 

@@ -175,7 +175,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
     elif head in (IN_REALS, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.PRIMITIVE):
         roles.reals.add(name_of(args[-1]))
     elif head in OVER_SETS or head is opaque.ELEMENT:
-        roles.sets.add(name_of(args[-1]))
+        roles.sets.update(map(name_of, _sets_in(args[-1])))
     elif head is opaque.SIZE and args[0].head in (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE):
         roles.sets.update(map(name_of, named_parts(args[0])))
     elif head is opaque.GRADIENT:
@@ -307,6 +307,13 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     applied = [part for arg in arguments for part in named_parts(arg) if part.head in (CALL, opaque.APPLIED)]
     of_random = {name_of(each) for each in applied if not roles.random.isdisjoint(_names_in_indices(each))}
     roles.processes = roles.random & {name_of(each) for each in applied} - of_random
+
+
+def _sets_in(collection: Expr) -> list[Expr]:
+    """The S and T of S ∪ T."""
+    if collection.head not in (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE):
+        return [collection]
+    return [each for part in collection.args for each in _sets_in(part)]
 
 
 def _random_arguments(operator: Expr) -> list[Expr]:
