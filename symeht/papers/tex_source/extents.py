@@ -78,7 +78,7 @@ def is_in_question(stretch: Sequence[Unit], keyword_at: int, formula_at: int, fo
     before, after, further = [*ahead[-1:], ""][0], *[*behind, "", ""][:2]
     if isinstance(after, Item) or (isinstance(further, Item) and spelled(further.tokens).isdigit()):
         return True
-    if follows_display and words_of([after]) not in ("", "and", "where"):  # "…, for $n = 1$ this is 4"
+    if follows_display and after.isalpha() and after not in ("and", "where"):  # "…, for $n = 1$ this is 4"
         return True
     return not _AFTER_A_VALUE.fullmatch(after) or (isinstance(before, str) and not _BEFORE_A_VALUE.fullmatch(before))
 

@@ -1,10 +1,15 @@
 """A hypothesis of one case proves nothing in the next."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
 
 from symeht import check
+from symeht.papers.tex_source.documents import items
+from symeht.papers.tex_source.lexer import latex_tokens
+from symeht.papers.tex_source.prose import settings
 
 ONLY_AT_ONE = r"\[ (n + 1)^2 = n^3 + 2n + 1. \]"
 ONLY_UP_TO_ONE = r"\[ x^3 \le 1. \]"
@@ -97,3 +102,13 @@ def test_a_choice_between_two_cases_refutes_nothing(tmp_path, passage):
 )
 def test_a_hypothesis_that_goes_on_is_used(tmp_path, passage):
     assert last_status(tmp_path, passage) == "proved"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_order_of_words_gives_each_display_its_surroundings(seed):
+    generator = random.Random(seed)
+    passages = [*passages_in("hypotheses_that_end.txt"), *passages_in("hypotheses_that_last.txt")]
+    pieces = [piece for each in passages for piece in re.findall(r"\$[^$]*\$|\\\[.*?\\\]|\\\w+\{\w*\}|\\?\w+|\S", each)]
+    for _ in range(150):
+        found = list(items(latex_tokens(" ".join(generator.choices(pieces, k=generator.randint(1, 30))))))
+        assert {id(item) for item in found if item.kind == "display"} <= settings(found).keys()
