@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from itertools import pairwise
 from string import ascii_lowercase
 
 from symeht.expressions.arithmetic import ADD, MUL, raised
@@ -31,7 +32,8 @@ from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 from symeht.papers.tex_source.vocabulary import TEXT
 
-_STARTS_RANDOM = re.compile(r"[A-DF-Z]|e\^|\\(xi|eta|tau)")
+_STARTS_RANDOM, _MAY_START_RANDOM = re.compile(r"[XYZ]|e\^"), re.compile(r"[A-DF-W]|\\(xi|eta|tau)")
+_AFTER_A_NUMBER = ("", "+", "-", ")", "}", "/", r"\cdot")
 _COEFFICIENTS = frozenset(ascii_lowercase) - {"p", "q"}  # which stand for no probability
 _EVENT_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\mid", ",")
 
@@ -70,12 +72,18 @@ class OperatorGrammar(FamilyGrammar):
         if self.may_guess and name.text == "Delta" and name.text in self.names.factors and self._has_factor_ahead():
             self.guess(f"{name.text} is taken for a factor", name.token)
             return None
-        if self.may_guess and name.text == "E" and _STARTS_RANDOM.match(self.peek() + self.peek(1)):
+        if self.may_guess and name.text == "E" and self._has_random_operand():
             self.guess("E is taken for the expectation", name.token)
             return node(EXPECTATION, PLAIN_OPERATORS["E"].letter, self.term())
         if name.base in OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)
         return None
+
+    def _has_random_operand(self) -> bool:
+        """After an E. That of EV counts edges, if the formula also has it by itself."""
+        ahead, words = self.peek() + self.peek(1), [*(token.text for token in self.tokens), ""]
+        is_number = any(word == "E" and after in _AFTER_A_NUMBER for word, after in pairwise(words))
+        return bool(_STARTS_RANDOM.match(ahead) or (_MAY_START_RANDOM.match(ahead) and not is_number))
 
     def _has_factor_ahead(self) -> bool:
         return self.peek() == "^" or (self.starts_factor() and self.peek() != "(")
