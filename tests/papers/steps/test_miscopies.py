@@ -93,3 +93,14 @@ def test_counts_and_contexts_against_a_plain_search(seed):
         found = [(i, j) for i in range(6) for j in range(6) if count(ahead[5 - i :] + piece + behind[:j])]
         longest, between = max(map(sum, found)), max((i + j for i, j in found if i and j), default=-1)
         assert context_of(piece, ahead, behind, count) == (longest, between)
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        r"\[ \Pr[A] \le \varepsilon f(a) = \varepsilon C > 0 \]",
+        r"\begin{align} x &= E[ a \to \\ &\phantom{= E[} b ] \end{align}",
+    ],
+)
+def test_a_last_remark_and_a_hidden_bracket_are_no_slips(tmp_path, passage):
+    assert findings_in(tmp_path, passage) == []

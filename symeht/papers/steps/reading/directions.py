@@ -52,7 +52,7 @@ class Directions:
         if not _direction(sign) or sign not in statement.signs:
             return ""
         links = zip(statement.signs, statement.sides[1:], strict=True)
-        chain = [each for each, side in links if spelled(side).lstrip("+") != r"\infty"]  # "… < ∞" is a remark
+        chain = [each for each, side in links if not _is_remark(each, side, statement)]
         if sign in chain and _is_outvoted(sign, chain):
             return "its chain also has the opposite relation, and so says nothing of its ends"
         for left, rank, right in _comparisons(statement, statement.signs.index(sign)):
@@ -67,6 +67,12 @@ class Directions:
             ):
                 return "the paper also has this relation the other way round"
         return ""
+
+
+def _is_remark(sign: Token, side: Sequence[Token], statement: Statement) -> bool:
+    """As "< ∞" is, and the "> 0" with which a chain of upper bounds ends."""
+    is_about_the_sign = spelled(side) == "0" and _direction(sign) > 0 and sign is statement.signs[-1]
+    return spelled(side).lstrip("+") == r"\infty" or is_about_the_sign
 
 
 def _is_outvoted(sign: Token, chain: Sequence[Token]) -> bool:

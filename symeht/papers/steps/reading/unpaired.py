@@ -1,20 +1,23 @@
 """A bracket that has no partner in its display. LaTeX prints it without a word, so it often reaches the journal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symeht.papers.steps.reading.settled import unreadable
 from symeht.papers.steps.results import ProofStep, Status
-from symeht.papers.tex_source.tokens import ReadError, Token
+from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
 
 _OPENERS, _CLOSERS = ("(", "[", r"\lbrack"), (")", "]", r"\rbrack")
+_PHANTOMS = commands("phantom hphantom vphantom")
 _SUSPICION = 0.3
 
 
 def unpaired_bracket(tokens: Sequence[Token]) -> Token | None:
     """Round and square ones may close each other, as in (0, 1], and may point outwards, as in ]0, 1[."""
     opened, unopened = list[Token](), list[Token]()
-    for token in tokens:
+    for token in _visible(tokens):
         if token.text in _OPENERS:
             opened.append(token)
         elif token.text in _CLOSERS and opened:
@@ -25,6 +28,18 @@ def unpaired_bracket(tokens: Sequence[Token]) -> Token | None:
     if len(opened) == len(unopened) or (has_outward_end and (len(opened) + len(unopened)) % 2 == 0):
         return None
     return unopened[0] if len(unopened) > len(opened) else opened[0]
+
+
+def _visible(tokens: Sequence[Token]) -> Iterator[Token]:
+    r"""A \phantom often repeats the start of the row above, with its open brackets."""
+    cursor = Cursor(tokens)
+    while cursor.peek():
+        token = cursor.take()
+        if token.text not in _PHANTOMS:
+            yield token
+            continue
+        with suppress(ReadError):
+            argument(cursor)
 
 
 def finding_about(bracket: Token, signs: Sequence[Token]) -> ProofStep:
