@@ -38,6 +38,7 @@ _QUALIFIERS = re.compile(r"but|not|which|at|up|below|above|between|close|near|le
 _ANOTHER_CLAUSE = (".", ";", ":", "?", "then", *_KEYWORDS, *_CONTINUING, *_UNIVERSAL, *_EXISTENTIAL)
 _WEAKENING = ("or", "conditioned", "conditional", "resampled", "truncated", "approximately")  # right after one
 _CHOOSING = ("for", "take", "choose", "pick", "replace", "set")  # before a name that may get other values
+_THE_SAME = ("the", "this", "that", "such", "fixed", "given", "constant")
 _NAME_OR_SETTING = re.compile(r"([a-zA-Z]|\\[a-z]+)(=.*[a-zA-Z].*|\\in(\\mathbb\{R\}|\\R))?")
 _VARIABLE_OR_NEXT = re.compile(r"([a-zA-Z]|\\[a-z]+)(?:[+-]1)?")
 _OTHER_RELATIONS = commands("mid nmid notin equiv gets leftarrow lesssim gtrsim asymp nless ngtr lneq gneq")
@@ -185,7 +186,8 @@ def _speak_of(clauses: Sequence[KeywordClause], subject: Sequence[Token]) -> boo
 def _is_chosen_anew(formula: Item, before: Sequence[Unit]) -> bool:
     """As the x of "for large $x$" and of "take $x = y + 5$" is. "For $x > 0$" only narrows its range."""
     is_name_or_setting = _NAME_OR_SETTING.fullmatch(spelled(formula.tokens))
-    return bool(is_name_or_setting) and any(word in _CHOOSING for word in before) and "the" not in before
+    is_the_same = any(word in _THE_SAME for word in before)
+    return bool(is_name_or_setting) and any(word in _CHOOSING for word in before) and not is_the_same
 
 
 def _is_something_new(ahead: Sequence[Unit]) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symeht.papers.tex_source.documents import Item
+from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.mentions import Mention, demoted
 from symeht.papers.tex_source.sentences import Border, Unit, words_of
 from symeht.papers.tex_source.tokens import spelled
@@ -34,6 +34,7 @@ _SETTLES = re.compile(r"\b(done|trivial|nothing)$")
 _LEAVES_BASE_CASE = re.compile(r"\b(induct\w*|general|clear|obvious|immediate|always|return\w*)$")
 _OPENS_A_CASE = re.compile(r"\b(if|when|whenever|suppose|assume|(?<!this )(?<!that )case)$")
 _CASE_REACH = 3  # sentences within which an "otherwise" answers an "if"
+_ADDS = re.compile(r"(moreover|further(more)?|also|conversely|similarly|finally|otherwise|in (particular|addition))\b")
 _SETS_UP = ("let", "fix", "define", "suppose", "assume", "consider", "denote")
 
 
@@ -83,9 +84,16 @@ def is_in_question(stretch: Sequence[Unit], keyword_at: int, formula_at: int, fo
     return not _AFTER_A_VALUE.fullmatch(after) or (isinstance(before, str) and not _BEFORE_A_VALUE.fullmatch(before))
 
 
-def only_sets_up(sentence: Sequence[Unit]) -> bool:
-    """Whether a sentence of a theorem asserts nothing, so that a later one may hold its only case."""
-    return not words_of(sentence) or (any(unit in _SETS_UP for unit in sentence) and "then" not in sentence)
+def states_a_relation(sentence: Sequence[Unit]) -> bool:
+    """Of a sentence in a theorem. One that only sets up or describes leaves room for the theorem's only case."""
+    tokens = (token for unit in sentence if isinstance(unit, Item) for token in unit.tokens)
+    only_sets_up = any(unit in _SETS_UP for unit in sentence) and "then" not in sentence
+    return any(token.text in COMPARISONS for token in tokens) and not only_sets_up
+
+
+def adds_a_part(sentence: Sequence[Unit]) -> bool:
+    """As "Moreover, …" does to a theorem, whose proof is then about more than one case."""
+    return bool(_ADDS.match(words_of(sentence)))
 
 
 def _may_be_a_case(mention: Mention) -> bool:

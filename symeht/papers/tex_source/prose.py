@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symeht.papers.tex_source.clauses import LASTING, SUPPOSING, KeywordClause, clauses_of
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item
-from symeht.papers.tex_source.extents import Extents, only_sets_up
+from symeht.papers.tex_source.extents import Extents, adds_a_part, states_a_relation
 from symeht.papers.tex_source.lexer import DIRECTIVE, latex_tokens
 from symeht.papers.tex_source.mentions import Mention, demoted
 from symeht.papers.tex_source.purposes import (
@@ -187,7 +187,9 @@ class _ProseReader:
         self._carry_clauses(clauses[-1])
         if self._in_statement:
             hypotheses = self._passing_hypotheses([clause for of_stretch in clauses for clause in of_stretch])
-            if hypotheses or not only_sets_up(sentence):
+            if adds_a_part(sentence):
+                self._statement_cases += [[], hypotheses]  # the part before it may have been in words alone
+            elif hypotheses or states_a_relation(sentence):
                 self._statement_cases.append(hypotheses)
 
     def _still_in_force(self, in_force: list[Mention], clauses: Sequence[KeywordClause]) -> list[Mention]:

@@ -99,7 +99,7 @@ def test_counts_and_contexts_against_a_plain_search(seed):
     "passage",
     [
         r"\[ \Pr[A] \le \varepsilon f(a) = \varepsilon C > 0 \]",
-        r"\begin{align} x &= E[ a \to \\ &\phantom{= E[} b ] \end{align}",
+        r"\begin{align} x &= E[ a + \\ &\phantom{= E[} b ] + \exists \end{align}",
     ],
 )
 def test_a_last_remark_and_a_hidden_bracket_are_no_slips(tmp_path, passage):

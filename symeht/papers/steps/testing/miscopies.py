@@ -33,16 +33,18 @@ def _first_that_mends(step: Subject, above: float) -> Miscopy | None:
 
 
 def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:
-    """In a step that holds, but with fewer guesses or for more values once it is mended.
-
-    With the best odds it is enough that the step needs a guess.
-    """
+    """In a step that holds, but with fewer guesses or for more values once it is mended."""
     step = attempts.step
     for miscopy in step.claim.miscopies:
         least = max(_FAIR_ODDS, _least_odds(step, miscopy)) if step.is_equation else _VERY_LONG_ODDS
         if miscopy.odds > least and (mended := passing(step, miscopy.mended)) and _is_better(mended, attempts, miscopy):
             return miscopy
-    likeliest = likely_miscopy(step.claim)
+    return None
+
+
+def miscopy_despite_a_guess(attempts: Attempts) -> Miscopy | None:
+    """With the best odds it is enough that the step needs a guess, even if the mended one cannot be tested."""
+    likeliest = likely_miscopy(attempts.step.claim)
     return likeliest if likeliest and attempts.has_failed and likeliest.odds > _SURE_ODDS else None
 
 

@@ -18,6 +18,7 @@ from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.miscopies import (
     likely_miscopy,
+    miscopy_despite_a_guess,
     miscopy_that_makes_it_fail,
     miscopy_that_needs_a_guess,
     miscopy_that_takes_its_value,
@@ -136,6 +137,8 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.5, step.claim.objection, witness=NOT_SHOWN_TO_HOLD)
     elif miscopy := miscopy_that_needs_a_guess(attempts):
         yield _miscopy_sign(miscopy, is_mended=True)
+    elif miscopy := miscopy_despite_a_guess(attempts):
+        yield _miscopy_sign(miscopy, is_mended=False)
     elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
         yield sign
     elif attempts.may_be_due_to_sizes:
