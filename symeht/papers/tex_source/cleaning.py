@@ -26,6 +26,7 @@ from symeht.papers.tex_source.vocabulary import (
     IMPLIES,
     JOINED,
     NOTE,
+    PHANTOMS,
     PROSE,
     RELATIONS,
     ROW,
@@ -43,8 +44,8 @@ _IGNORED = commands(
     "footnotemark scriptscriptstyle small footnotesize scriptsize normalsize "
     "blacksquare IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
 )
-_IGNORED_WITH_ARGUMENT = commands(
-    "label index mspace hspace vspace phantom hphantom vphantom color noalign stepcounter refstepcounter"
+_IGNORED_WITH_ARGUMENT = PHANTOMS | commands(
+    "label index mspace hspace vspace color noalign stepcounter refstepcounter"
 )
 _SKIPS = commands("mkern mskip kern hskip")
 _AFTER_A_DIFFERENTIAL = re.compile("|".join(["[a-zA-Z}]", *(rf"\\{name}" for name in GREEK.values())]))

@@ -134,7 +134,9 @@ class Extents:
                 has_turned = has_turned or self._since_case >= _CASE_REACH
             elif _OPENS_A_CASE.search(phrase) and sentence[place + 1 : place + 2] != ["not"]:
                 self._since_case = 0
-        ended = [each for each in mentions if has_turned and each not in self._in_all_cases and _may_be_a_case(each)]
+        if not has_turned:
+            return list(mentions)
+        ended = [each for each in mentions if each not in self._in_all_cases and _may_be_a_case(each)]
         return _without(ended, mentions)
 
 

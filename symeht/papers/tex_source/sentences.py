@@ -13,6 +13,7 @@ _PARTS = commands("item paragraph subparagraph")
 _ASIDES = commands("footnote footnotetext caption")
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "remark", "exercise", "problem")
 _LIST_STARTS, _LIST_ENDS = ({edge(side, name) for name in _LISTS} for side in ("begin", "end"))
+_BETWEEN_SENTENCES = _PARTS | _LIST_STARTS | _LIST_ENDS
 _TAIL = 12  # tokens at the end of a display, among which its full stop is sought
 
 Unit = str | Item  # a word in lower case or a punctuation mark; an inline formula or a display
@@ -97,7 +98,7 @@ def _border_at(word: str, is_first: bool) -> Border | None:
 
 
 def _starts_sentence(word: str, previous: Unit) -> bool:
-    return word in _PARTS | _LIST_STARTS | _LIST_ENDS or (word[0].isupper() and is_display(previous))
+    return word in _BETWEEN_SENTENCES or (word[0].isupper() and is_display(previous))
 
 
 def _ends_sentence(word: str, previous: Unit) -> bool:

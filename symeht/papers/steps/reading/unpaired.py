@@ -7,10 +7,10 @@ from dataclasses import replace
 from symeht.papers.steps.reading.settled import unreadable
 from symeht.papers.steps.results import ProofStep, Status
 from symeht.papers.tex_source.cleaning import argument
-from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands
+from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
+from symeht.papers.tex_source.vocabulary import PHANTOMS
 
 _OPENERS, _CLOSERS = ("(", "[", r"\lbrack"), (")", "]", r"\rbrack")
-_PHANTOMS = commands("phantom hphantom vphantom")
 _SUSPICION = 0.3
 
 
@@ -35,7 +35,7 @@ def _visible(tokens: Sequence[Token]) -> Iterator[Token]:
     cursor = Cursor(tokens)
     while cursor.peek():
         token = cursor.take()
-        if token.text not in _PHANTOMS:
+        if token.text not in PHANTOMS:
             yield token
             continue
         with suppress(ReadError):

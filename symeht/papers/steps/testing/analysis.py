@@ -17,7 +17,7 @@ from symeht.papers.steps.testing.computing import LAST_MEMBER, Computer, Frame, 
 from symeht.papers.steps.testing.events import integers_between, is_true, members
 from symeht.papers.steps.testing.extrapolation import extrapolated
 from symeht.papers.steps.testing.letters import name_of
-from symeht.papers.steps.testing.roles import OVER_EVENTS
+from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _SERIES_TERMS, _LAST_ZEROS = 80, 5
@@ -169,7 +169,7 @@ def _cases(computer: Computer, expr: Expr, frame: Frame) -> Object:
 
 def _size(computer: Computer, expr: Expr, frame: Frame) -> Value:
     inside = expr.args[0]
-    is_set = inside.head in (opaque.SUCH_THAT, opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE, *OVER_EVENTS)
+    is_set = inside.head in (opaque.SUCH_THAT, *OF_TWO_SETS, *OVER_EVENTS)
     if is_set or name_of(inside) in computer.world.roles.sets - {""}:
         return fmpq(len(members(computer, inside, frame)))
     return abs(arb(computer.number(inside, frame)))

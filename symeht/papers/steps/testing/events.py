@@ -13,7 +13,7 @@ from symeht.expressions.tree import Expr, number, ordered
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
 from symeht.papers.steps.testing.computing import COMMON_SOURCE, LAST_MEMBER, Computer, Frame, entries_of
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
-from symeht.papers.steps.testing.roles import OVER_EVENTS, Roles
+from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS, Roles
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
@@ -151,7 +151,7 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
         return [*integers_between(computer, args[0], args[1], frame)]
     if head is opaque.LISTED_SET:
         return [computer.number(item, frame) for item in items_of(args[0])]
-    if head in (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE):
+    if head in OF_TWO_SETS:
         left, right = (members(computer, arg, frame) for arg in args)
         if head is opaque.UNION:
             return left + [each for each in right if each not in left]

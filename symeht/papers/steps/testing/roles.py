@@ -49,7 +49,8 @@ OVER_SETS = (
     opaque.MINIMISER,
     *OVER_EVENTS,
 )
-SET_OPERATIONS = (opaque.COMPLEMENT, opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
+OF_TWO_SETS = (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
+SET_OPERATIONS = (opaque.COMPLEMENT, *OF_TWO_SETS)
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
 
 
@@ -176,7 +177,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
         roles.reals.add(name_of(args[-1]))
     elif head in OVER_SETS or head is opaque.ELEMENT:
         roles.sets.update(map(name_of, _sets_in(args[-1])))
-    elif head is opaque.SIZE and args[0].head in (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE):
+    elif head is opaque.SIZE and args[0].head in OF_TWO_SETS:
         roles.sets.update(map(name_of, named_parts(args[0])))
     elif head is opaque.GRADIENT:
         _note_vectors(roles, args[1] if args[1] in args[0].symbols else point_of(args[0]) or args[1])
@@ -311,7 +312,7 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
 
 def _sets_in(collection: Expr) -> list[Expr]:
     """The S and T of S ∪ T."""
-    if collection.head not in (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE):
+    if collection.head not in OF_TWO_SETS:
         return [collection]
     return [each for part in collection.args for each in _sets_in(part)]
 
