@@ -19,14 +19,28 @@ _LAWS = {
     "IndependentSum": (2, re.compile("IndependentSum")),  # of n variables between 0 and 1, with its mean
 }
 LAW_NAMES = tuple(_LAWS)
+_CONTINUOUS_LAWS = {
+    "Normal": (2, re.compile(r"(math\w+_)?N|[Nn]orm(al)?|Gauss(ian)?")),  # by its mean and its variance
+    "Exponential": (1, re.compile(r"Exp(o|onential)?")),  # by its rate
+    "Uniform": (2, re.compile(r"(math\w+_)?U|[Uu]nif(orm)?")),
+}
 
 
 def law_of(expr: Expr) -> str:
-    """The usual name of the law that it names; empty if it names none."""
+    """The usual name of the discrete law that it names; empty if it names none."""
+    return _name_among(_LAWS, expr)
+
+
+def continuous_law_of(expr: Expr) -> str:
+    """The same, for what stands after a ∼. Proofs know nothing of these."""
+    return _name_among(_CONTINUOUS_LAWS, expr)
+
+
+def _name_among(laws: dict[str, tuple[int, re.Pattern[str]]], expr: Expr) -> str:
     if expr.head is not CALL:
         return ""
-    fitting = (name for name, (count, _) in _LAWS.items() if count == len(expr.args))
-    return next((name for name in fitting if _LAWS[name][1].fullmatch(expr.name)), "")
+    fitting = (name for name, (count, _) in laws.items() if count == len(expr.args))
+    return next((name for name in fitting if laws[name][1].fullmatch(expr.name)), "")
 
 
 def is_about_chance(condition: Expr) -> bool:

@@ -31,7 +31,6 @@ from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.expansion.roots import folders_above, root_of
 
 FINDINGS, PASSES = ("refuted", "suspect"), ("proved", "tested")
-FROM_THE_TEXT = ("a hypothesis in the text", "a definition in the text", "it counts")
 SOURCES = (".tex", ".sty", ".cls", ".def", ".toml", ".tikz", ".pdf_tex")
 
 
@@ -85,9 +84,10 @@ def unchanged_run(paper, slips, options, totals):
         edited = plant(slips[0], paper, copy) if slips else copy
         edited.write_text("\n" + edited.read_text(encoding="utf-8-sig"), encoding="utf-8")
         _, second = timed_check(copy, options, cache)
-    shown = Counter(step["status"] for step in steps if not step["inline"] and not is_hypothesis(step))
+    own = [step for step in steps if not is_hypothesis(step)]
+    shown = Counter(step["status"] for step in own if not step["inline"])
     totals.update(shown)
-    totals.update(first=first, second=second, displayed=shown.total(), inline=sum(step["inline"] for step in steps))
+    totals.update(first=first, second=second, displayed=shown.total(), inline=sum(step["inline"] for step in own))
     print(f"  {shown.total()} display steps: {dict(shown.most_common())}; {first:.1f} s, then {second:.1f} s")
     for step in steps:
         step["file"] = str(twin_of(step["file"], copy, paper))
@@ -100,8 +100,8 @@ def unchanged_run(paper, slips, options, totals):
 
 
 def is_hypothesis(step):
-    """What a step took from the running text is listed among the steps, but is not displayed."""
-    return step["status"] == "premise" and step["reason"].startswith(FROM_THE_TEXT)
+    """What a proof has assumed is listed among the steps, but is none of the paper's."""
+    return step["status"] == "premise" and (step["inline"] or step["reason"].startswith("it counts"))
 
 
 def outcome_of(slip, paper, unchanged, seconds):

@@ -15,8 +15,8 @@ from symeht.papers.parsing.latex_letters import SIGNS, starts_name
 from symeht.papers.parsing.rows import OPERATORS, Break, Part, Row, has_sign, rows_of
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.lexer import latex_tokens
-from symeht.papers.tex_source.tokens import ReadError, Token, spelled
-from symeht.papers.tex_source.vocabulary import CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT
+from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+from symeht.papers.tex_source.vocabulary import ARROWS, CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT, USUAL_LIMIT
 
 _CONDITION = re.compile(
     r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|w\.p|provided(?: that)?"
@@ -31,11 +31,11 @@ _CHANGES_CLAIM = re.compile(
     r"|mod(ulo)?|times|plus|minus|percent|thousand|million|billion|squared|less|more|greater)\b|n't\b"
 )
 _DENIES = re.compile(r"^\W*(or|unless|except|but|only|not|false|wrong|mod(ulo)?)\b")  # even in brackets
-_LIMIT = re.compile(r"(\w|\\[a-z]+)\\(to|rightarrow) ?(\+?\\infty|0)")
 _ASYMPTOTIC = re.compile(r"(\b[Oo]|\\Theta|\\[Oo]mega)\}?\(|\\(sim|approx|asymp|to|rightarrow)\b")
 _NOT_AND = set(CONNECTIVES) - {"and"}
 _FACTOR_OR_SIDE = r"a row without a sign may be a factor or start a new chain: put \cdot or a comma before it"
 _BETWEEN_ROWS = (r"\downarrow", r"\vdots")  # a reason for the next link, or links that are left out
+_OTHER_RELATIONS = ARROWS | commands("subset subseteq supset supseteq notin perp mapsto xrightarrow")
 _ONE_FORMULA = (r"\begin{multline}", r"\begin{multlined}", r"\begin{dmath}")
 
 
@@ -231,7 +231,11 @@ class _Splitter:
         self._lone_side_indent = part.indent if is_lone_side else None
         is_operand = self._joint is not None and self._joint.text not in ("and", "or", "unless")
         for other in neighbours:
-            if not (other.signs and statement.signs) and not is_operand and not _states_membership(other, statement):
+            if (other.signs and statement.signs) or is_operand or _states_membership(other, statement):
+                continue
+            if all(each.signs or has_sign(each.tokens, _OTHER_RELATIONS) for each in (other, statement)):
+                other.may_share_conditions = statement.may_share_conditions = True
+            else:
                 stray = (statement if other.signs else other).sides[0][0]
                 problem = "this part has no relation sign, and may belong to its neighbour"
                 self._refuse([other, statement], problem, stray, is_local=True)
@@ -397,7 +401,7 @@ def _is_simple(tokens: list[Token]) -> bool:
 
 def _names_the_limit_of(tokens: list[Token], statement: Statement) -> bool:
     r"""As n \to \infty does beside a formula with an order term."""
-    return bool(_LIMIT.fullmatch(spelled(tokens)) and _ASYMPTOTIC.search(spelled(statement.tokens)))
+    return bool(USUAL_LIMIT.fullmatch(spelled(tokens)) and _ASYMPTOTIC.search(spelled(statement.tokens)))
 
 
 def _counts_through(words: list[str]) -> bool:

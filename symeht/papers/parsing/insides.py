@@ -53,7 +53,8 @@ class InsideGrammar(Grammar):
         mentioned = _letters_in(tokens, indices).intersection(self.bound)
         if hidden := sorted(index for index in mentioned if symbol(index) not in value.symbols):
             letters = {part.name for part in subtrees(value) if part.head is CALL}
-            letters |= {match[1] for each in value.symbols if (match := _MARKED.fullmatch(each.name))}
+            names = {*indices, *(each.name for each in value.symbols)}
+            letters |= {match[1] for each in names if (match := _MARKED.fullmatch(each))}
             if not self.may_guess or not letters.issuperset(hidden):
                 return self.source_of(tokens, source)
             self.guess(f"{hidden[0]} is taken for a part of another name", tokens[0])  # as in \sum_x \sum_i x_i

@@ -67,7 +67,9 @@ class BinderGrammar(EventGrammar):
         if self.may_guess and upper is None and operator in _OVER_SETS:
             if (value := self._over_several(start, below)) is not None:
                 return value
-            below = below or self._implicit_index()
+            below = below or self._implicit_index((*_INDICES, "n"))
+        elif self.may_guess and upper is None:
+            below = below or self._implicit_index(["n"])
         binding = None
         if upper is None and not any(token.text in BINDERS for token in below):
             with suppress(ReadError):
@@ -97,13 +99,13 @@ class BinderGrammar(EventGrammar):
                 return Binding(_OVER_SETS[operator], symbol(name.text), (self.source_of(below),))
         return None
 
-    def _implicit_index(self) -> list[Token]:
-        r"""The i of \sum p_i^2."""
+    def _implicit_index(self, letters: Collection[str]) -> list[Token]:
+        r"""The i of \sum p_i^2, or the n of \limsup a_n. A sum runs over n only if it has no other index."""
         ahead = [token for token in self.tokens[self.place : self.place + 30] if token.text != "{"]
-        for sign, index in pairwise(ahead):
-            if sign.text == "_" and index.text in ("i", "j", "k") and index.text not in self.bound:
-                self.guess(f"{index.text} is taken for the index", index)
-                return [index]
+        lowered = [index for sign, index in pairwise(ahead) if sign.text == "_" and index.text not in self.bound]
+        for index in sorted((each for each in lowered if each.text in letters), key=lambda each: each.text == "n"):
+            self.guess(f"{index.text} is taken for the index", index)
+            return [index]
         return []
 
     def _over_several(self, start: int, below: list[Token]) -> Expr | None:

@@ -12,12 +12,17 @@ from symeht.expressions.tree import Expr, node, substituted, symbol
 from symeht.papers.parsing.brackets import nesting, split_at
 from symeht.papers.parsing.latex_binders import BinderGrammar, Binding
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
+from symeht.papers.parsing.respelled_sums import typed
 from symeht.papers.parsing.subscripts import first_term, term_ahead
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import latex_tokens
-from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 
-_MEASURES = ("F", "G", "P", "Q", "p", *commands("mu nu pi rho lambda sigma"))
+_MEASURE = r"(?:[FGPQp]|\\(?:mu|nu|pi|rho|lambda|sigma))"
+_ANY_MEASURE = rf"(?:\\(?:wide)?hat ?\{{?{_MEASURE}\}}?|{_MEASURE}|[A-Z])(?:_\w|_\{{\w\}})?"
+_VARIABLE = r"(?P<variable>[a-zA-Z]|\\[a-z]+)"
+_BEFORE_ITS_MEASURE = re.compile(rf"(?:d|\\mathrm\{{d\}}|\\mathrm d)(?P<measure>{_ANY_MEASURE})\({_VARIABLE}\)")
+_INSIDE_ITS_MEASURE = re.compile(rf"(?P<measure>{_MEASURE})\(d{_VARIABLE}\)")
 _DIFFERENTIALS = (["d"], [r"\mathrm", "{", "d", "}"], [r"\mathrm", "d"], [r"\partial"])
 _ENDS_IN_DIFFERENTIAL = re.compile(r"(d|\\mathrm\{d\})([a-z]|\\[a-z]+)$")
 _BRACED_DIFFERENTIAL = re.compile(r"\{\\mathrm(\{d\}| d)([a-z]|\\[a-z]+)(_\w)?\}")
@@ -134,22 +139,14 @@ class CalculusGrammar(BinderGrammar):
                 del self.tokens[place + len(latex_tokens(match[0])) - 1], self.tokens[place]
 
     def _spell_out_measure(self) -> None:
-        r"""d\mu(x) and \mu(dx) become \mu'(x) dx."""
-        if not self.may_guess:
-            return
-        for place in range(self.place, len(self.tokens)):
-            words = [token.text for token in self.tokens[place : place + 5]]
-            if len(words) < 5 or words[4] != ")" or not is_letter(words[3]):
-                continue
-            if words[0] == "d" and words[2] == "(" and (words[1] in _MEASURES or words[1].isupper()):
-                differential, measure, opener, variable, closer = self.tokens[place : place + 5]
-            elif words[1:3] == ["(", "d"] and words[0] in _MEASURES:
-                measure, opener, differential, variable, closer = self.tokens[place : place + 5]
-            else:
-                continue
-            self.guess("the measure is taken to have a density", measure)
-            density = [measure, measure._replace(text="'"), opener._replace(spaced=False), variable, closer]
-            self.tokens[place : place + 5] = [*density, differential, variable]
+        r"""d\mu(x), d\hat{F}_n(x) and \mu(dx) become \mu'(x) dx and the like."""
+        for place in range(self.place, len(self.tokens)) if self.may_guess else ():
+            ahead = self.tokens[place : place + 20]
+            match = _BEFORE_ITS_MEASURE.match(spelled(ahead)) or _INSIDE_ITS_MEASURE.match(spelled(ahead))
+            if match and self.tokens[place - 1].text not in (r"\mathrm", "_", "^"):
+                self.guess("the measure is taken to have a density", ahead[0])
+                density = typed(f"{match['measure']}'({match['variable']}) d{match['variable']}", ahead[0])
+                self.tokens[place : place + len(latex_tokens(match[0]))] = density
 
     def _put_differential_last(self) -> None:
         r"""\int dx f(x) becomes \int f(x) dx."""

@@ -64,7 +64,7 @@ class NameGrammar(OperatorGrammar):
         """A display that starts with Var(X) = … gives Var no other meaning, unless it became its formula."""
         if not self.may_guess or self.names.functions[name.text] is not None:
             return False
-        return name.base in OPERATORS or usual_operator(name, self.peek_group()) is not None
+        return name.base in OPERATORS or usual_operator(name, self.peek_group(), self.tokens) is not None
 
     def _own_function(self, name: Name, start: int) -> Expr:
         """A paper may also use its letter with other arguments, as in f(x | y) or f(x_1, …, x_n)."""

@@ -108,7 +108,7 @@ class OperatorGrammar(FamilyGrammar):
         has_event = len(split_at(inside, _EVENT_SIGNS[:-1])) > 1
         if operator is None and (opener != "(" or has_event):
             operator = PLAIN_OPERATORS.get(name.base)
-        if operator is None and self.may_guess and (operator := usual_operator(name, inside)):
+        if operator is None and self.may_guess and (operator := usual_operator(name, inside, self.tokens)):
             self.guess(f"{name.base} is taken for the {operator.head.name}", name.token)
         if operator is not None:
             operand = self._operand_of_operator(operator, inside)

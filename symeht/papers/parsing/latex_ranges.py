@@ -66,6 +66,8 @@ class RangeGrammar(CalculusGrammar):
             below, upper = self._completed(token, below, upper)
         subscript = self._subscript(below, upper, head) if head else None
         self.accept(GAP)  # a line of `cases` was broken here
+        if self.may_guess and self.peek() == r"\cdot":
+            self.guess(f"the dot after {token.text} is left out", self.take())
         if self.peek() == "+":
             raise ReadError(f"{token.text} has no term", self.token())
         if token.text == r"\int":

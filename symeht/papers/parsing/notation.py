@@ -49,6 +49,9 @@ _INDEX = re.compile(r"(?:[ijklmst]|\\ell ?)(?:[+-]\d)?")
 _TRANSPOSED = re.compile(r"\\top|\\intercal|\\dagger|\\math\w+ ?\{?T\}?")
 _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|\\log|\\Theta|O|\\int|\\psi")
 
+_OF_RESIDUES = re.compile(
+    r"\\math\w+ ?\{?[FZ]\}?(?:_\{?[a-z2-9]|/)|\\(?:Z|ZZ|F|FF)(?:_\{?[a-z2-9]|/)|GF\}?\(|\\p?mod\b|\\equiv.*mod"
+)
 _OF_BITS = re.compile(r"(?<![\\\w])((?:[a-zA-Z](?:_\w|'*),)*[a-zA-Z](?:_\w|'*))\\in\{?\\\{0,1\\\}")
 
 
@@ -61,6 +64,7 @@ class Notation:
     factors: set[str] = field(default_factory=set)  # E and Delta, if they are numbers rather than operators
     functions: set[str] = field(default_factory=set)  # names that a bracket nearly always follows
     special: set[str] = field(default_factory=set)  # letters such as Gamma and W that are their special functions
+    has_residues: bool = False  # it computes modulo some number, or in a finite field
 
 
 class _Use(NamedTuple):
@@ -109,6 +113,7 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
             notation.own |= {use.family for use in applied if use.base == "H"}
     if is_paper:
         every = [use for each in uses.values() for use in each]
+        notation.has_residues = any(_OF_RESIDUES.search(spelled(tokens)) for tokens in formulas.values())
         notation.factors = set(_factors(formulas, uses))
         notation.functions = _mostly_applied(formulas, uses)
         raised = {use.family for use in every if _INDEX.fullmatch(use.above)}

@@ -42,10 +42,11 @@ PLAIN_OPERATORS = {"E": Operator(EXPECTATION, call("E")), "P": Operator(PROBABIL
 
 _PROBABILITIES = {letter: Operator(PROBABILITY, call(letter)) for letter in "Pp"}  # if an event follows
 _PROBABILITIES["mathcal_P"] = Operator(PROBABILITY, call("P", tex=r"\mathcal{P}"))
+_CONDITIONAL = re.compile(r"P\([A-Z](\||\\mid)")
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or", r"\&")
 
 
-def usual_operator(name: Name, inside: Sequence[Token]) -> Operator | None:
+def usual_operator(name: Name, inside: Sequence[Token], formula: Sequence[Token]) -> Operator | None:
     r"""E(X), P(A), P(A \cap B) and p(X > 0), which could also be values of functions."""
     if name.text == "I" and len(split_at(inside, _OF_EVENTS)) > 1:
         return OPERATORS["mathbb_1"]
@@ -55,4 +56,5 @@ def usual_operator(name: Name, inside: Sequence[Token]) -> Operator | None:
     is_capital = name.text == "P" and re.fullmatch(
         r"(\\(bar|overline) ?\{?)?[A-F]{1,3}(?![A-Za-z(]).*", spelled(inside)
     )
-    return _PROBABILITIES.get(name.base) if is_event or is_capital else None
+    is_beside_others = name.text == "P" and spelled(inside).isupper() and _CONDITIONAL.search(spelled(formula))
+    return _PROBABILITIES.get(name.base) if is_event or is_capital or is_beside_others else None

@@ -19,10 +19,12 @@ _SUBSETS = re.compile(
     r"(?P<name>[A-Z])\\subset(?:eq)? ?(?:\[(?P<all>\w)\]|V(?:\(G\))?)(?:[,:;]\|(?P=name)\|=(?P<size>\w))?"
 )
 _SUBSETS_OF_A_SIZE = re.compile(r"(?P<name>[A-Z])\\in\\binom\{(?:\[(?P<all>\w)\]|V(?:\(G\))?)\}\{(?P<size>\w)\}")
+_OVER_STRINGS = re.compile(r"_\{(?P<name>[a-z])\\in\\\{0,1\\\}\^(?:(?P<length>\w)|\{(?P<braced>\w)\})\}")
 _PARTS = re.compile(r"_\{(?P<parts>[a-z](?:\+[a-z]){1,2})=(?P<whole>\w)\}(?:\^\{\})?(?!\^)")
 _LISTED = re.compile(r"_\{(?P<name>[a-z])=(?P<values>\d(?:,\d)+)\}(?!\^)")
 _OVER_MEMBERS = re.compile(r"_\{[uvw]_(?P<index>[ijk])(?=\\in\b)")  # the term has d_i, for the v_i of a set
 _ALL_BUT = re.compile(r"_\{(?P<name>[a-z])\\in ?\[(?P<all>\w)\]\\setminus\\\{(?P<others>\w(?:,\w)+)\\\}\}(?!\^)")
+REACH = 60  # tokens that one spelling may have
 _RARE_LETTERS = (r"\varrho", r"\varkappa", r"\varpi", r"\iota", r"\upsilon")
 
 
@@ -50,6 +52,8 @@ def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
         yield from _sum_over_pairs(ahead)
     elif ahead[0].text == r"\sum" and _OVER_SUBSETS.match(subscript):
         yield from _sum_over_subsets(ahead)
+    elif ahead[0].text == r"\sum" and (match := _OVER_STRINGS.match(subscript)):
+        yield from _sum_over_strings(match, ahead)
     elif match := _PARTS.match(subscript):
         yield _in_place_of(match, _over_parts(ahead[0].text, match["parts"].split("+"), match["whole"]), ahead)
     elif (match := _LISTED.match(subscript)) and match["values"].replace(",", "") in string.digits:
@@ -120,3 +124,16 @@ def _sum_over_subsets(ahead: Sequence[Token]) -> Iterator[Respelling]:
         if spelled(term[place : place + 3]) in (f"|{name}|", rf"\lvert {name}\rvert"):
             term[place : place + 3] = typed(size, term[place])
     yield Respelling([*typed(sums, ahead[0]), *term], length)
+
+
+def _sum_over_strings(match: re.Match[str], ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""\binom{n}{k} strings of n bits have k ones, and as many lie at the Hamming distance k from another."""
+    name, length, count = match["name"], match["length"] or match["braced"], spare_letter(ahead)
+    start = 1 + len(latex_tokens(match[0]))
+    term = first_term(ahead[start:])
+    ones = rf"(?:\||\\lvert ?){name}(?:\||\\rvert)_(?:1|\{{1\}})"
+    for statistic in (ones, rf"(?:H|d_H)\((?:{name},[a-z]|[a-z],{name})\)"):
+        counted = typed(re.sub(statistic, lambda _: f"{{{count}}}", spelled(term)), ahead[0])
+        if start + len(term) < REACH and all(token.text != name for token in counted):
+            strings = typed(rf"\sum_{{{count}=0}}^{{{length}}} \binom{{{length}}}{{{count}}} \cdot", ahead[0])
+            yield Respelling([*strings, *counted], start + len(term))

@@ -2,10 +2,12 @@ r"""Spellings that a paper most likely means as familiar ones, such as an undefi
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 
 from symeht.papers.parsing.brackets import OPENERS, depths, split_at
 from symeht.papers.parsing.latex_letters import ACCENTS, BOLD_FONTS, LETTERS, SIGNS, is_letter, starts_name, take_name
-from symeht.papers.parsing.respelled_sums import Respelling, spare_letter, typed, with_plain_indices
+from symeht.papers.parsing.respelled_sums import REACH, Respelling, spare_letter, typed, with_plain_indices
 from symeht.papers.parsing.spelling_table import ANYWHERE, AS_A_FACTOR, length_of, looked_up
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import GREEK
@@ -55,7 +57,6 @@ _INDICATOR = re.compile(
 )
 _OPERATOR = re.compile(r"\\math(?:bb|bf|ds)(?: [EP]|\{[EP]\})|\\Pr")
 _INCREMENT = re.compile(r"\\lim_\{(\\Delta ?[a-z])\\(?:to|rightarrow)")
-_OVER_A_SET = commands("max min sup inf sum")
 _POSITIVE_LOGARITHM = re.compile(r"\^(?:\+|\{\+\})")
 _PARITY = re.compile(rf"{TEXT}(?:is )?(even|odd)")
 _DOTTED = {r"\dot": "'", r"\ddot": "''"}
@@ -64,14 +65,13 @@ _AS_INFIX = {r"\bigcap": r"\cap", r"\bigcup": r"\cup"}
 _ONE_NAME = re.compile(r"[a-z][A-Za-z]|[A-Za-z]{3,}|Pr|Tr|Id|Ex|KL|TV|NP")
 _STARTS_AN_OPERAND = {"(", "[", r"\{", "|", r"\|", *commands("lvert lVert exp sqrt sum sup max ln log")}
 _CONDITIONS = (*SIGNS, r"\in", r"\notin")
-_REACH = 60  # tokens that one spelling may have
 
 
 def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
     out: list[Token] = []
     place, tokens = 0, _with_named_increment(_with_usual_brackets(tokens, guess), guess)
     while place < len(tokens):
-        token, ahead = tokens[place], tokens[place : place + _REACH]
+        token, ahead = tokens[place], tokens[place : place + REACH]
         found = next(_respellings(ahead, [each.text for each in out[-2:]]), None)
         if found is None:
             out.append(token)
@@ -112,86 +112,76 @@ def _with_named_increment(tokens: list[Token], guess: Callable[[str, Token], Non
 
 
 def _respellings(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelling]:
+    """`before` has the last two words. The first that is found counts."""
     first, last = ahead[0], before[-1] if before else ""
     is_argument = last in ("^", "_", *FONTS, *ACCENTS, r"\frac", r"\binom", r"\sqrt")
-    try:
-        is_subscript = last == "_" or (before == ["_", "{"] and first.text != r"\transpose")
-        if first.text in _FAMILIAR and not is_subscript:
-            yield Respelling(typed(_FAMILIAR[first.text], first), 1)
-        elif found := looked_up(ANYWHERE, ahead):
-            yield found
-        elif last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
-            yield Respelling([first, *typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
-        elif first.text in _DOTTED and not is_argument:
+    with suppress(ReadError):
+        yield from _wherever_it_stands(ahead, before)
+        if first.text in _DOTTED and not is_argument:
             yield from _dot_as_prime(ahead)
-        elif first.text == "#":
-            yield from _code(ahead)
-        elif is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
+        if is_argument or (last == "{" and before[0] in ("^", "_", *FONTS)):
             return
-        elif found := looked_up(AS_A_FACTOR, ahead) or _marked_operator(ahead):
-            yield found
-        elif first.text in (r"\cap", r"\cup") and spelled(ahead[1:2]) == "_" and last in _BEFORE_A_SET:
-            yield Respelling(typed(rf"\big{first.text[1:]}", first), 1)
-        elif first.text in _AS_INFIX and spelled(ahead[1:2]) not in ("_", "^") and _ends_a_set(last):
-            yield Respelling(typed(_AS_INFIX[first.text], first), 1)
-        elif first.text[1:] in BOLD_FONTS and spelled(ahead[1:2]) == "{" and (bold := _each_letter_bold(ahead)):
-            yield bold
-        elif first.text in _OVER_A_SET and spelled(ahead[1:2]) == r"\{":
-            yield from _operator_on_a_set(ahead)
-        elif first.text == "{" and last != "}" and spelled(ahead[1:2]) == r"\partial":
-            yield from _derivative_with_over(ahead)
-        elif first.text in ACCENTS and spelled(ahead[1:2]) == "{":
-            yield from _accent_on_a_member(ahead)
-        elif first.text in (r"\sum", r"\prod"):
-            yield from with_plain_indices(ahead)
-        elif first.text == r"\partial" and spelled(ahead[1:2]) == "_" and is_letter(spelled(ahead[2:3])):
-            if spelled(ahead[3:4]) not in ("^", "_", ""):
-                yield Respelling(typed(rf"\frac{{\partial}}{{\partial {ahead[2].text}}}", first), 3)
-        elif first.text in (r"\ln", r"\log") and (match := _POSITIVE_LOGARITHM.match(spelled(ahead[1:5]))):
-            yield from _logarithm_from_one(ahead, length_of(match[0], ahead[1:]) + 1)
-        elif (
-            first.text in (*FONTS, "1", "I", "{")
-            and not last.isdigit()
-            and (match := _INDICATOR.match(spelled(ahead[:5])))
-        ):
-            yield from _indicator(ahead, length_of(match[0], ahead))
-        elif (first.text, spelled(ahead[1:2])) == ("-", r"\{") and last[:1].isupper() and r"\in" in before:
-            yield Respelling(typed(r"\setminus", first), 1)
-        elif is_letter(first.text) and (
-            first.spaced or before[0:1] in (["^"], ["_"]) or not (len(last) == 1 and last.isalpha())
-        ):
+        yield from filter(None, [looked_up(AS_A_FACTOR, ahead) or _marked_operator(ahead)])
+        yield from _set_operator(ahead, before)
+        if first.text in _BY_FIRST_WORD and (first.text, last) != ("{", "}"):
+            yield from _BY_FIRST_WORD[first.text](ahead)
+        if first.text in (*FONTS, "1", "I", "{") and not last.isdigit():
+            yield from _indicator(ahead)
+        if first.spaced or before[0:1] in (["^"], ["_"]) or not (len(last) == 1 and last.isalpha()):
             yield from _word(ahead)
-    except ReadError:
-        return
+
+
+def _wherever_it_stands(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelling]:
+    first, last = ahead[0], before[-1] if before else ""
+    is_subscript = last == "_" or (before == ["_", "{"] and first.text != r"\transpose")
+    if first.text in _FAMILIAR and not is_subscript:
+        yield Respelling(typed(_FAMILIAR[first.text], first), 1)
+    yield from filter(None, [looked_up(ANYWHERE, ahead)])
+    if last not in ("^", "_") and is_letter(first.text) and (match := _PARITY.fullmatch(spelled(ahead[1:2]))):
+        yield Respelling([first, *typed(rf"\bmod 2 = {int(match[1] == 'odd')}", first)], 2)
+    if first.text == "#":
+        yield from _code(ahead)
+
+
+def _set_operator(ahead: Sequence[Token], before: list[str]) -> Iterator[Respelling]:
+    r"""\cup_i for \bigcup_i, \bigcap for \cap, and S - \{x\}."""
+    first, following, last = ahead[0], spelled(ahead[1:2]), before[-1] if before else ""
+    if first.text in (r"\cap", r"\cup") and following == "_" and last in _BEFORE_A_SET:
+        yield Respelling(typed(rf"\big{first.text[1:]}", first), 1)
+    if first.text in _AS_INFIX and following not in ("_", "^") and _ends_a_set(last):
+        yield Respelling(typed(_AS_INFIX[first.text], first), 1)
+    if (first.text, following) == ("-", r"\{") and last[:1].isupper() and r"\in" in before:
+        yield Respelling(typed(r"\setminus", first), 1)
 
 
 def _ends_a_set(word: str) -> bool:
     return word in (")", "]", "}", r"\}", "'") or word.isdigit() or is_letter(word)
 
 
-def _each_letter_bold(ahead: Sequence[Token]) -> Respelling | None:
+def _each_letter_bold(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""\mathbf{AD}, \mathbf{I - A} and \mathbf{x_i} hold a formula. Its indices and exponents stay plain."""
     cursor, font = Cursor(ahead[1:]), ahead[0]
     inside = Cursor(argument(cursor))
     if len(inside.tokens) < 2 or _ONE_NAME.fullmatch(spelled(inside.tokens)):
-        return None
+        return
     out: list[Token] = []
     while inside.peek():
         token = inside.take()
         if token.text in ("_", "^"):
             out += [token, *typed("{", token), *argument(inside), *typed("}", token)]
         elif token.text in (*FONTS, *ACCENTS) or token.text.startswith(TEXT):
-            return None
+            return
         else:
             out += [font, *typed("{", token), token, *typed("}", token)] if is_letter(token.text) else [token]
-    return Respelling(out, cursor.place + 1) if font in out else None
+    if font in out:
+        yield Respelling(out, cursor.place + 1)
 
 
 def _operator_on_a_set(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""\max\{x_i : i \in S\} is \max_{i \in S} (x_i)."""
     first, length = ahead[0], next((at for at, depth in enumerate(depths(ahead[1:])) if not depth), 0)
     parts = split_at(ahead[2 : length + 1], [":", r"\colon", r"\mid"])
-    if len(parts) != 2 or not all(parts):
+    if spelled(ahead[1:2]) != r"\{" or len(parts) != 2 or not all(parts):
         return
     term, condition = parts
     if len(term) == 1:  # \min\{t : X_t = 0\}
@@ -211,6 +201,22 @@ def _accent_on_a_member(ahead: Sequence[Token]) -> Iterator[Respelling]:
         letter, *subscript = inside.tokens
         if cursor.peek() != "_":
             yield Respelling([ahead[0], letter, *subscript], cursor.place + 1)
+
+
+def _in_braces(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    if spelled(ahead[1:2]) == r"\partial":
+        yield from _derivative_with_over(ahead)
+    elif spelled(ahead[1:2]) in (r"\sum", r"\prod", r"\int", r"\max", r"\min", r"\lim"):
+        yield from _operator_in_braces(ahead)
+
+
+def _operator_in_braces(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""{\sum_{t=1}^T} still acts on what follows."""
+    cursor = Cursor(ahead[2:])
+    while cursor.accept("_", "^"):
+        argument(cursor)
+    if cursor.accept("}"):
+        yield Respelling(list(ahead[1 : cursor.place + 1]), cursor.place + 2)
 
 
 def _derivative_with_over(ahead: Sequence[Token]) -> Iterator[Respelling]:
@@ -266,10 +272,11 @@ def _code(ahead: Sequence[Token]) -> Iterator[Respelling]:
         yield Respelling(inside, end + 1)
 
 
-def _indicator(ahead: Sequence[Token], length: int) -> Iterator[Respelling]:
-    """`length` is that of its letter."""
+def _indicator(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    if (match := _INDICATOR.match(spelled(ahead[:5]))) is None:
+        return
     cursor = Cursor(ahead)
-    cursor.place = length
+    cursor.place = length = length_of(match[0], ahead)
     letter = typed(r"\mathbb{1}", ahead[0])
     if cursor.accept("_"):
         event = argument(cursor)
@@ -293,10 +300,12 @@ def _bracketed(cursor: Cursor) -> list[Token]:
     return rest[1:length]
 
 
-def _logarithm_from_one(ahead: Sequence[Token], start: int) -> Iterator[Respelling]:
+def _logarithm_from_one(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""In runtime analysis \ln^+ x is max(1, ln x)."""
+    if (match := _POSITIVE_LOGARITHM.match(spelled(ahead[1:5]))) is None:
+        return
     cursor = Cursor(ahead)
-    cursor.place = start
+    cursor.place = length_of(match[0], ahead[1:]) + 1
     inside = _bracketed(cursor) if cursor.peek() == "(" else argument(cursor)
     is_operand = len(inside) > 1 or any(token.text.isalnum() or is_letter(token.text) for token in inside)
     if is_operand and cursor.peek() not in ("_", "^"):
@@ -315,6 +324,17 @@ def _word(ahead: Sequence[Token]) -> Iterator[Respelling]:
         word += token.text
     if _WORDS.fullmatch(word) and not (word[3:] and word.endswith(("Var", "Cov"))):
         yield Respelling(typed(rf"\mathrm{{{word}}}", ahead[0]), len(word))
+
+
+_BY_FIRST_WORD: dict[str, Callable[[Sequence[Token]], Iterator[Respelling]]] = {
+    **{f"\\{font}": _each_letter_bold for font in BOLD_FONTS},
+    **dict.fromkeys(ACCENTS, _accent_on_a_member),
+    **dict.fromkeys(commands("max min sup inf"), _operator_on_a_set),
+    **dict.fromkeys(commands("ln log"), _logarithm_from_one),
+    r"\sum": lambda ahead: chain(_operator_on_a_set(ahead), with_plain_indices(ahead)),
+    r"\prod": with_plain_indices,
+    "{": _in_braces,
+}
 
 
 def braced_name_length(ahead: Sequence[Token]) -> int:

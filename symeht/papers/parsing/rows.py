@@ -16,6 +16,7 @@ _BLANKS = ("&", GAP)
 _HEADING = re.compile(
     rf"{TEXT}(?!(For|If|When|Where|With|Then|So|Thus|Hence|Not|No|Let|By|Since)\b)[A-Z(][\w ().-]{{2,30}}:?"
 )
+_LABEL = re.compile(r"(\((?:[iv]{1,3}|[a-e]|\d{1,2})\))\\quad")
 _AWAITS_ITS_TERM = re.compile(r"\\(sum|prod|int|lim|(arg)?(min|max)|sup|inf)([_^](\}|\w|\\[a-z]+))+$")
 
 Break = Literal["row", "punctuation", "gap", "column", "word"]
@@ -46,16 +47,21 @@ def rows_of(tokens: list[Token]) -> list[Row]:
 
 
 def _without_heading(row: list[Token]) -> list[Token]:
-    r"""As in \text{Case 1:} & a &= b, which only names its row."""
-    words = [token.text for token in row]
-    start = next((place for place, word in enumerate(words) if word not in _BLANKS), 0)
-    heading, following = [*words[start : start + 2], "", ""][:2]
-    is_apart = heading.endswith(":") or following == GAP
-    is_heading = _HEADING.fullmatch(heading) and is_apart and _next_word(row, start) not in (*SIGNS, *OPERATORS, "")
-    if not is_heading or not has_sign(row):
+    r"""As in \text{Case 1:} & a &= b or (ii) \quad a = b, which only name their row."""
+    rest = list(dropwhile(lambda token: token.text in _BLANKS, row))
+    length = _heading_length(rest)
+    if not length or _next_word(rest, length - 1) in (*SIGNS, *OPERATORS, "") or not has_sign(row):
         return row
-    note = row[start]._replace(text=f"{GUESS}the heading of its row is not read")
-    return [note, *dropwhile(lambda token: token.text in _BLANKS, row[start + 1 :])]
+    note = rest[0]._replace(text=f"{GUESS}the heading of its row is not read")
+    return [note, *dropwhile(lambda token: token.text in _BLANKS, rest[length:])]
+
+
+def _heading_length(row: list[Token]) -> int:
+    """In tokens; 0 if it starts with none."""
+    if label := _LABEL.match(spelled([token for token in row[:8] if token.text != "&"])):
+        return len(label[1])
+    heading, following = [*(token.text for token in row[:2]), "", ""][:2]
+    return 1 if _HEADING.fullmatch(heading) and (heading.endswith(":") or following == GAP) else 0
 
 
 def _ends_in_stop(row: Sequence[Token]) -> bool:

@@ -25,10 +25,12 @@ def states_nothing(formula: Sequence[Token]) -> bool:
     return all(is_standard(word) and not _MAY_RELATE.match(word) and word not in CONNECTIVES for word in words)
 
 
-def is_omission(statement: Statement) -> bool:
-    r"""Whether it is a row of \vdots, which stands for others."""
+def is_no_step(statement: Statement) -> bool:
+    r"""As a row of \vdots is, which stands for others, and f : A \to B, which only introduces a map."""
     words = {token.text for token in statement.tokens}
-    return r"\vdots" in words and words <= {r"\vdots", "&", GAP, "=", r"\le", r"\ge"}
+    name, *sets = split_at(statement.tokens, [":", r"\colon"])
+    is_a_map = not statement.signs and bool(sets) and is_single(name) and has_sign(sets[0], ARROWS)
+    return is_a_map or (r"\vdots" in words and words <= {r"\vdots", "&", GAP, "=", r"\le", r"\ge"})
 
 
 def with_its_relation(statement: Statement) -> Statement:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symeht.papers.parsing.respelled_sums import Respelling, typed
+from symeht.papers.tex_source.lexer import GREEK
 from symeht.papers.tex_source.tokens import Token, spelled
 
-_REACH = 16  # tokens that one pattern may look at
+_REACH = 20  # tokens that one pattern may look at
 _OPERATOR = r"\\math(?:bb|bf|ds)(?: [EP]|\{[EP]\})(?:_\w|_\{\w+\})?"
 _RUNS_OVER = r"(?=_\{(?:[a-z]|\\ell ?)(?:=|\\in\b))"
 _MEASURE, _INDEX = r"\\(?:mu|nu|pi|rho)", r"_\w|_\{\w\}"
+_LETTER = "|".join(["[a-zA-Z]", *(rf"\\{name}(?![a-z])" for name in (*GREEK.values(), "ell", "varepsilon"))])
+_MEMBER = rf"(?:{_LETTER})(?:_\w)?"
 _VARIANCE = r"\\mathrm{Var}"
 
 
@@ -26,6 +29,7 @@ def _table(*rows: tuple[str, str]) -> list[Spelling]:
 ANYWHERE = _table(
     (r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\{%text:T\}|%text:T)", r"^\\top"),
     (r"\\(sin|cos|tan)\^\{-1\}", r"\\arc\1"),
+    (r"\\exp_e", r"\\exp"),
     (r"\^\{\\inf\}", r"^\\infty"),
     (r"\^\{(\\cdot|\\star) ?(\d)\}", r"^\1^\2"),
 )
@@ -54,6 +58,14 @@ AS_A_FACTOR = _table(
     (r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}|%text:d(?=[a-z\\])", r"\\mathrm{d}"),
     (r"\{\\mathrm(?: d|\{d\})\}(?=[a-z]|\\(?!right|cdot))", r"\\mathrm{d}"),
     (r"d([a-ce-zA-Z])/d([a-ce-z])(?![\w^(])", r"\\frac{d \1}{d \2}"),
+    (rf"\\partial_ ?({_LETTER})(?=[^_^])", r"\\frac{\\partial}{\\partial \1}"),
+    (
+        rf"\\frac\{{\\partial\^(?:2|\{{2\}})\}}\{{(\\partial ?{_MEMBER})(\\partial ?{_MEMBER})\}}",
+        r"\\frac{\\partial}{\1} \\frac{\\partial}{\2}",
+    ),
+    (rf"\\deg ?({_MEMBER})(?![(_])", r"\\mathrm{deg}(\1)"),
+    (r"\\deg(?=[(_])", r"\\mathrm{deg}"),
+    (r"\\iint(?![_^])", r"\\int \\int"),
     (r"\\frac\{\\delta\}\{\\delta ([a-z])\}", r"\\frac{\\partial}{\\partial \1}"),
 )
 

@@ -20,6 +20,9 @@ class Place(NamedTuple):
     column: int
 
 
+NOWHERE = Place(None, 0, 0)  # of what no line of the paper says
+
+
 class Relation(NamedTuple):
     """`sign` is a key of RELATIONS, or ~ (approximately)."""
 
@@ -58,12 +61,15 @@ class Logic(NamedTuple):
         return f"{' and '.join(map(to_text, self.supposed))} => {choices}" if self.supposed else choices
 
 
+IN_THE_TEXT = "a hypothesis in the text"
+
+
 class Hypothesis(NamedTuple):
     """A condition that the author did not state by a directive. A proof that uses it lists it as a premise."""
 
     condition: Expr
     place: Place
-    reason: str = "a hypothesis in the text"
+    reason: str = IN_THE_TEXT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +94,10 @@ class Definition(NamedTuple):
     use: Expr
     parameters: tuple[Expr, ...]
     body: Expr
-    place: Place
+    place: Place = NOWHERE
+    rule: str = ""  # of the textbooks, as a reason names it
+    is_law: bool = False  # the body is the law of a random variable
+    is_custom: bool = False  # it is what the letter usually stands for
 
 
 class Known(NamedTuple):

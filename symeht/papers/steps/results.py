@@ -145,6 +145,8 @@ def counted(count: int, thing: str) -> str:
     return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
-def assumed(claim: str, place: Place, reason: str) -> ProofStep:
+def assumed(claim: str, place: Place, reason: str, inline: bool = False) -> ProofStep:
     file, line, column = place
-    return ProofStep(verdict=Verdict.ASSUMED, claim=claim, file=file, line=line, column=column, reason=reason)
+    return ProofStep(
+        verdict=Verdict.ASSUMED, claim=claim, file=file, line=line, column=column, reason=reason, inline=inline
+    )

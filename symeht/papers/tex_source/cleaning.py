@@ -19,6 +19,7 @@ from symeht.papers.tex_source.tokens import (
     with_spaces,
 )
 from symeht.papers.tex_source.vocabulary import (
+    ARROWS,
     EXPONENT,
     FONTS,
     GAP,
@@ -34,6 +35,7 @@ from symeht.papers.tex_source.vocabulary import (
     ROW,
     SYNONYMS,
     TEXT,
+    USUAL_LIMIT,
 )
 
 _SIZES = commands("left right middle mleft mright") | {
@@ -41,7 +43,7 @@ _SIZES = commands("left right middle mleft mright") | {
 }
 _SPACES = commands(", ; : ! > thinspace enspace medspace thickspace negthinspace enskip") | {"\\ ", "~"}
 _IGNORED = commands(
-    "nonumber notag displaystyle textstyle scriptstyle limits nolimits allowbreak qedhere qed "
+    "nonumber notag displaystyle textstyle scriptstyle limits nolimits displaylimits allowbreak qedhere qed "
     "xspace hfill nobreak protect relax mathstrut strut par nopagebreak allowdisplaybreaks noindent centering "
     "footnotemark scriptscriptstyle small footnotesize scriptsize normalsize tiny large Large LARGE huge Huge "
     "blacksquare IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"
@@ -94,6 +96,7 @@ _SPACE_IN_TEXT = re.compile(r"(?<!\\)(\\[,;: ]|~)+")
 _BLANK = re.compile(r"\\hspace\*? ?\{[^{}]*\}|(\\q?quad ?)+")
 _LABEL = re.compile(r"\\(?:e|eq|eqn|z)label")  # defined in a file that is not at hand
 _DEFINING = re.compile(r"\\Delta|\\triangle|(\\[a-z]+ ?|\{|\[0pt\])*(def|df)n?\.?\}*", re.IGNORECASE)
+_OPTIMISER = re.compile(rf"(?:{TEXT}|\\(?:mathrm|operatorname)(?:\\cdot)?\{{)\\?arg ?\\?(min|max)\}}?")
 _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
 )
@@ -354,12 +357,17 @@ def _operator_letter(cursor: Cursor) -> list[Token]:
 def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]:
     r"""What \stackrel, \overset or \underset makes: limits of an operator, a definition, or a sign with a note."""
     first, text = base[0].text if base else "", spelled(mark)
-    if first in commands("sum prod max min sup inf lim argmax argmin"):
+    if optimiser := _OPTIMISER.fullmatch(spelled(base)):
+        first = rf"\arg{optimiser[1]}"
+        base = [command._replace(text=first)]
+    if first in commands("sum prod max min sup inf lim limsup liminf argmax argmin"):
         script = (command._replace(text=word) for word in ("_" if command.text == r"\underset" else "^", "{", "}"))
         sign, opener, closer = script
         return [*base, sign, opener, *mark, closer]
     if first == "=" and _DEFINING.fullmatch(text):
         return [base[0]._replace(text=r"\coloneqq"), *base[1:]]
+    if first in (*ARROWS, r"\sim", r"\approx") and USUAL_LIMIT.fullmatch(text):
+        return [*base, command._replace(text=f"{GUESS}it is meant only in the limit")]
     if first not in RELATIONS or _QUALIFYING.fullmatch(text):
         raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
     return [*base, command._replace(text=f"{NOTE}${text}$")]

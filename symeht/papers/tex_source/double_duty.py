@@ -13,6 +13,7 @@ _ENDS = (ROW, GAP, ",", ";", *CONNECTIVES)  # of a statement
 _REACH = 200  # tokens
 _ORDER_CLASS = re.compile(r"(?:(?:\\mathcal)?\{?[Oo]\}?|(?P<or_a_set>\\(?:Theta|[Oo]mega)))\(")
 _INNER_ORDER = re.compile(r"(?!\[|\\\{).*(?:[-+{(}]|\\pm|\\cdot)(?:(?:\\mathcal)?\{?[Oo]\}?|\\Theta|\\[Oo]mega)\(")
+_COMPUTES = re.compile(r"[-+/]|\\(frac|sum|cdot|sqrt)")
 _COLUMNS = (r"\begin{pmatrix}", r"\begin{matrix}")
 _COUNT = re.compile(r"(?=.*[nmkNM])[-+\dnmkNMijrt]+")
 _THOUSANDS = re.compile(r"(?<![\d.,_^])[1-9]\d{0,2}((?:,\d{3})+)(?![\d,]\d)(?!\d)")
@@ -21,7 +22,7 @@ _THOUSANDS = re.compile(r"(?<![\d.,_^])[1-9]\d{0,2}((?:,\d{3})+)(?![\d,]\d)(?!\d
 def with_signs_told_apart(tokens: list[Token]) -> list[Token]:
     """Each gets a spelling for the use that it has here."""
     tokens = _with_angle_brackets(_with_connectives(_with_binomials(_with_thousands(tokens))))
-    return _with_lone_bars(_with_orders_equated(_with_identities_equated(tokens)))
+    return _with_lone_bars(_with_orders_equated(_with_identities_equated(_with_assignments(tokens))))
 
 
 def _with_thousands(tokens: list[Token]) -> list[Token]:
@@ -113,6 +114,18 @@ def _operand(words: Iterable[str], opening: Collection[str], closing: Collection
             braces += change
         count += 1
     return found, count
+
+
+def _with_assignments(tokens: list[Token]) -> list[Token]:
+    r"""x \gets y - 1 defines x. In brackets, or before a mere name as in x \gets D, the arrow draws a sample."""
+    out, depth = [], 0
+    for place, token in enumerate(tokens):
+        depth += (token.text in _OPENING) - (token.text in _CLOSING)
+        if token.text in (r"\gets", r"\leftarrow") and not depth and _COMPUTES.search(_side_ahead(tokens, place + 1)):
+            out += [token._replace(text=r"\coloneqq"), token._replace(text=f"{GUESS}{token.text} is taken for :=")]
+        else:
+            out.append(token)
+    return out
 
 
 def _with_identities_equated(tokens: list[Token]) -> list[Token]:

@@ -20,6 +20,7 @@ _TYPED = {letter: f"\\{name}" for letter, name in GREEK.items()}
 _TYPED |= {"≤": r"\le", "⩽": r"\le", "≥": r"\ge", "⩾": r"\ge", "≠": r"\ne", "≈": r"\approx", "≔": r"\coloneqq"}
 _TYPED |= {"−": "-", "–": "-", "·": r"\cdot", "⋅": r"\cdot", "×": r"\times", "∈": r"\in", "∞": r"\infty"}
 _TYPED |= {"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "∑": r"\sum", "∏": r"\prod"}
+_TYPED |= {"→": r"\to", "∪": r"\cup", "∩": r"\cap", "…": r"\dots"}
 _TYPED |= {
     "µ": r"\mu",
     "ϵ": r"\epsilon",

@@ -1,5 +1,7 @@
 """The tokens of a cleaned formula: those that cleaning makes, and the one spelling that it keeps of each sign."""
 
+import re
+
 from symeht.papers.tex_source.tokens import commands
 
 TEXT = "%text:"  # a token that holds the words of a \text{…}
@@ -14,6 +16,7 @@ GAP = r"\quad"
 ROW = "\\\\"
 RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\sim", r"\coloneqq", *CONNECTIVES)
 ARROWS = commands("to rightarrow longrightarrow")
+USUAL_LIMIT = re.compile(r"(\w|\\[a-z]+)\\(to|rightarrow) ?(\+?\\infty|0)")  # n → ∞, or x → 0
 FONTS = commands("mathrm mathit mathsf mathbf mathcal mathbb operatorname mathtt mathds boldsymbol mathscr mathfrak")
 OLD_FONTS = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")} | {r"\sc": r"\mathrm"}
 PHANTOMS = commands("phantom hphantom vphantom")

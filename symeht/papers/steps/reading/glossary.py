@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from symeht.expressions.arithmetic import ADD
-from symeht.expressions.laws import law_of
+from symeht.expressions.laws import continuous_law_of, law_of
 from symeht.expressions.tree import (
     CALL,
     NUMBER,
@@ -54,7 +54,8 @@ def definitions_in(link: UnreadLink, names: Names) -> list[Definition]:
     """What the link would define, if it were a definition: `X = …`, `f(x) = …`, `p_{i+1} = …` or `… = X`."""
     names = replace(names, guesses=[])
     if link.token.text == r"\sim":  # X ~ Bin(n, p)
-        return [each for each in _defined_by(link.left, link.right, link.token, names) if law_of(each.body)]
+        laws = _defined_by(link.left, link.right, link.token, names)
+        return [each._replace(is_law=True) for each in laws if law_of(each.body) or continuous_law_of(each.body)]
     if link.sign not in ("=", ":="):
         return []
     found = list(_defined_by(link.left, link.right, link.token, names))
@@ -169,7 +170,7 @@ class Glossary:
                         yield family, self._ages[family]
                     if family.parameters and family.use is node(FAMILY, call(member["letter"]), family.parameters[0]):
                         body = substituted(family.body, {family.parameters[0]: index})
-                        yield Definition(name, (), body, family.place), self._ages[family]
+                        yield family._replace(use=name, parameters=(), body=body), self._ages[family]
         for part in subtrees(expr):
             if part.head is CALL and not part.tex:
                 member = _MEMBER.fullmatch(part.name)  # g_k(x) may have a formula for every k

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from symeht.expressions.arithmetic import LN, POW
+from symeht.expressions.arithmetic import ADD, LN, MUL, POW
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.functions import HARMONIC
 from symeht.expressions.ranges import SUM
@@ -44,12 +44,21 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
         doubt = "a power of 0 or 1 may be a string of bits"
     if not doubt and _may_have_a_transpose(claim):
         doubt = "the raised T may be a transpose"
+    if not doubt and scope.notation.has_residues and _may_be_about_residues(claim):
+        doubt = "the paper also computes with residues"
     return replace(claim, doubt=doubt, non_scalar=min(suspects - typed - scope.declared, default=""))
 
 
 def _may_have_a_bit_string(claim: Claim) -> bool:
     powers = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in subtrees(side) if part.head is POW]
     return claim.paper is not None and any(power.args[0] in (ZERO, ONE) and power.args[1].symbols for power in powers)
+
+
+def _may_be_about_residues(claim: Claim) -> bool:
+    """As -3 + 1 = 3 is, modulo 5."""
+    lhs, sign, rhs = claim.relation
+    is_arithmetic = all(part.head in (ADD, MUL, POW) or not part.args for side in (lhs, rhs) for part in subtrees(side))
+    return sign in ("=", "!=") and is_arithmetic and claim.paper is not None and not claim.paper.has_directives
 
 
 def _may_have_a_transpose(claim: Claim) -> bool:

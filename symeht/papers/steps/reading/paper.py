@@ -13,7 +13,7 @@ from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.parsing.displays import Statement, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
-from symeht.papers.parsing.signless import is_omission, states_nothing, with_its_relation
+from symeht.papers.parsing.signless import is_no_step, states_nothing, with_its_relation
 from symeht.papers.steps.claim import Claim, Place, Relation
 from symeht.papers.steps.reading.background import Background
 from symeht.papers.steps.reading.chains import LinkJoiner
@@ -40,6 +40,7 @@ from symeht.papers.tex_source.documents import COMPARISONS, Item
 from symeht.papers.tex_source.expansion.api import Manuscript
 from symeht.papers.tex_source.mentions import Mention
 from symeht.papers.tex_source.prose import Surroundings, settings
+from symeht.papers.tex_source.spoken_laws import laws_in_words
 from symeht.papers.tex_source.tokens import PROBLEM, ReadError, Token, at_face_value, spelled
 
 _ORDER_OR_ITS_DEFINITION = re.compile(r"(?:(?<![A-Za-z])[Oo]|\\Theta|\\[Oo]mega)\}?\(|exist|\\lim")
@@ -96,13 +97,15 @@ class PaperReader:
         return len(inline) - self._inline_claims + len(remarks)
 
     def steps(self) -> list[ReadStep]:
-        around = settings(self._items)
+        around, laws = settings(self._items), laws_in_words(self._items)
         for place, item in enumerate(self._items):
             self._marks.enter(item)
             self._evidence.enter(item)
             if item.kind == "inline" and place:
                 self._text_definitions.forget_reintroduced(item, self._items[place - 1].token.text, self._scope)
             try:
+                if id(item) in laws:
+                    self._learn_definitions(laws[id(item)])
                 if item.kind == "display":
                     display = self._displays.get(place) or _statements_of_display(item)
                     self._display(item, display, around.get(id(item), Surroundings()))
@@ -166,7 +169,7 @@ class PaperReader:
                 self._statement(display, obligation, setting)
             except ReadError as error:
                 self._last_side = []
-                if not states_nothing(at_face_value(item.tokens)[0]) and not is_omission(display[obligation.place]):
+                if not states_nothing(at_face_value(item.tokens)[0]) and not is_no_step(display[obligation.place]):
                     self._pass_over(display[obligation.place].tokens, error)
         self._explain_unread(item, display, start)
 
@@ -252,11 +255,14 @@ class PaperReader:
         """A name is often explained only after the formula that uses it."""
         for item in (each for each in setting.explanations if id(each) not in self._looked_at):
             self._looked_at.add(id(item))
-            with suppress(ReadError):
-                for written in statements(item.tokens, item.token.text):
-                    names = self._scope.names(always_applied(written.sides), self._overview.functions)
-                    for link in links_of(written.sides, written.signs[:1]):
-                        self._background.learn_definitions(link, names)
+            self._learn_definitions(item.tokens, item.token.text)
+
+    def _learn_definitions(self, formula: Sequence[Token], opener: str = "") -> None:
+        with suppress(ReadError):
+            for written in statements(formula, opener):
+                names = self._scope.names(always_applied(written.sides), self._overview.functions)
+                for link in links_of(written.sides, written.signs[:1]):
+                    self._background.learn_definitions(link, names)
 
     def _add(
         self, step: ReadStep, chain: LinkJoiner | None = None, relation: Relation | None = None, word: str = ""

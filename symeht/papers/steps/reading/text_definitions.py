@@ -89,7 +89,9 @@ class TextDefinitions:
         if guesses or not has_all_indices or has_indefinite(body) or _has_letter(body, key):
             return
         origin = Origin(link.token.line, is_explicit=False, text_line=link.token.line)
-        premise = assumed(f"{defined.text} := {to_text(body)}", place_of(link.token), "a definition in the text")
+        premise = assumed(
+            f"{defined.text} := {to_text(body)}", place_of(link.token), "a definition in the text", inline=True
+        )
         self._premises[key, origin] = [*self._used_in(link.right, scope), premise]
         scope.define(defined, body, origin)
         if scope.functions[key] is None:  # it is left to the glossary

@@ -46,7 +46,7 @@ def bridges_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> lis
 
 def _is_a_term_of_its_sums(definition: Definition, claim: Claim, roles: Roles) -> bool:
     """As the a_0 = 1 just before a sum over a_t is."""
-    use, _, body, place = definition
+    use, body, place = definition.use, definition.body, definition.place
     is_near = place.file == claim.place.file and abs(claim.place.line - place.line) <= _NEAR
     return is_near and use.is_symbol and use.name[-1].isdigit() and name_of(use) in roles.families and not body.symbols
 
@@ -65,7 +65,7 @@ def _is_far_fetched(bridge: Bridge, claim: Claim) -> bool:
 
 def _ends_chance(definition: Definition, roles: Roles) -> bool:
     """The X = 1 or X = x of some event is no formula for the X of E[X]. With it, most slips would hold."""
-    use, _, body, _ = definition
+    use, body = definition.use, definition.body
     is_variable = use.is_symbol and is_capital(use.name) and name_of(use) in roles.random
     return is_variable and not opaque.has_opaque(body) and not any(is_capital(each.name) for each in body.symbols)
 
@@ -112,8 +112,9 @@ class _Search:
 
     def _cost(self, bridge: Bridge) -> int:
         """A letter that stays unexplained counts as much as a remote line, or as two near ones."""
-        places = {each.place for each in bridge.definitions}
-        return 2 * (bridge.gap + len(places & self._remote)) + len(places)
+        sources = {(each.place, each.rule) for each in bridge.definitions}
+        remote = sum(place in self._remote for place, _ in sources)
+        return 2 * (bridge.gap + remote) + len(sources)
 
     def _continuations(self, bridge: Bridge, seen: set[frozenset[Definition]]) -> Iterator[Bridge]:
         parts = {part for side in (bridge.unfolded.lhs, bridge.unfolded.rhs) for part in subtrees(side)}

@@ -1,21 +1,27 @@
 """All that a step may take from earlier lines, as definitions of its parts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.tree import Expr, subtrees
+from symeht.expressions.functions import INFINITY
+from symeht.expressions.laws import continuous_law_of
+from symeht.expressions.tree import ZERO, Expr, node, ordered, substituted, subtrees, symbol, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Claim, Definition, Known, Relation
+from symeht.papers.steps.testing.drift_theorems import by_drift_theorems
 from symeht.papers.steps.testing.ingredients import cancelled, unknown_quantities
+from symeht.papers.steps.testing.law_facts import facts_from_law
 from symeht.papers.steps.testing.lemmas import Instance, instances_of, solutions_of, within
-from symeht.papers.steps.testing.letters import named_parts
+from symeht.papers.steps.testing.letters import name_of, named_parts
 from symeht.papers.steps.testing.member_ranges import members_in_range
 from symeht.papers.steps.testing.recurrences import as_recurrence, unrolled
 from symeht.papers.steps.testing.roles import Roles
 from symeht.papers.steps.testing.textbook import consequences_of, rules_for
 
 _MAX_SOLVED = 3  # of the nearest equations, of those with no other names than the step's, and of such inequalities
+_TUNED = ("lambda", "eta", "theta", "alpha", "beta", "gamma", "epsilon", "varepsilon", "s", "t")
+_TRIED = symbol("value of a parameter")
 _MAX_CHAINED = 4  # facts whose other sides are looked up in turn
 
 
@@ -23,16 +29,19 @@ def candidates_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> 
     """The nearest first, as far as that is known."""
     relation = claim.relation
     sides = relation.lhs, relation.rhs
-    yield from ((each,) for each in (*claim.definitions, *stated)[::-1])
+    formulas = [each for each in (*claim.definitions, *stated) if not (each.is_law and continuous_law_of(each.body))]
+    yield from ((each,) for each in formulas[::-1])
     usable = [each for each in claim.known[::-1] if each.relation.sign == "=" or not is_identity(relation)]
     usable = [each for each in usable if each.relation != relation or each.is_derived]  # a repetition is no evidence
     if not is_identity(relation):
         yield from ((each,) for each in members_in_range(claim, usable[::-1], roles))
     concluded = [each for known in usable for each in consequences_of(known)]
+    concluded += [each for law in claim.definitions[::-1] for each in facts_from_law(law)]
     facts = [each for each in (*usable, *concluded) if each.relation.sign == "=" or not is_identity(relation)]
     for known in (*facts, *(each for recurrence in usable for each in unrolled(recurrence))):
         yield from instances_of(known, sides)
     yield from _chained(sides, facts)
+    yield from (each for known in usable for each in _at_the_best_value(known, sides))
     yield from _by_rules(claim, facts, roles)
     yield from ((each,) for known in usable for each in as_recurrence(known))
     own_fact = cancelled(relation)
@@ -55,15 +64,35 @@ def _chained(sides: Sequence[Expr], facts: Sequence[Known]) -> Iterator[Instance
             yield bound, *further
 
 
+def _at_the_best_value(known: Known, sides: Sequence[Expr]) -> Iterator[Instance]:
+    """A bound such as R ≤ a/η + η T holds for each η, and a step without an η may have taken the best."""
+    lhs, sign, rhs = known.relation
+    if sign[0] not in "<>" or opaque.has_indefinite(rhs) or not any(lhs in subtrees(side) for side in sides):
+        return
+    for parameter in ordered(rhs.symbols - symbols_in(lhs, *sides)):
+        if parameter.name in _TUNED and _count(parameter, rhs) > 1:
+            optimiser, bound = (
+                opaque.MINIMISER if sign[0] == "<" else opaque.MAXIMISER,
+                substituted(rhs, {parameter: _TRIED}),
+            )
+            best = node(optimiser, bound, _TRIED, node(opaque.INTERVAL, ZERO, INFINITY))
+            value = Definition(parameter, (), best, rule=f"at the best {parameter.name}")
+            yield Definition(lhs, (), within(sign, rhs), known.place), value
+
+
+def _count(letter: Expr, formula: Expr) -> int:
+    return 1 if formula is letter else sum(_count(letter, each) for each in formula.args if letter in each.symbols)
+
+
 def _by_rules(claim: Claim, facts: Sequence[Known], roles: Roles) -> Iterator[Instance]:
     """A rule is of use if it leads to a fact, or if it is a bound in quantities that the step names itself."""
     sides = claim.relation.lhs, claim.relation.rhs
     named = {*(part for side in sides for part in subtrees(side)), *(each.body for each in claim.definitions)}
-    for quantity, rule in rules_for(claim, roles):
+    for quantity, rule in chain(rules_for(claim, roles), by_drift_theorems(claim)):
         if rule.sign == "=" or not is_identity(claim.relation):
             further = _facts_about(rule.body, facts, sides)
             if further or (rule.sign != "=" and opaque.opaque_in(rule.body) <= named):
-                yield Definition(quantity, (), within(rule.sign, rule.body), rule.place), *further
+                yield Definition(quantity, (), within(rule.sign, rule.body), rule.place, rule.name), *further
 
 
 def _worth_solving(facts: Sequence[Known], step: Relation) -> list[Known]:
@@ -85,5 +114,7 @@ def _facts_about(formula: Expr, facts: Sequence[Known], sides: Sequence[Expr]) -
 
 
 def _has_only_names_of(known: Relation, step: Relation) -> bool:
-    own, theirs = ({*named_parts(each.lhs), *named_parts(each.rhs)} for each in (step, known))
-    return len(theirs) > 1 and theirs <= own
+    """A function or family may stand at another place, as the f(X) of a bound on f(X ∪ {v}) − f(X) does."""
+    own, theirs = ({*named_parts(each.both_sides)} for each in (step, known))
+    letters = {name_of(each) for each in own if each.args}
+    return len(theirs) > 1 and all(name_of(each) in letters for each in theirs - own)

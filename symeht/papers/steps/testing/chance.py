@@ -11,7 +11,7 @@ from symeht.expressions.values import Value
 from symeht.papers.steps.testing.computing import Computer, Frame, ImpossibleConditionError, Notation, UndrawnError
 from symeht.papers.steps.testing.events import compared, is_true
 from symeht.papers.steps.testing.letters import items_of
-from symeht.papers.steps.testing.roles import OVER_EVENTS
+from symeht.papers.steps.testing.roles import OVER_EVENTS, SET_OPERATIONS
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError
 
 _MAX_OUTCOMES = 1500
@@ -91,6 +91,13 @@ def _indicator(computer: Computer, event: Expr, frame: Frame) -> fmpq:
     return fmpq(1 if is_true(computer, event, frame) else 0)
 
 
+def _joined_events(computer: Computer, event: Expr, frame: Frame) -> fmpq:
+    """As the formula of an event's name. Sets are not compared by a single outcome."""
+    if frame.outcome is None:
+        raise MeaninglessError("a set stands where a number is needed")
+    return _indicator(computer, event, frame)
+
+
 def _expectation(computer: Computer, operator: Expr, frame: Frame) -> Value:
     law = _Law(computer, operator, frame)
     return law.remembered(operator, lambda: law.mean(lambda inner: computer.number(law.argument, inner)))
@@ -114,5 +121,6 @@ OF_CHANCE: dict[Head, Notation] = {
     opaque.PROBABILITY: _probability,
     opaque.VARIANCE: _covariance,
     opaque.COVARIANCE: _covariance,
+    **dict.fromkeys((*SET_OPERATIONS, *OVER_EVENTS), _joined_events),
     opaque.INDICATOR: lambda computer, operator, frame: _indicator(computer, operator.args[1], frame),
 }

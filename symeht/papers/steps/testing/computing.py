@@ -144,6 +144,12 @@ class Computer:
         except RecursionError:  # a deep body fills the stack before the count is reached
             raise MeaninglessError(_REFERS_TO_ITSELF) from None
 
+    def formula_of(self, name: Expr) -> Expr | None:
+        """As its definition has it."""
+        formula = self._naming.formula_for(self._naming.member(name))
+        definition = self._naming.by_use.get(name) or (formula.definition if formula else None)
+        return definition.body if definition else None
+
     def has_formula_for(self, use: Expr) -> bool:
         return self._naming.formula_for(self._naming.member(use)) is not None
 

@@ -1,20 +1,21 @@
 """What a letter usually stands for, if the paper does not say."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import EXP, LN, E
 from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, PI
 from symeht.expressions.ranges import MAXIMUM, SUM, is_range
 from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, ordered, subtrees, symbol, symbols_in
-from symeht.papers.steps.claim import Definition, Place
+from symeht.papers.steps.claim import Definition
 from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
 
-_BY_CUSTOM = Place(None, 0, 1)  # no line of the paper; its column tells a custom from any other guess
+_custom = partial(Definition, is_custom=True)
 _X, _N, _K = symbol("x"), symbol("n"), symbol("k")
 _ROOT_OF_TWO = TWO ** (ONE / 2)
-_CONSTANTS = Definition(symbol("e"), (), E, _BY_CUSTOM), Definition(symbol("pi"), (), PI, _BY_CUSTOM)
-_EULER = Definition(symbol("gamma"), (), EULER, _BY_CUSTOM)
+_CONSTANTS = _custom(symbol("e"), (), E), _custom(symbol("pi"), (), PI)
+_EULER = _custom(symbol("gamma"), (), EULER)
 _C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N), _K)
 _FUNCTIONS = {  # by their letters
     "Gamma": ("the gamma function", {"Gamma": node(GAMMA, _X)}),
@@ -41,11 +42,11 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         yield extremes, "with the usual " + " and ".join(each.use.name for each in extremes)
     raised = {letter_and_subscript(name_of(part))[0] for part in parts if part.head is opaque.UPPER_INDEX}
     if "C" in raised:
-        yield (Definition(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K), _BY_CUSTOM),), "with C as a binomial coefficient"
+        yield (_custom(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K)),), "with C as a binomial coefficient"
     called = {part.name for part in parts if part.head is CALL and len(part.args) == 1}
     for letter, (meaning, formulas) in _FUNCTIONS.items():
         if letter in called:
-            definitions = (Definition(call(name, _X), (_X,), body, _BY_CUSTOM) for name, body in formulas.items())
+            definitions = (_custom(call(name, _X), (_X,), body) for name, body in formulas.items())
             yield tuple(definitions), f"with {letter} as {meaning}"
 
 
@@ -63,8 +64,4 @@ def _extremes_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Itera
         if subscript in ("max", "min") and letter in members:
             member, *run = members[letter]
             largest = node(MAXIMUM, member if subscript == "max" else -member, *run)
-            yield Definition(each, (), largest if subscript == "max" else -largest, _BY_CUSTOM)
-
-
-def is_custom(definition: Definition) -> bool:
-    return definition.place == _BY_CUSTOM
+            yield _custom(each, (), largest if subscript == "max" else -largest)

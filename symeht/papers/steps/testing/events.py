@@ -13,7 +13,7 @@ from symeht.expressions.tree import Expr, number, ordered
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
 from symeht.papers.steps.testing.computing import COMMON_SOURCE, LAST_MEMBER, Computer, Frame, entries_of
 from symeht.papers.steps.testing.letters import items_of, name_of
-from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS, Roles
+from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS, Roles, as_event
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
 _MAX_MEMBERS = 400
@@ -63,6 +63,8 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
         return _contains(computer, args[1], computer.number(args[0], frame), frame)
     if not name_of(condition):
         raise MeaninglessError("this is no event")
+    if (formula := computer.formula_of(condition)) is not None and as_event(formula):
+        return computer.number(condition, frame) != 0
     return _named_event(computer, condition, frame)
 
 

@@ -1,6 +1,7 @@
 """Sums and extremes over a set: a finite one, an interval, a ball, or a class of functions or vectors."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -31,6 +32,12 @@ _COMBINES = {
     opaque.INFIMUM: MIN,
 }
 _DUAL_KINDS = {ONE: INFINITY, INFINITY: ONE}
+_TINY = 1e-6  # a function is flat at its best, so that place is found to fewer digits than its value
+
+
+class _Extreme(NamedTuple):
+    place: arb
+    value: Value
 
 
 def _over_set(computer: Computer, expr: Expr, frame: Frame) -> Object:
@@ -43,9 +50,9 @@ def _over_set(computer: Computer, expr: Expr, frame: Frame) -> Object:
             return _over_ball(computer, expr, frame, direction)
         if collection.name == _REALS and variable not in symbols_in(*opaque.opaque_in(term)):
             function = function_of(computer, expr, frame)
-            return _extreme(lambda share: function(share / (1 - share * share)), fmpq(-1), fmpq(1), direction)
+            return _extreme(lambda share: function(share / (1 - share * share)), fmpq(-1), fmpq(1), direction).value
         if (ends := _real_ends(computer, expr)) is not None:
-            return _over_interval(computer, expr, ends, frame, direction)
+            return _over_interval(computer, expr, ends, frame, direction).value
     elif collection.name == _REALS and expr.head is opaque.INTEGRAL_OVER:
         if opaque.has_opaque(term):
             return computer.value(node(opaque.INTEGRAL_OVER, term, variable, opaque.UNSTATED), frame)
@@ -73,11 +80,17 @@ def _frames(computer: Computer, expr: Expr, frame: Frame) -> list[Frame]:
 
 
 def _optimiser(computer: Computer, expr: Expr, frame: Frame) -> Object:
-    """The best member of a finite set."""
-    term, variable, collection = expr.args
-    if _is_ball(collection) or collection.head is opaque.INTERVAL:
+    """The best member of a finite set, or the best place in an interval."""
+    (term, variable, collection), direction = expr.args, 1 if expr.head is opaque.MAXIMISER else -1
+    is_interval = collection.head is opaque.INTERVAL
+    if _is_ball(collection) or (is_interval and variable in symbols_in(*opaque.opaque_in(term))):
         return computer.unknown(expr, frame)
-    frames, direction = _frames(computer, expr, frame), 1 if expr.head is opaque.MAXIMISER else -1
+    if is_interval:
+        place = _over_interval(computer, expr, (collection.args[0], collection.args[1]), frame, direction).place
+        if collection.args[1] is INFINITY and not _TINY < place < 1 / _TINY:
+            raise UndefinedError("no place is the best")
+        return place * arb(1, _TINY)
+    frames = _frames(computer, expr, frame)
     if not frames:
         raise UndefinedError("a maximum or minimum over nothing")
     return computer.value(variable, max(frames, key=lambda each: direction * float(arb(computer.number(term, each)))))
@@ -104,7 +117,7 @@ def _over_ball(computer: Computer, expr: Expr, frame: Frame, direction: int) -> 
     rise = computer.applied(ADD, [each * entry for each, entry in zip(slope, entries_of(sample), strict=True)])
     is_affine = all(compared(at(sample * factor), centre + factor * rise) == 0 for factor in (1, -2))
     if not is_affine and len(slope) == 1 and collection.args[0].head.name != "=":
-        return _over_interval(computer, expr, (negated(radius), radius), frame, direction)
+        return _over_interval(computer, expr, (negated(radius), radius), frame, direction).value
     if not is_affine or kind not in (TWO, *_DUAL_KINDS):
         return computer.unknown(expr, frame)
     return centre + direction * computer.number(radius, frame) * length_of(slope, _DUAL_KINDS.get(kind, TWO))
@@ -134,14 +147,15 @@ def _real_ends(computer: Computer, expr: Expr) -> tuple[Expr, Expr] | None:
     return lower[0], upper[0] if upper else INFINITY
 
 
-def _over_interval(computer: Computer, expr: Expr, ends: tuple[Expr, Expr], frame: Frame, direction: int) -> Value:
+def _over_interval(computer: Computer, expr: Expr, ends: tuple[Expr, Expr], frame: Frame, direction: int) -> _Extreme:
     function, low = function_of(computer, expr, frame), computer.number(ends[0], frame)
     if ends[1] is INFINITY:
-        return _extreme(lambda share: function(low + share / (1 - share)), fmpq(0), fmpq(1), direction)
+        share, value = _extreme(lambda share: function(low + share / (1 - share)), fmpq(0), fmpq(1), direction)
+        return _Extreme(low + share / (1 - share), value)
     return _extreme(function, low, computer.number(ends[1], frame), direction)
 
 
-def _extreme(function: Callable[[Value], Value], low: Value, high: Value, direction: int) -> Value:
+def _extreme(function: Callable[[Value], Value], low: Value, high: Value, direction: int) -> _Extreme:
     """By narrowing a grid around its best point."""
     best = before = arb(0)
     for _ in range(16):
@@ -149,7 +163,7 @@ def _extreme(function: Callable[[Value], Value], low: Value, high: Value, direct
         place = max(places, key=lambda each: direction * float(arb(function(each))))
         low, high = arb(low).max(place - (high - low) / 12).mid(), arb(high).min(place + (high - low) / 12).mid()
         before, best = best, arb(function(place))
-    return blurred(best, before) + arb(0, 1e-12)
+    return _Extreme(place, blurred(best, before) + arb(0, 1e-12))
 
 
 OF_SETS: dict[Head, Notation] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, LN, E
@@ -10,7 +11,7 @@ from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, 
 from symeht.expressions.ranges import SUM
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import CALL, ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
-from symeht.papers.steps.claim import Claim, Definition, Place
+from symeht.papers.steps.claim import Claim, Definition
 from symeht.papers.steps.testing.domains import (
     exponents_of_minus_one,
     forward_ranges,
@@ -25,7 +26,6 @@ from symeht.papers.steps.testing.letters import as_product, name_of, named_parts
 from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
-_NOWHERE = Place(None, 0, 0)  # of what no line of the paper says
 _PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 _OFFSPRING = symbol("Offspring")  # its capital makes it random
@@ -40,7 +40,7 @@ def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: R
         yield from narrower_interpretations(claim, start)
         for shape in shapes_for(claim.relation, roles):
             yield replace(start, shape=shape, proviso=also(start, f"if {shape.letter} is {shape.course}"))
-        for changed in _changes(start, sides, roles, is_identity):
+        for changed in chain(_changes(start, sides, roles, is_identity), _other_values(start, sides, is_identity)):
             yield replace(changed, proviso=also(start, changed.proviso))
 
 
@@ -96,14 +96,6 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
             yield replace(start, support=(-1, 1), dependence="identical", proviso="if the variables are random signs")
         if roles.inside_chance != roles.random:
             yield replace(start, is_all_random=True, proviso="if every letter inside E and Pr is random")
-    if not is_identity:
-        yield replace(start, magnitudes="large sizes", proviso="for large sizes")
-    yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
-    if not is_identity or any(side.has(*_PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
-        yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
-    yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
-    if any(side.has(FLOOR, CEIL) for side in sides):
-        yield replace(start, magnitudes="all whole", proviso="for whole numbers")
     for letters in _possible_factors(sides, is_identity):
         yield replace(start, factors=letters, proviso="if a letter before a bracket is a factor")
     if len(_named_sets(sides)) == 1 and not any(side.has(opaque.COMPLEMENT) for side in sides):
@@ -132,6 +124,20 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, log_base=number(10), proviso=r"if \log has base 10")
 
 
+def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: bool) -> Iterator[Interpretation]:
+    """These come last, since an inequality may hold by them alone."""
+    if not is_identity:
+        yield replace(start, magnitudes="large sizes", proviso="for large sizes")
+    yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
+    if not is_identity or any(side.has(*_PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
+        yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
+    yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
+    if any(side.has(FLOOR, CEIL) for side in sides):
+        yield replace(start, magnitudes="all whole", proviso="for whole numbers")
+    if is_identity and all(side.has(opaque.PROBABILITY) for side in sides):
+        yield replace(start, magnitudes="counts in any order", proviso="for small sizes")
+
+
 def _named_sets(sides: Sequence[Expr]) -> set[Expr]:
     uses = [part for side in sides for part in subtrees(side) if part.head in (*OVER_SETS, opaque.ELEMENT)]
     return {part.args[-1] for part in uses if name_of(part.args[-1])}
@@ -156,11 +162,11 @@ def _monotone_steps(sides: Sequence[Expr], roles: Roles) -> Iterator[tuple[Defin
         letter, time = later.args
         if time.head is ADD and time.args[1:] == (ONE,) and (now := parts.get(later.with_args([letter, time.args[0]]))):
             for head, course in ((MIN, "rises"), (MAX, "falls")):
-                yield Definition(parts[later], (), node(head, now, _OFFSPRING), _NOWHERE), course
+                yield Definition(parts[later], (), node(head, now, _OFFSPRING)), course
             return
 
 
 def _complements(sides: Sequence[Expr]) -> Iterator[Definition]:
     for each in ordered(sides[0].symbols | sides[1].symbols):
         if name_of(each).rstrip("'") == "q":
-            yield Definition(each, (), ONE - symbol("p" + each.name[1:]), _NOWHERE)
+            yield Definition(each, (), ONE - symbol("p" + each.name[1:]))

@@ -41,7 +41,7 @@ def from_inside(claim: Claim) -> Diagnosis | None:
 def from_context(claim: Claim) -> Diagnosis | None:
     if is_testable(claim) and claim.relation.sign != "~" and claim.paper:
         with working_at_most(FOR_CONTEXT):
-            return _as_solution(claim) or _as_rewriting(claim) or _for_some_constant(claim)
+            return _by_a_known_fact(claim) or _as_solution(claim) or _as_rewriting(claim) or _for_some_constant(claim)
     return None
 
 
@@ -87,6 +87,21 @@ def _without_shared_parts(claim: Claim) -> Diagnosis | None:
 def _tried_for(claim: Claim, identity: Relation) -> Attempts:
     """With the paper's definitions, but with no guess: the link to the earlier line is one already."""
     return Attempts(Subject(replace(_alone(claim, identity), known=(), rounding=None)), may_guess=False)
+
+
+def _by_a_known_fact(claim: Claim) -> Diagnosis | None:
+    """What is left without the sides' common parts may be an earlier line. Then that is applied, and not repeated."""
+    rest = cancelled(inside_operators(cancelled(claim.relation)))
+    if rest == claim.relation or claim.is_condition or not is_testable(_alone(claim, rest)):
+        return None
+    earlier = tuple(each._replace(is_derived=True) for each in claim.known if each.relation != claim.relation)
+    attempts = Attempts(Subject(replace(_alone(claim, rest), known=earlier)), may_guess=False)
+    if attempts.success is None or not attempts.success.interpretation.definitions:
+        return None
+    whole = Subject(claim).trial(attempts.success.interpretation)
+    if rest.sign != "=" and whole.tally(claim.relation, 8, patience=1).failures:  # a common factor may be negative
+        return None
+    return _tied_or_tested(claim, attempts, "without what its sides share,")
 
 
 def _as_rewriting(claim: Claim) -> Diagnosis | None:

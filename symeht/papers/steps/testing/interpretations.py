@@ -70,6 +70,10 @@ class Interpretation:
     proviso: str = ""  # what it assumes that the step does not say
 
     @property
+    def has_only_customs(self) -> bool:
+        return all(each.is_custom for each in self.definitions)
+
+    @property
     def is_for_repairs(self) -> bool:
         """Special values and laws make too many false equations true."""
         is_usual = self.magnitudes == "usual" and self.support == USUAL_SUPPORT and self.dependence != "identical"
@@ -175,12 +179,12 @@ def _with_the_papers_help(claim: Claim, plain: Interpretation, roles: Roles) -> 
     certain = tuple(_solved(_conditions_of(claim), claim.place))
     possible = [each for hypothesis in (claim.paper.possible if claim.paper else ()) for each in _values_in(hypothesis)]
     for definitions in (certain, *(each.definitions for each in bridges_for(claim, [*possible, *certain], roles))):
-        places = {each.place for each in definitions} - {claim.place}
         if definitions:
             lhs, _, rhs = unfolded(claim.relation, definitions, roles) if plain.growth else claim.relation
             growth = next(iter(_growths(claim, (lhs, rhs), roles)), None)  # a definition may bring in n
             is_remote = any(each.place in claim.remote for each in definitions)
-            proviso = also(plain, _given(places))
+            places, rules = {each.place for each in definitions}, {each.rule for each in definitions}
+            proviso = also(plain, _given(places - {claim.place}, rules))
             yield replace(plain, definitions=definitions, growth=growth, is_remote=is_remote, proviso=proviso)
     for known in _bounds_it_may_follow_from(claim)[-_MAX_BOUNDS:]:
         condition = relation(*known.relation)
@@ -191,12 +195,10 @@ def _values_in(hypothesis: Hypothesis) -> Iterator[Definition]:
     return _solved([hypothesis.condition], hypothesis.place)
 
 
-def _given(places: Set[Place]) -> str:
-    """A rule of the textbooks has a name in the place of its file, and no line."""
+def _given(places: Set[Place], rules: Set[str] = frozenset()) -> str:
     lines = sorted({each.line for each in places if each.line})
-    cited = f"given {'lines' if lines[1:] else 'line'} {', '.join(map(str, lines))}"
-    rules = sorted(each.file for each in places if each.file and not each.line)
-    return ", ".join([cited, *rules] if lines else rules)
+    cited = f"given {'lines' if lines[1:] else 'line'} {', '.join(map(str, lines))}" if lines else ""
+    return ", ".join(filter(None, [cited, *sorted(rules)]))
 
 
 def _bounds_it_may_follow_from(claim: Claim) -> list[Known]:

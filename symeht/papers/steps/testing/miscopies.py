@@ -36,7 +36,7 @@ def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:
     """In a step that holds, but with fewer guesses or for more values once it is mended."""
     step = attempts.step
     for miscopy in step.claim.miscopies:
-        least = max(_FAIR_ODDS, _least_odds(step, miscopy)) if step.is_equation else _VERY_LONG_ODDS
+        least = max(_FAIR_ODDS if step.is_equation else _VERY_LONG_ODDS, _least_odds(step, miscopy))
         if miscopy.odds > least and (mended := passing(step, miscopy.mended)) and _is_better(mended, attempts, miscopy):
             return miscopy
     return None

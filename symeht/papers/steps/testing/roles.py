@@ -26,6 +26,7 @@ SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usuall
 COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
 _SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
+_ESTIMATOR = re.compile(r"(wide)?(hat|tilde)_")
 OF_CHANCE = opaque.OF_RANDOM_VARIABLES
 OF_VECTORS = (
     opaque.NORM,
@@ -298,7 +299,7 @@ def _names_outside_chance(expr: Expr) -> set[str]:
 
 
 def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
-    """A capital that stands only inside E or Pr is random. Where there is none, the other such letters are."""
+    """A capital that stands only inside E or Pr is random. Where there is none, those with a hat are, or else all."""
     outside = set().union(*map(_names_outside_chance, sides)) | roles.sets
     operators = [part for side in sides for part in subtrees(side) if part.head in OF_CHANCE]
     arguments = [arg for operator in operators for arg in _random_arguments(operator)]
@@ -309,7 +310,8 @@ def _note_chance(roles: Roles, sides: Sequence[Expr]) -> None:
     roles.random = {name for name in roles.inside_chance if is_capital(name) or not name[:1].isalpha()}
     for names in insides:
         if names.isdisjoint(roles.random):
-            roles.random |= (names - COUNTERS - roles.wholes) or names
+            estimators = {name for name in names if _ESTIMATOR.match(name)}
+            roles.random |= estimators or (names - COUNTERS - roles.wholes) or names
     applied = [part for arg in arguments for part in named_parts(arg) if part.head in (CALL, opaque.APPLIED)]
     of_random = {name_of(each) for each in applied if not roles.random.isdisjoint(_names_in_indices(each))}
     roles.processes = roles.random & {name_of(each) for each in applied} - of_random
@@ -332,3 +334,10 @@ def _random_arguments(operator: Expr) -> list[Expr]:
 
 def _names_in_indices(name: Expr) -> set[str]:
     return {name_of(part) for index in indices_of(name) for part in named_parts(index)}
+
+
+def as_event(formula: Expr) -> Expr | None:
+    r"""The event that a name is defined as, by \{X > t\} or by A \cup B. None for any other formula."""
+    if formula.head is opaque.INDICATOR and not formula.args[0].args:
+        return formula.args[1]
+    return formula if formula.head in (*SET_OPERATIONS, *OVER_EVENTS) else None

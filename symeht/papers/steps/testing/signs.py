@@ -12,7 +12,6 @@ from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
 from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
 from symeht.papers.steps.claim import Claim, Miscopy, Place
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
-from symeht.papers.steps.testing.customs import is_custom
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.interpretations import Interpretation
 from symeht.papers.steps.testing.letters import name_of
@@ -239,7 +238,7 @@ def _reversal(step: Subject) -> Sign | None:
 
 def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
     """Whether it is a case that the text may well have in mind."""
-    is_customary = bool(guess.definitions) and all(map(is_custom, guess.definitions))
+    is_customary = bool(guess.definitions) and guess.has_only_customs
     is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings)
     is_narrower = is_narrower or (bool(guess.definitions) and all(map(is_range_of_members, guess.definitions)))
     return is_customary or is_narrower or guess.magnitudes == "large sizes"
@@ -260,7 +259,7 @@ def _growth(step: Subject) -> Sign | None:
     """An inequality in n alone is meant for large n above all, whatever it does for small ones."""
     if not _is_plain_inequality(step) or step.left != {"n"}:
         return None
-    plain = [trial.interpretation for trial in step.main if all(map(is_custom, trial.interpretation.definitions))]
+    plain = [trial.interpretation for trial in step.main if trial.interpretation.has_only_customs]
     huge = [step.trial(replace(each, magnitudes="huge n")).tally(step.relation, 3) for each in plain]
     if not huge or not all(tally.always_fails and all(map(_has_huge_n, tally.failures)) for tally in huge):
         return None

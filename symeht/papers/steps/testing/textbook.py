@@ -11,10 +11,10 @@ from symeht.expressions.functions import ABS, INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, MAXIMUM, PRODUCT, SUM
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr, call, fresh_symbol, node, simplified, substituted, subtrees
 from symeht.expressions.uninterpreted import EXPECTATION, GIVEN, PROBABILITY, VARIANCE
-from symeht.papers.steps.claim import Claim, Known, Place, Relation
+from symeht.papers.steps.claim import NOWHERE, Claim, Known, Place, Relation
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.linearity import SUMS, is_random, mean_of, sum_by_terms
-from symeht.papers.steps.testing.roles import Roles
+from symeht.papers.steps.testing.roles import Roles, as_event
 
 _E, _PR, _VAR = call("E"), call("Pr"), call("Var")
 _FOR_COUNTS, _FOR_INDEPENDENT = "if the variable counts", "for independent terms"
@@ -26,16 +26,13 @@ class Rule(NamedTuple):
     sign: str
     body: Expr
     name: str = ""  # as a reason gives it; one that always holds needs none
-
-    @property
-    def place(self) -> Place:
-        """It is cited by its name, where a line of the paper is cited by its file and number."""
-        return Place(self.name, 0, 0)
+    place: Place = NOWHERE  # of the line to which it is applied
 
 
 def rules_for(claim: Claim, roles: Roles) -> Iterator[tuple[Expr, Rule]]:
     """For each quantity of the step."""
     formulas = {each.use: each.body for each in claim.definitions if each.body.head in (ADD, *SUMS)}
+    events = {each.use: event for each in claim.definitions if (event := as_event(each.body))}
     sides = claim.relation.lhs, claim.relation.rhs
     for part in dict.fromkeys(part for side in sides for part in subtrees(side)):
         with suppress(ArithmeticError, TypeError):
@@ -43,6 +40,8 @@ def rules_for(claim: Claim, roles: Roles) -> Iterator[tuple[Expr, Rule]]:
             if part.head in opaque.OF_RANDOM_VARIABLES and (whole := substituted(part, formulas)) is not part:
                 capitals = {name_of(each) for each in subtrees(whole.args[1]) if name_of(each)[:1].isupper()}
                 rules += _about(whole, Roles(random=roles.random | capitals))
+            if part.head is PROBABILITY and (whole := substituted(part, events)) is not part:
+                rules += [Rule("=", whole), *_about(whole, roles)]
             if part.head is PROBABILITY and any(map(_has_exponential, sides)):
                 rules += _by_chernoff(part.args[1], roles)
             yield from ((part, rule) for rule in rules if part not in subtrees(rule.body))
@@ -61,9 +60,18 @@ def consequences_of(known: Known) -> Iterator[Known]:
         chance, condition = (lhs.with_args([letter, each]) for each in inside.args)
         yield known._replace(relation=Relation(chance, ">=", rhs * condition))
     if lhs.head is PROBABILITY and is_relation(inside):
-        yield known._replace(relation=Relation(lhs.with_args([letter, opposite(inside)]), REVERSED[sign], ONE - rhs))
+        other_way = Relation(lhs.with_args([letter, opposite(inside)]), REVERSED[sign], ONE - rhs)
+        yield known._replace(relation=other_way)
+        yield from (known._replace(relation=mean) for tail in (known.relation, other_way) for mean in _least_mean(tail))
         if inside.head.name == "=" and inside.args[1] is ONE:  # its variable is most likely an indicator
             yield known._replace(relation=Relation(node(EXPECTATION, _E, inside.args[0]), sign, rhs))
+
+
+def _least_mean(tail: Relation) -> Iterator[Relation]:
+    """Pr[T ≥ t] ≥ q gives E[T] ≥ t q, since a time or a count is not negative."""
+    event = tail.lhs.args[1]
+    if event.head.name[0] == ">" and tail.sign[0] != "<" and name_of(event.args[0]) and event.args[1] is not ZERO:
+        yield Relation(node(EXPECTATION, _E, event.args[0]), ">=", event.args[1] * tail.rhs)
 
 
 def _in_any_state(bound: Expr, given: Expr) -> Expr | None:

@@ -1,0 +1,86 @@
+"""What is known of a variable from its law: its moments, and for a continuous law its tails."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symeht.expressions.arithmetic import EXP
+from symeht.expressions.conditions import TRUE, cases, relation
+from symeht.expressions.functions import ABS, ERF, MAX, MIN, PI
+from symeht.expressions.laws import continuous_law_of, law_of
+from symeht.expressions.tree import ONE, ZERO, Expr, call, fresh_symbol, node
+from symeht.expressions.uninterpreted import EXPECTATION, PROBABILITY, SIZE, VARIANCE
+from symeht.papers.steps.claim import Definition, Known, Relation
+
+
+class _Moments(NamedTuple):
+    mean: Expr
+    variance: Expr
+
+
+def facts_from_law(definition: Definition) -> Iterator[Known]:
+    """None unless it gives a variable a law."""
+    variable, law = definition.use, definition.body
+    if not definition.is_law or (moments := _moments_of(law)) is None:
+        return
+    values = {
+        _mean(variable): moments.mean,
+        node(VARIANCE, call("Var"), variable): moments.variance,
+        _mean(variable**2): moments.variance + moments.mean**2,
+    }
+    if continuous_law_of(law):
+        values |= _of_continuous_law(variable, law)
+    yield from (Known(Relation(quantity, "=", value), definition.place) for quantity, value in values.items())
+
+
+def _moments_of(law: Expr) -> _Moments | None:
+    match law_of(law) or continuous_law_of(law), law.args:
+        case "Bin", (trials, chance):
+            return _Moments(trials * chance, trials * chance * (1 - chance))
+        case "Ber", (chance,):
+            return _Moments(chance, chance * (1 - chance))
+        case "Geom", (chance,):
+            return _Moments(1 / chance, (1 - chance) / chance**2)
+        case "Poisson", (mean,):
+            return _Moments(mean, mean)
+        case "Normal", (mean, variance):
+            return _Moments(mean, variance)
+        case "Exponential", (rate,):
+            return _Moments(1 / rate, 1 / rate**2)
+        case "Uniform", (low, high):
+            return _Moments((low + high) / 2, (high - low) ** 2 / 12)
+    return None
+
+
+def _of_continuous_law(variable: Expr, law: Expr) -> dict[Expr, Expr]:
+    """The tails, and the moment generating function. A step may have anything in the place of their argument."""
+    point = fresh_symbol("x", variable.symbols | law.symbols)
+    below, generating = _distribution_and_generating_function(law, point)
+    values = {_mean(EXP(point * variable)): generating}
+    for sign, chance in {"<": below, "<=": below, ">": 1 - below, ">=": 1 - below}.items():
+        values[_chance(variable, sign, point)] = chance
+    if continuous_law_of(law) == "Normal" and law.args[0] is ZERO:
+        for size in (ABS(variable), node(SIZE, variable)):
+            values[_mean(size)] = (2 * law.args[1] / PI) ** (ONE / 2)
+            values |= {_chance(size, sign, point): 2 * (1 - below) for sign in (">", ">=")}
+    return values
+
+
+def _distribution_and_generating_function(law: Expr, point: Expr) -> tuple[Expr, Expr]:
+    if continuous_law_of(law) == "Normal":
+        mean, variance = law.args
+        below = (1 + ERF((point - mean) / (2 * variance) ** (ONE / 2))) / 2
+        return below, EXP(mean * point + variance * point**2 / 2)
+    if continuous_law_of(law) == "Exponential":
+        [rate] = law.args
+        return cases([(1 - EXP(-rate * point), point > 0), (ZERO, TRUE)]), rate / (rate - point)
+    low, high = law.args
+    below = node(MIN, ONE, node(MAX, ZERO, (point - low) / (high - low)))
+    return below, (EXP(high * point) - EXP(low * point)) / ((high - low) * point)
+
+
+def _mean(variable: Expr) -> Expr:
+    return node(EXPECTATION, call("E"), variable)
+
+
+def _chance(variable: Expr, sign: str, point: Expr) -> Expr:
+    return node(PROBABILITY, call("Pr"), relation(variable, sign, point))
