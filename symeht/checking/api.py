@@ -11,6 +11,7 @@ from symeht.errors import InputError, require_integer, require_kind
 from symeht.papers.findings.proof import Proof
 from symeht.papers.proof_search.decision import SECONDS, require_timeout
 from symeht.papers.proof_search.verdicts import Verdict
+from symeht.papers.steps.claim import DEFINED_IN_THE_TEXT
 from symeht.papers.steps.results import ProofStep, Status
 from symeht.papers.steps.running.api import judged
 from symeht.papers.steps.running.cache import user_folder
@@ -59,7 +60,8 @@ def check(
     found, left_out = list[ProofStep](), reading.unchecked
     with closing(judged(steps, timeout, jobs, user_folder() if cache else None, progress)) as verdicts:
         for *hypotheses, step in verdicts:
-            if step.inline and step.status in (Status.PREMISE, Status.UNCHECKED):
+            is_open = step.status in (Status.PREMISE, Status.UNCHECKED)
+            if step.inline and is_open and step.reason != DEFINED_IN_THE_TEXT:
                 left_out += 1  # running text is full of relations that claim nothing
                 continue
             if step.inline and step.status == Status.TESTED:

@@ -28,6 +28,8 @@ def _indefinite(name: str, arity: int, text: str, latex: str) -> Head:
 # What only stands inside an opaque node.
 LIST = Head("a list", 2, "#1, #2", "#1, #2")  # its first item, and the rest
 SIDE_BY_SIDE = Head("indices side by side", 2, "#1 #2", "#1 #2")  # p_{ij} may have two indices or their product
+ROWS = Head("rows", 2, "#1; #2", r"#1 \\ #2")  # the first, and the rest
+CELLS = Head("cells", 2, "#1, #2", "#1 & #2")  # of one row
 GIVEN = Head("given", 2, "#1 | #2", r"#1 \mid #2")
 ELEMENT = Head("an element", 2, "#1 in #2", r"#1 \in #2")
 SUCH_THAT = Head("such that", 2, "{#2 : #1}", r"\{#2 : #1\}", binds=True)
@@ -68,6 +70,7 @@ INNER_PRODUCT = _opaque("inner product", 2, "inner(#1, #2)", r"\langle #1, #2 \r
 TRANSPOSE = _opaque("transpose", 1, "transpose(#1)", r"(#1)^{\top}")
 TRACE = _opaque("trace", 1, "trace(#1)", r"\operatorname{tr}(#1)")
 DETERMINANT = _opaque("determinant", 1, "det(#1)", r"\det(#1)")
+MATRIX = _opaque("a matrix", 1, "matrix(#1)", r"\begin{pmatrix} #1 \end{pmatrix}")  # of its rows
 GRADIENT = _opaque("gradient", 2, "gradient(#1, #2)", r"\nabla_{#2} (#1)")  # by a variable, which may be UNSTATED
 
 # Sets and events.
@@ -115,7 +118,7 @@ PLUS_OR_MINUS = _indefinite("plus or minus", 1, "pm(#1)", r"(\pm 1) #1")
 MINUS_OR_PLUS = _indefinite("minus or plus", 1, "mp(#1)", r"(\mp 1) #1")
 
 # These stand for a number that follows from their arguments. Of the others, a paper may know more than it writes.
-DETERMINED = (INTEGRAL, DERIVATIVE, PARTIAL_DERIVATIVE, LIMIT, *TRIGONOMETRIC.values(), *ORDERS.values())
+DETERMINED = (MATRIX, INTEGRAL, DERIVATIVE, PARTIAL_DERIVATIVE, LIMIT, *TRIGONOMETRIC.values(), *ORDERS.values())
 
 # What could not be parsed: a `call` that is named by the text, and the indices on which that may depend.
 SOURCE = _opaque("source text", 2, "#1", "#1")
@@ -136,9 +139,14 @@ def as_list(items: Sequence[Expr], joint: Head = LIST) -> Expr:
     return listed
 
 
+def joined_by(joint: Head, listed: Expr) -> list[Expr]:
+    """The items of which `as_list` made it."""
+    return [listed.args[0], *joined_by(joint, listed.args[1])] if listed.head is joint else [listed]
+
+
 def sets_arguments_apart(head: Head) -> bool:
     """Whether its own commas, bars and scripts make brackets around an argument needless."""
-    if head in (LIST, SIDE_BY_SIDE, GIVEN, ELEMENT, SUCH_THAT):
+    if head in (LIST, SIDE_BY_SIDE, ROWS, CELLS, GIVEN, ELEMENT, SUCH_THAT):
         return True
     return head in _OPAQUE and not head.binds and head not in (CALL, PLUS_OR_MINUS, MINUS_OR_PLUS)
 

@@ -51,7 +51,7 @@ from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, is_digit, is_let
 from symeht.papers.parsing.latex_numbers import NumberGrammar
 from symeht.papers.parsing.latex_ranges import BIG
 from symeht.papers.parsing.latex_unknown import INFIX, may_have_value
-from symeht.papers.parsing.latex_vectors import BARS, braced_norm_length
+from symeht.papers.parsing.latex_vectors import BARS, MATRICES, braced_norm_length
 from symeht.papers.parsing.respelling import braced_name_length, respelled
 from symeht.papers.parsing.spellings import spellings
 from symeht.papers.tex_source.cleaning import argument
@@ -391,6 +391,8 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
             return self.inner_product()
         if word in ("(", "[", r"\{"):
             return self.iverson_bracket()
+        if word in MATRICES:
+            return self.matrix()
         if word == r"\#":
             return self.counted()
         if word.startswith(TEXT) and not word.removeprefix(TEXT).isalnum():

@@ -8,17 +8,23 @@ from symeht.expressions.arithmetic import POW
 from symeht.expressions.functions import ABS
 from symeht.expressions.tree import Expr, call, node, subtrees
 from symeht.expressions.uninterpreted import (
+    CELLS,
     DETERMINANT,
     EXPECTATION,
     GRADIENT,
+    INDEFINITE_SOURCE,
     INNER_PRODUCT,
+    MATRIX,
     NAMED_NORM,
     NAMED_SIZE,
     NORM,
+    ROWS,
     SIZE,
+    SOURCE,
     TRACE,
     TRANSPOSE,
     UNSTATED,
+    as_list,
 )
 from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_events import SET_OPERATORS
@@ -26,9 +32,11 @@ from symeht.papers.parsing.latex_letters import is_bold, is_letter, starts_name,
 from symeht.papers.parsing.latex_unknown import UnknownGrammar
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.tokens import Token, spelled
-from symeht.papers.tex_source.vocabulary import FONTS
+from symeht.papers.tex_source.vocabulary import FONTS, ROW
 
 BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
+MATRICES = [rf"\begin{{{kind}matrix}}" for kind in ("p", "b", "v", "")]
+_MAX_CELLS = 64
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
 _ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve|mathring)_")
 _NO_NUMBER = "it has a vector or a matrix"
@@ -115,6 +123,22 @@ class VectorGrammar(UnknownGrammar):
         else:
             raise self.unexpected("a set")
         return self.parsed_or_source(start, lambda: node(SIZE, self.set_of(self.tokens[start + 1 : self.place])))
+
+    def matrix(self) -> Expr:
+        """One with dots or empty cells is known by its text."""
+        start, opener = self.place, self.token()
+        rows = [split_at(row, ["&"]) for row in split_at(self.take_group(), [ROW]) if row]
+        self.guess(_NO_NUMBER, opener)
+        if len(set(map(len, rows))) != 1 or len(rows) * len(rows[0]) > _MAX_CELLS:
+            return self.source_from(start)
+
+        def parse() -> Expr:
+            table = [as_list([self.reader_of(cell).whole_expression() for cell in row], CELLS) for row in rows]
+            value = node(MATRIX, as_list(table, ROWS))
+            return node(DETERMINANT, value) if opener.text == r"\begin{vmatrix}" else value
+
+        value = self.parsed_or_source(start, parse)
+        return self.source_from(start) if value.has(SOURCE, INDEFINITE_SOURCE) else value
 
     def inner_product(self) -> Expr:
         start, opener = self.place, self.token()

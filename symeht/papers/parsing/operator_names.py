@@ -42,7 +42,7 @@ PLAIN_OPERATORS = {"E": Operator(EXPECTATION, call("E")), "P": Operator(PROBABIL
 
 _PROBABILITIES = {letter: Operator(PROBABILITY, call(letter)) for letter in "Pp"}  # if an event follows
 _PROBABILITIES["mathcal_P"] = Operator(PROBABILITY, call("P", tex=r"\mathcal{P}"))
-_CONDITIONAL = re.compile(r"P\([A-Z](\||\\mid)")
+_CONDITIONAL = re.compile(r"P\([A-Z]\\mid")
 _OF_EVENTS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\cup", r"\cap", "and", "or", r"\&")
 
 

@@ -16,6 +16,7 @@ _BLANKS = ("&", GAP)
 _HEADING = re.compile(
     rf"{TEXT}(?!(For|If|When|Where|With|Then|So|Thus|Hence|Not|No|Let|By|Since)\b)[A-Z(][\w ().-]{{2,30}}:?"
 )
+_HAS_OWN_ROWS = re.compile(r"\\(begin|end)\{(cases|[pbv]?matrix)\}")
 _LABEL = re.compile(r"(\((?:[iv]{1,3}|[a-e]|\d{1,2})\))\\quad")
 _AWAITS_ITS_TERM = re.compile(r"\\(sum|prod|int|lim|(arg)?(min|max)|sup|inf)([_^](\}|\w|\\[a-z]+))+$")
 
@@ -74,12 +75,12 @@ def _next_word(tokens: Sequence[Token], place: int) -> str:
 
 
 def _rows(tokens: list[Token]) -> list[list[Token]]:
-    """A break inside brackets is no new row, and inside cases only a condition's end is."""
+    """A break inside brackets is no new row, and inside cases only a condition's end is. A matrix keeps its own."""
     rows: list[list[Token]] = [[]]
     in_cases = depth = 0
     broken = False
     for place, token in enumerate(tokens):
-        if token.text in (r"\begin{cases}", r"\end{cases}"):
+        if _HAS_OWN_ROWS.fullmatch(token.text):
             in_cases += nesting(token.text)
         depth = max(0, depth + nesting(token.text))
         following = _next_word(tokens, place)

@@ -61,7 +61,7 @@ class Logic(NamedTuple):
         return f"{' and '.join(map(to_text, self.supposed))} => {choices}" if self.supposed else choices
 
 
-IN_THE_TEXT = "a hypothesis in the text"
+SUPPOSED_IN_THE_TEXT, DEFINED_IN_THE_TEXT = "a hypothesis in the text", "a definition in the text"
 
 
 class Hypothesis(NamedTuple):
@@ -69,7 +69,7 @@ class Hypothesis(NamedTuple):
 
     condition: Expr
     place: Place
-    reason: str = IN_THE_TEXT
+    reason: str = SUPPOSED_IN_THE_TEXT
 
 
 @dataclass(frozen=True, kw_only=True)

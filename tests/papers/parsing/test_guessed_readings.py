@@ -64,7 +64,7 @@ UNKNOWN = [
     r"\foo{a}{b}",
     r"x \otimes y",
     "(a, b)",
-    r"\begin{pmatrix} a & b \end{pmatrix}",
+    r"\begin{pmatrix} a & \dots & b \end{pmatrix}",
     "(a b^2)'",
 ]
 UNCLEAR = [r"1 + 2 + 4 + \dots + n", r"1 + 3 + \dots + m", r"1 - x + x^3 - \dots", r"x + \dots + x", r"1 + \dots"]

@@ -253,3 +253,14 @@ def test_a_definition_restricts_only_its_own_name(claims):
 def test_a_name_that_is_introduced_again_loses_its_hypotheses(tmp_path, words, is_proved):
     (tmp_path / "a.tex").write_text(words + r" \[ x^2 \ge x. \]")
     assert (check(tmp_path / "a.tex", timeout=2).steps[-1].verdict == "proved") == is_proved
+
+
+def test_what_a_proof_takes_from_the_running_text_is_inline(paper):
+    steps = check(paper(r"Let $x > 0$, and write $g(y) := 2y$. \[ g(x) > x \]"), jobs=1).steps
+    assert [(step.status, step.inline) for step in steps] == [("premise", True), ("premise", True), ("proved", False)]
+
+
+def test_arithmetic_is_not_refuted_in_a_paper_with_residues(paper):
+    for text in (r"Let $s \in \mathbb{Z}_5$.", r"We have $a \equiv b \pmod 5$.", r"Take $\mathbb{F}_5$."):
+        assert check(paper(text + r" We get \[ -3 + 1 = 3. \]"), jobs=1).steps[-1].verdict == "unknown"
+    assert check(paper(r"Let $s \in \mathbb{Z}$. We get \[ -3 + 1 = 3. \]"), jobs=1).steps[-1].verdict == "refuted"

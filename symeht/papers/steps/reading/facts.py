@@ -29,6 +29,7 @@ def _letters(relation: Relation) -> set[str]:
     operators = {part.args[0] for part in parts if part.head in OF_RANDOM_VARIABLES}
     names = {part.name for part in parts if part.head is CALL and part not in operators}
     names |= {part.name for part in parts if part.is_symbol and part.name[0].isupper()}
+    names |= {each.name for each in relation.both_sides.symbols if letter_of(each.name) != each.name}
     names |= {each.name for each in relation.symbols if re.search(r"[_\d]", each.name)}
     return set(map(letter_of, names))
 
@@ -101,6 +102,7 @@ class Facts:
             *self._filed_under({*_quantities(relation)}),
             *constraints,
             *self._filed_under({*_letters(relation), *_one_sided(relation)}),
+            *self._filed_under({*relation.lhs.symbols ^ relation.rhs.symbols}),
         ]
         different: dict[Relation, Known] = {}
         for known in candidates:

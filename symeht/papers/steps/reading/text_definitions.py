@@ -13,6 +13,7 @@ from symeht.expressions.text import to_text
 from symeht.expressions.tree import CALL, Expr, subtrees, symbol
 from symeht.expressions.uninterpreted import has_indefinite
 from symeht.papers.parsing.displays import Statement
+from symeht.papers.steps.claim import DEFINED_IN_THE_TEXT
 from symeht.papers.steps.reading.hypotheses import always_applied, symbols_named
 from symeht.papers.steps.reading.scope import DefinedName, Origin, Scope, defined_name
 from symeht.papers.steps.reading.settled import ReadStep, place_of
@@ -89,9 +90,7 @@ class TextDefinitions:
         if guesses or not has_all_indices or has_indefinite(body) or _has_letter(body, key):
             return
         origin = Origin(link.token.line, is_explicit=False, text_line=link.token.line)
-        premise = assumed(
-            f"{defined.text} := {to_text(body)}", place_of(link.token), "a definition in the text", inline=True
-        )
+        premise = assumed(f"{defined.text} := {to_text(body)}", place_of(link.token), DEFINED_IN_THE_TEXT, inline=True)
         self._premises[key, origin] = [*self._used_in(link.right, scope), premise]
         scope.define(defined, body, origin)
         if scope.functions[key] is None:  # it is left to the glossary

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symeht.expressions.text import to_text
 from symeht.papers.proof_search.library import whole_library
 from symeht.papers.proof_search.verdicts import Verdict
-from symeht.papers.steps.claim import IN_THE_TEXT, Claim, Hypothesis
+from symeht.papers.steps.claim import SUPPOSED_IN_THE_TEXT, Claim, Hypothesis
 from symeht.papers.steps.judging.statuses import examine
 from symeht.papers.steps.judging.verdicts import Judgement
 from symeht.papers.steps.results import FAULT, ProofStep, assumed
@@ -64,7 +64,9 @@ def _with_premises(judgement: Judgement, listed: set[Hypothesis]) -> list[ProofS
     fresh = [each for each in judgement.hypotheses if each not in listed]
     listed.update(fresh)
     premises = [
-        assumed(", ".join(to_text(each.condition) for each in group), place, reason, inline=reason == IN_THE_TEXT)
+        assumed(
+            ", ".join(to_text(each.condition) for each in group), place, reason, inline=reason == SUPPOSED_IN_THE_TEXT
+        )
         for (place, reason), group in groupby(fresh, lambda each: (each.place, each.reason))
     ]
     return [*premises, judgement.step]

@@ -14,6 +14,7 @@ from symeht.expressions.conditions import IF
 from symeht.expressions.tree import CALL, NUMBER, ZERO, Expr, Head, ordered, symbol
 from symeht.expressions.values import UndecidedError, UndefinedError, Value, raised, whole, whole_or_none
 from symeht.papers.steps.claim import Definition
+from symeht.papers.steps.testing.entries import Entries
 from symeht.papers.steps.testing.interpretations import USUAL_SUPPORT
 from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import INDEXED, as_product, name_of
@@ -57,7 +58,7 @@ class Computer:
     def __init__(self, world: World, naming: Naming, notations: Mapping[Head, Notation]) -> None:
         self.world, self._naming, self._notations = world, naming, notations
         self.work = 0
-        self._is_all_entangled = bool(world.roles.columns) or world.interpretation.weights_add_to_one
+        self._is_all_entangled = bool(world.roles.entries) or world.interpretation.weights_add_to_one
         self._known: dict[Expr, Object] = {}
         self.means: dict[Hashable, Value] = {}  # so that an expectation inside another is computed once
         self._recurred: dict[Hashable, Object] = {}
@@ -203,8 +204,8 @@ class Computer:
     def named(self, expr: Expr, frame: Frame) -> Object:
         """A symbol, a member of a family, or the value of an unknown function."""
         world, letter = self.world, name_of(expr)
-        if expr.is_symbol and expr.name in world.roles.columns and expr.name not in frame.variants:
-            return self._column(*world.roles.columns[expr.name], frame)
+        if expr in world.roles.entries and expr.name not in frame.variants:
+            return self._from_entries(world.roles.entries[expr], frame)
         if expr is SLACK:
             return fmpq(1, 1 + world.seed % 2)
         if expr.head is opaque.UPPER_INDEX and world.interpretation.upper_indices_are_powers:
@@ -233,13 +234,19 @@ class Computer:
         key: Key = (label, *[each for each in wholes if each is not None])
         return self.member(letter, key, frame)
 
-    def _column(self, entry: Expr, total: Expr, frame: Frame) -> arb_mat:
-        """The vector of the entries that this sum runs over."""
+    def _from_entries(self, entries: Entries, frame: Frame) -> arb_mat:
+        """A vector or a matrix, as large as the sums over its entries are long."""
+        rows = self._frames_of(entries.totals[0], frame)
+        table = [self._frames_of(entries.totals[1], row) if entries.totals[1:] else [row] for row in rows]
+        if len(set(map(len, table))) != 1:
+            raise MeaninglessError("the rows of a matrix differ in length")
+        return arb_mat([[self.number(entries.member, each) for each in row] for row in table])
+
+    def _frames_of(self, total: Expr, frame: Frame) -> list[Frame]:
         places = self._places_of(total, frame)
         if len(places) > _MAX_ENTRIES:
             raise MeaninglessError("a vector has too many entries")
-        frames = [frame.binding(total.args[1], fmpq(place)) for place in places]
-        return arb_mat([[self.number(entry, each)] for each in frames])
+        return [frame.binding(total.args[1], fmpq(place)) for place in places]
 
     def label_and_indices(self, expr: Expr, frame: Frame) -> tuple[str, list[Object]]:
         label, indices = self._naming.member(expr)

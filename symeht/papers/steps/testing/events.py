@@ -63,7 +63,7 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
         return _contains(computer, args[1], computer.number(args[0], frame), frame)
     if not name_of(condition):
         raise MeaninglessError("this is no event")
-    if (formula := computer.formula_of(condition)) is not None and as_event(formula):
+    if (formula := computer.formula_of(condition)) is not None and as_event(formula) is not None:
         return computer.number(condition, frame) != 0
     return _named_event(computer, condition, frame)
 

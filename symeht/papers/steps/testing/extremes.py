@@ -32,7 +32,7 @@ _COMBINES = {
     opaque.INFIMUM: MIN,
 }
 _DUAL_KINDS = {ONE: INFINITY, INFINITY: ONE}
-_TINY = 1e-6  # a function is flat at its best, so that place is found to fewer digits than its value
+_TINY = 1e-9  # relative; the error of the best place
 
 
 class _Extreme(NamedTuple):
@@ -160,7 +160,7 @@ def _extreme(function: Callable[[Value], Value], low: Value, high: Value, direct
     best = before = arb(0)
     for _ in range(16):
         places = [arb(low + (high - low) * fmpq(2 * step + 1, 24)).mid() for step in range(12)]
-        place = max(places, key=lambda each: direction * float(arb(function(each))))
+        place = max(places, key=lambda each: arb(direction * function(each)).mid())
         low, high = arb(low).max(place - (high - low) / 12).mid(), arb(high).min(place + (high - low) / 12).mid()
         before, best = best, arb(function(place))
     return _Extreme(place, blurred(best, before) + arb(0, 1e-12))

@@ -18,10 +18,11 @@ from symeht.papers.proof_search.decision import related
 from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
 from symeht.papers.steps.testing.bridges import bridges_for, unfolded
 from symeht.papers.steps.testing.customs import usual_meanings
+from symeht.papers.steps.testing.entries import OF_VECTORS
 from symeht.papers.steps.testing.growth import Growth, growths_in
 from symeht.papers.steps.testing.lemmas import instances_of, solutions_of, solved_for
 from symeht.papers.steps.testing.letters import name_of, named_parts
-from symeht.papers.steps.testing.roles import OF_VECTORS, Roles
+from symeht.papers.steps.testing.roles import Roles
 from symeht.papers.steps.testing.shapes import Shape
 
 _MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import EXP
+from symeht.expressions.arithmetic import EXP, MUL
 from symeht.expressions.conditions import TRUE, cases, relation
 from symeht.expressions.functions import ABS, ERF, MAX, MIN, PI
 from symeht.expressions.laws import continuous_law_of, law_of
@@ -55,7 +55,7 @@ def _of_continuous_law(variable: Expr, law: Expr) -> dict[Expr, Expr]:
     """The tails, and the moment generating function. A step may have anything in the place of their argument."""
     point = fresh_symbol("x", variable.symbols | law.symbols)
     below, generating = _distribution_and_generating_function(law, point)
-    values = {_mean(EXP(point * variable)): generating}
+    values = {_mean(node(EXP, node(MUL, point, variable))): generating}
     for sign, chance in {"<": below, "<=": below, ">": 1 - below, ">=": 1 - below}.items():
         values[_chance(variable, sign, point)] = chance
     if continuous_law_of(law) == "Normal" and law.args[0] is ZERO:

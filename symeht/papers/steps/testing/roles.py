@@ -12,6 +12,7 @@ from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC, INFINITY
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subtrees
+from symeht.papers.steps.testing.entries import OF_VECTORS, Entries, entries_in
 from symeht.papers.steps.testing.letters import (
     INDEXED,
     indices_of,
@@ -28,15 +29,6 @@ _SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
 _ESTIMATOR = re.compile(r"(wide)?(hat|tilde)_")
 OF_CHANCE = opaque.OF_RANDOM_VARIABLES
-OF_VECTORS = (
-    opaque.NORM,
-    opaque.NAMED_NORM,
-    opaque.INNER_PRODUCT,
-    opaque.TRANSPOSE,
-    opaque.TRACE,
-    opaque.DETERMINANT,
-    opaque.GRADIENT,
-)
 OVER_EVENTS = (opaque.UNION_OVER, opaque.INTERSECTION_OVER)
 OVER_SETS = (
     opaque.SUM_OVER,
@@ -79,7 +71,7 @@ class Roles:
     letters: set[str] = field(default_factory=set)
     classes: set[str] = field(default_factory=set)  # functions and families that a sum or an extreme runs over
     derivatives: set[str] = field(default_factory=set)  # f', in a step of calculus that has f too
-    columns: dict[str, tuple[Expr, Expr]] = field(default_factory=dict)  # a vector's entry, and a sum over it
+    entries: dict[Expr, Entries] = field(default_factory=dict)  # of the vectors and matrices that are summed over
     events: set[Expr] = field(default_factory=set)  # names; any other that is conditioned on is a variable
     usual_laws: set[Expr] = field(default_factory=set)  # subscripts of E and Pr that only say what is random
     weights: dict[str, Expr] = field(default_factory=dict)  # a family that may be a law, and a sum over it
@@ -105,7 +97,7 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     _note_functions(roles, parts)
     _note_laws(roles, parts)
     _note_events(roles, parts)
-    _note_columns(roles, parts)
+    roles.entries = entries_in(sides, roles.sets)
     _note_weights(roles, parts)
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
@@ -116,7 +108,7 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     roles.has_case_sums = bool(roles.partitions) or any(map(_is_case_sum, parts))
     roles.is_deeply_nested = max(map(_loops_around, sides)) > 2
     roles.counts_bits = all(name_of(part.args[0]) for part in parts if part.head is opaque.NAMED_SIZE)
-    roles.vectors -= roles.wholes | roles.matrices | roles.columns.keys()
+    roles.vectors -= roles.wholes | roles.matrices | {name_of(each) for each in roles.entries}
     return roles
 
 
@@ -259,20 +251,6 @@ def _note_events(roles: Roles, parts: Sequence[Expr]) -> None:
 def _given_in(subject: Expr) -> list[Expr]:
     """The mean of Pr[A | Y] runs over the values of Y."""
     return [each for part in subtrees(subject) if part.head is opaque.GIVEN for each in items_of(part.args[1])]
-
-
-def _note_columns(roles: Roles, parts: Sequence[Expr]) -> None:
-    """x_i is an entry of x if x stands in a norm or the like, and x_i only in sums outside them."""
-    inside = {each for part in parts if part.head in (*OF_VECTORS, opaque.NAMED_SIZE) for each in named_parts(part)}
-    plain = (
-        {each.name for each in inside if each.is_symbol} - roles.sets - {name_of(each) for each in inside if each.args}
-    )
-    for total in (
-        part for part in parts if (is_range(part) and INFINITY not in part.args) or part.head is opaque.SUM_OVER
-    ):
-        for entry in named_parts(total.args[0]):
-            if name_of(entry) in plain - roles.matrices and indices_of(entry) == (total.args[1],):
-                roles.columns.setdefault(name_of(entry), (entry, total))
 
 
 def _note_weights(roles: Roles, parts: Sequence[Expr]) -> None:

@@ -10,7 +10,7 @@ from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
 from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
-from symeht.papers.steps.claim import Claim, Miscopy, Place
+from symeht.papers.steps.claim import Claim, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.interpretations import Interpretation
@@ -23,9 +23,9 @@ from symeht.papers.steps.testing.miscopies import (
     miscopy_that_needs_a_guess,
     miscopy_that_takes_its_value,
 )
+from symeht.papers.steps.testing.other_bounds import other_bound
 from symeht.papers.steps.testing.repairs import (
     Repair,
-    by_edit,
     repair_in_the_limit,
     repair_of_equation,
     repair_of_spelling,
@@ -41,7 +41,6 @@ from symeht.typesetting.writer import to_latex
 
 _N = symbol("n")
 _SHORT_SIDE = 4  # nodes
-_NEAR = 12  # lines
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
 
@@ -71,8 +70,8 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, f"the index `{to_latex(index)}` also stands outside its sum")
     if step.claim.objection:
         yield Sign(0.6, step.claim.objection)
-    if not repair:
-        yield from _against_other_lines(step)
+    if sign := _other_bound(step):
+        yield sign
     if tie := tie_in(attempts):
         yield tie
     elif attempts.is_cut_short:  # a meaning that was not tried may explain its values
@@ -97,7 +96,7 @@ def signs_in_a_condition(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, "one small change makes it an identity", repair)
     elif step.claim.is_implied and step.is_equation and (repair := repair_of_equation(attempts)):
         yield Sign(0.7, "one small change makes it follow", repair)
-    elif step.claim.is_implied and (sign := _turned_round(step)):
+    elif step.claim.is_implied and (sign := _other_bound(step)):
         yield sign
 
 
@@ -125,7 +124,7 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     """A guess that makes a step hold does not excuse it if a variant needs no such guess."""
     step = attempts.step
     if step.claim.is_condition:
-        if step.claim.is_implied and (sign := tie_in(attempts) or _turned_despite_holding(attempts)):
+        if step.claim.is_implied and (sign := tie_in(attempts) or _other_bound_despite_holding(attempts)):
             yield sign
     elif tie := tie_in(attempts):
         yield tie
@@ -139,59 +138,19 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
         yield _miscopy_sign(miscopy, is_mended=True)
     elif miscopy := miscopy_despite_a_guess(attempts):
         yield _miscopy_sign(miscopy, is_mended=False)
-    elif sign := _growth(step) or _needless_guess(attempts) or _other_sizes(attempts):
-        yield sign
-    elif attempts.may_be_due_to_sizes:
-        yield from _against_other_lines(step)
-
-
-def _turned_despite_holding(attempts: Attempts) -> Sign | None:
-    return _turned_round(attempts.step) if attempts.may_be_due_to_sizes else None
-
-
-def _against_other_lines(step: Subject) -> Iterator[Sign]:
-    if sign := _other_conclusion(step) or _turned_round(step):
+    elif sign := (
+        _growth(step) or _needless_guess(attempts) or _other_sizes(attempts) or _other_bound_despite_holding(attempts)
+    ):
         yield sign
 
 
-def _other_conclusion(step: Subject) -> Sign | None:
-    """A chain from the same left side ends in nearly this bound, and does not give it."""
-    lhs, sign, _ = step.relation
-    for known in (each for each in step.claim.known if each.is_derived and each.relation[:2] == (lhs, sign)):
-        edit = next((edit for copy, edit in step.edited_copies() if copy == known.relation), None)
-        if edit is None:
-            continue
-        trials = (each for each in step.main if _places_used_in(each) == {known.place})
-        if failure := next((world for each in trials for world in each.tally(step.relation, 4).failures), None):
-            reason = f"the chain that ends at line {known.place.line} arrives at something else"
-            return Sign(0.7, reason, by_edit(known.relation, edit), witness_of(failure))
-    return None
+def _other_bound_despite_holding(attempts: Attempts) -> Sign | None:
+    return _other_bound(attempts.step) if attempts.may_be_due_to_sizes else None
 
 
-def _turned_round(step: Subject) -> Sign | None:
-    """It rearranges the inequality just before it, with the same border, but lies on the other side of that."""
-    place = step.claim.place
-    near = [
-        each
-        for each in step.claim.known
-        if each.place.file == place.file and 0 <= place.line - each.place.line <= _NEAR
-    ]
-    if step.is_equation or step.has_orders or step.roles.random or not near:
-        return None
-    known = max(reversed(near), key=lambda each: each.place.line)
-    is_rearranged = {known.relation.lhs, known.relation.rhs}.isdisjoint(step.sides)  # else they are two cases
-    if not is_rearranged or known.is_derived:
-        return None
-    for trial in (each for each in step.main if _places_used_in(each) == {known.place}):
-        tally = trial.tally(step.relation, 8)
-        if tally.always_fails and tally.tied >= 3:
-            turned = with_sign(step.relation, REVERSED[step.relation.sign])
-            return Sign(0.6, f"line {known.place.line} gives the reverse", turned, witness_of(tally.failures[0]))
-    return None
-
-
-def _places_used_in(trial: Trial) -> set[Place]:
-    return {each.place for each in trial.interpretation.definitions}
+def _other_bound(step: Subject) -> Sign | None:
+    found = other_bound(step)
+    return Sign(0.6, found.reason, found.repair, witness_of(found.failure)) if found else None
 
 
 def _other_sizes(attempts: Attempts) -> Sign | None:

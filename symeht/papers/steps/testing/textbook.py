@@ -32,7 +32,7 @@ class Rule(NamedTuple):
 def rules_for(claim: Claim, roles: Roles) -> Iterator[tuple[Expr, Rule]]:
     """For each quantity of the step."""
     formulas = {each.use: each.body for each in claim.definitions if each.body.head in (ADD, *SUMS)}
-    events = {each.use: event for each in claim.definitions if (event := as_event(each.body))}
+    events = {each.use: event for each in claim.definitions if (event := as_event(each.body)) is not None}
     sides = claim.relation.lhs, claim.relation.rhs
     for part in dict.fromkeys(part for side in sides for part in subtrees(side)):
         with suppress(ArithmeticError, TypeError):

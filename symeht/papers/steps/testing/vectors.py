@@ -8,7 +8,7 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW
 from symeht.expressions.functions import ABS, INFINITY, MAX
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, symbol
-from symeht.expressions.values import Value, raised, rounded_down
+from symeht.expressions.values import Value, raised, rounded_down, whole_or_none
 from symeht.papers.steps.testing.computing import Computer, Frame, ImpossibleConditionError, Notation, entries_of
 from symeht.papers.steps.testing.letters import as_product, name_of
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
@@ -39,10 +39,11 @@ def _power(computer: Computer, expr: Expr, frame: Frame) -> Object:
     base = computer.value(expr.args[0], frame)
     if not isinstance(base, arb_mat):
         return computer.applied(POW, [base, computer.number(expr.args[1], frame)])
-    count = expr.args[1]
-    if base.nrows() != base.ncols() or not count.is_integer or abs(count.value) > _MAX_POWER:
+    count = whole_or_none(computer.number(expr.args[1], frame))
+    is_known = expr.args[1].is_integer or (computer.formula_of(expr.args[0]) or expr.args[0]).has(opaque.MATRIX)
+    if base.nrows() != base.ncols() or not is_known or count is None or abs(count) > _MAX_POWER:
         raise MeaninglessError("this power of a vector or matrix has no meaning")
-    return (base if count.value >= 0 else base.inv()) ** abs(int(count.value.p))
+    return (base if count >= 0 else base.inv()) ** abs(count)
 
 
 def length_of(entries: Sequence[Value], kind: Expr) -> Value:
@@ -91,6 +92,11 @@ def _inner_product(computer: Computer, expr: Expr, frame: Frame) -> Value:
     return computer.applied(ADD, [left * right for left, right in zip(first, second, strict=True)])
 
 
+def _written_out(computer: Computer, expr: Expr, frame: Frame) -> arb_mat:
+    rows = [opaque.joined_by(opaque.CELLS, row) for row in opaque.joined_by(opaque.ROWS, expr.args[0])]
+    return arb_mat([[computer.number(cell, frame) for cell in row] for row in rows])
+
+
 def _of_matrix(computer: Computer, expr: Expr, frame: Frame) -> Object:
     value = computer.value(expr.args[0], frame)
     if not isinstance(value, arb_mat):
@@ -110,5 +116,6 @@ OF_VECTORS: dict[Head, Notation] = {
     opaque.INNER_PRODUCT: _inner_product,
     **dict.fromkeys((opaque.NORM, opaque.NAMED_NORM), _norm),
     opaque.NAMED_SIZE: _named_size,
+    opaque.MATRIX: _written_out,
     **dict.fromkeys((opaque.TRANSPOSE, opaque.TRACE, opaque.DETERMINANT), _of_matrix),
 }
