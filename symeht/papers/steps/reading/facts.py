@@ -7,14 +7,14 @@ from itertools import islice
 from symeht.expressions.tree import CALL, Expr, subtrees, symbol
 from symeht.expressions.uninterpreted import FAMILY, OF_RANDOM_VARIABLES, has_opaque, opaque_in, outer_symbols
 from symeht.papers.steps.claim import Known, Relation
-from symeht.papers.steps.processes import is_about_progress, is_expected_time
+from symeht.papers.steps.processes import bounds_leaving_a_level, is_about_progress, is_expected_time
 from symeht.papers.steps.reading.likeness import features_of, letter_of, most_alike
 
 MAX_KNOWN = 8
 _MAX_ALIKE = 5  # further ones, from anywhere before it
 _MAX_FILED = 40  # under one topic
 _MAX_WITH_SIDE = 2  # of them, that have one of the step's quantities as their left side
-_MAX_DRIFTS = 3
+_MAX_ON_PROGRESS = 3
 
 Topic = Expr | str  # an opaque quantity or a symbol; or only its letter, since a lemma on T_i is used for T_k
 
@@ -49,7 +49,7 @@ class Facts:
         self._about: defaultdict[Topic, deque[Known]] = defaultdict(lambda: deque(maxlen=_MAX_FILED))
         self._with_side: defaultdict[Expr, deque[Known]] = defaultdict(lambda: deque(maxlen=_MAX_WITH_SIDE))
         self._ages: dict[Known, int] = {}
-        self._drifts: deque[Known] = deque(maxlen=_MAX_DRIFTS)
+        self._on_progress: deque[Known] = deque(maxlen=_MAX_ON_PROGRESS)
         self._constraints: set[Known] = set()  # such as p + q = 1, which matter wherever all their symbols do
 
     def add(self, known: Known, is_claim: bool) -> None:
@@ -64,23 +64,23 @@ class Facts:
         for topic in topics:
             self._about[topic].append(known)
         self._with_side[relation.lhs].append(known)
-        if is_about_progress(relation.lhs):
-            self._drifts.append(known)
+        if is_about_progress(relation.lhs) or bounds_leaving_a_level(relation):
+            self._on_progress.append(known)
 
     def bearing_on(self, relation: Relation) -> tuple[list[Known], list[Known]]:
         """The near ones, and those further back that look like it. The nearest and the most alike come last."""
         candidates = self._candidates_for(relation)
         features = ((each, features_of(each.relation.lhs, each.relation.rhs)) for each in candidates[MAX_KNOWN:])
         alike = most_alike(features, features_of(relation.lhs, relation.rhs))[:_MAX_ALIKE]
-        near = {*candidates[:MAX_KNOWN], *self._for_drift_theorems(relation)}
+        near = {*candidates[:MAX_KNOWN], *self._for_runtime_theorems(relation)}
         return sorted(near, key=self._ages.__getitem__), [each for each in alike[::-1] if each not in near]
 
-    def _for_drift_theorems(self, relation: Relation) -> list[Known]:
-        """If it has an expected time: the latest drifts, and the bounds on where their processes start."""
+    def _for_runtime_theorems(self, relation: Relation) -> list[Known]:
+        """If it has an expected time: the latest bounds on progress, and those on where their processes start."""
         if not any(map(is_expected_time, _quantities(relation))):
             return []
-        starts = {symbol(f"{letter}0") for each in self._drifts for letter in _letters(each.relation)}
-        return [*self._drifts, *(each for start in starts for each in self._with_side.get(start, ()))]
+        starts = {symbol(f"{letter}0") for each in self._on_progress for letter in _letters(each.relation)}
+        return [*self._on_progress, *(each for start in starts for each in self._with_side.get(start, ()))]
 
     def about_parts_of(self, formula: Expr) -> list[Known]:
         """The nearest few that have one of its quantities or families as their left side."""

@@ -9,14 +9,14 @@ from symeht.expressions.laws import continuous_law_of
 from symeht.expressions.tree import ZERO, Expr, node, ordered, substituted, subtrees, symbol, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Claim, Definition, Known, Relation
-from symeht.papers.steps.testing.drift_theorems import by_drift_theorems
 from symeht.papers.steps.testing.ingredients import cancelled, unknown_quantities
 from symeht.papers.steps.testing.law_facts import facts_from_law
-from symeht.papers.steps.testing.lemmas import Instance, instances_of, solutions_of, within
+from symeht.papers.steps.testing.lemmas import Instance, instances_of, solutions_of, with_subscripts_as_indices, within
 from symeht.papers.steps.testing.letters import name_of, named_parts
 from symeht.papers.steps.testing.member_ranges import members_in_range
 from symeht.papers.steps.testing.recurrences import as_recurrence, unrolled
 from symeht.papers.steps.testing.roles import Roles
+from symeht.papers.steps.testing.runtime_theorems import by_runtime_theorems
 from symeht.papers.steps.testing.textbook import consequences_of, rules_for
 
 _MAX_SOLVED = 3  # of the nearest equations, of those with no other names than the step's, and of such inequalities
@@ -48,7 +48,9 @@ def candidates_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> 
     for known in usable:  # the fact that an earlier step used is often used again
         if (fact := cancelled(known.relation)) not in (known.relation, own_fact):
             yield from instances_of(known._replace(relation=fact), sides)
-    yield from ((each,) for known in _worth_solving(usable, relation) for each in solutions_of(known, sides))
+    for known in _worth_solving(usable, relation):
+        for spelling in dict.fromkeys([known, _for_every_index(known)]):
+            yield from ((each,) for each in solutions_of(spelling, sides))
 
 
 def is_identity(relation: Relation) -> bool:
@@ -69,7 +71,7 @@ def _at_the_best_value(known: Known, sides: Sequence[Expr]) -> Iterator[Instance
     lhs, sign, rhs = known.relation
     if sign[0] not in "<>" or opaque.has_indefinite(rhs) or not any(lhs in subtrees(side) for side in sides):
         return
-    for parameter in ordered(rhs.symbols - symbols_in(lhs, *sides)):
+    for parameter in ordered(rhs.symbols - symbols_in(lhs, *sides, *opaque.opaque_in(rhs))):
         if parameter.name in _TUNED and _count(parameter, rhs) > 1:
             optimiser, bound = (
                 opaque.MINIMISER if sign[0] == "<" else opaque.MAXIMISER,
@@ -88,11 +90,17 @@ def _by_rules(claim: Claim, facts: Sequence[Known], roles: Roles) -> Iterator[In
     """A rule is of use if it leads to a fact, or if it is a bound in quantities that the step names itself."""
     sides = claim.relation.lhs, claim.relation.rhs
     named = {*(part for side in sides for part in subtrees(side)), *(each.body for each in claim.definitions)}
-    for quantity, rule in chain(rules_for(claim, roles), by_drift_theorems(claim)):
+    for quantity, rule in chain(rules_for(claim, roles), by_runtime_theorems(claim)):
         if rule.sign == "=" or not is_identity(claim.relation):
             further = _facts_about(rule.body, facts, sides)
             if further or (rule.sign != "=" and opaque.opaque_in(rule.body) <= named):
                 yield Definition(quantity, (), within(rule.sign, rule.body), rule.place, rule.name), *further
+
+
+def _for_every_index(known: Known) -> Known:
+    """What holds for the a_t of one round holds for each a_t of a sum over the rounds."""
+    lhs, sign, rhs = known.relation
+    return known._replace(relation=Relation(with_subscripts_as_indices(lhs), sign, with_subscripts_as_indices(rhs)))
 
 
 def _worth_solving(facts: Sequence[Known], step: Relation) -> list[Known]:

@@ -12,7 +12,7 @@ from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered
 from symeht.expressions.values import UndecidedError, Value, rounded_down, sign, whole, whole_or_none
 from symeht.papers.steps.testing.computing import COMMON_SOURCE, LAST_MEMBER, Computer, Frame, entries_of
-from symeht.papers.steps.testing.letters import items_of, name_of
+from symeht.papers.steps.testing.letters import is_capital, items_of, name_of
 from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS, Roles, as_event
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
@@ -63,8 +63,11 @@ def is_true(computer: Computer, condition: Expr, frame: Frame) -> bool:
         return _contains(computer, args[1], computer.number(args[0], frame), frame)
     if not name_of(condition):
         raise MeaninglessError("this is no event")
-    if (formula := computer.formula_of(condition)) is not None and as_event(formula) is not None:
-        return computer.number(condition, frame) != 0
+    if (formula := computer.formula_of(condition)) is not None:
+        if as_event(formula) is not None:
+            return computer.number(condition, frame) != 0
+        if condition.is_symbol and formula.is_symbol and is_capital(formula.name):
+            return is_true(computer, formula, frame)
     return _named_event(computer, condition, frame)
 
 

@@ -151,7 +151,7 @@ def _possible_factors(sides: Sequence[Expr], is_identity: bool) -> list[frozense
     uses = [(name_of(part), factors[1]) for side in sides for part in subtrees(side) if (factors := as_product(part))]
     letters = frozenset(letter for letter, _ in uses)
     functions = {letter for letter, inside in uses if inside.head not in (ADD, SUM)}
-    applied = set() if is_identity else {letter for letter, inside in uses if inside.is_symbol}
+    applied = set() if is_identity else {letter for letter, inside in uses if not inside.args}
     return [each for each in dict.fromkeys([letters - functions, letters - applied]) if each]
 
 

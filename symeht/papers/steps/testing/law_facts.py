@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import EXP, MUL
-from symeht.expressions.conditions import TRUE, cases, relation
+from symeht.expressions.conditions import TRUE, cases
 from symeht.expressions.functions import ABS, ERF, MAX, MIN, PI
 from symeht.expressions.laws import continuous_law_of, law_of
-from symeht.expressions.tree import ONE, ZERO, Expr, call, fresh_symbol, node
-from symeht.expressions.uninterpreted import EXPECTATION, PROBABILITY, SIZE, VARIANCE
+from symeht.expressions.tree import ONE, ZERO, Expr, fresh_symbol, node
+from symeht.expressions.uninterpreted import EXPECTATION, SIZE, VARIANCE
 from symeht.papers.steps.claim import Definition, Known, Relation
+from symeht.papers.steps.testing.tail_bounds import VAR, E, chance
 
 
 class _Moments(NamedTuple):
@@ -24,7 +25,7 @@ def facts_from_law(definition: Definition) -> Iterator[Known]:
         return
     values = {
         _mean(variable): moments.mean,
-        node(VARIANCE, call("Var"), variable): moments.variance,
+        node(VARIANCE, VAR, variable): moments.variance,
         _mean(variable**2): moments.variance + moments.mean**2,
     }
     if continuous_law_of(law):
@@ -34,12 +35,12 @@ def facts_from_law(definition: Definition) -> Iterator[Known]:
 
 def _moments_of(law: Expr) -> _Moments | None:
     match law_of(law) or continuous_law_of(law), law.args:
-        case "Bin", (trials, chance):
-            return _Moments(trials * chance, trials * chance * (1 - chance))
-        case "Ber", (chance,):
-            return _Moments(chance, chance * (1 - chance))
-        case "Geom", (chance,):
-            return _Moments(1 / chance, (1 - chance) / chance**2)
+        case "Bin", (trials, p):
+            return _Moments(trials * p, trials * p * (1 - p))
+        case "Ber", (p,):
+            return _Moments(p, p * (1 - p))
+        case "Geom", (p,):
+            return _Moments(1 / p, (1 - p) / p**2)
         case "Poisson", (mean,):
             return _Moments(mean, mean)
         case "Normal", (mean, variance):
@@ -56,12 +57,12 @@ def _of_continuous_law(variable: Expr, law: Expr) -> dict[Expr, Expr]:
     point = fresh_symbol("x", variable.symbols | law.symbols)
     below, generating = _distribution_and_generating_function(law, point)
     values = {_mean(node(EXP, node(MUL, point, variable))): generating}
-    for sign, chance in {"<": below, "<=": below, ">": 1 - below, ">=": 1 - below}.items():
-        values[_chance(variable, sign, point)] = chance
+    for sign, value in {"<": below, "<=": below, ">": 1 - below, ">=": 1 - below}.items():
+        values[chance(variable, sign, point)] = value
     if continuous_law_of(law) == "Normal" and law.args[0] is ZERO:
         for size in (ABS(variable), node(SIZE, variable)):
             values[_mean(size)] = (2 * law.args[1] / PI) ** (ONE / 2)
-            values |= {_chance(size, sign, point): 2 * (1 - below) for sign in (">", ">=")}
+            values |= {chance(size, sign, point): 2 * (1 - below) for sign in (">", ">=")}
     return values
 
 
@@ -79,8 +80,4 @@ def _distribution_and_generating_function(law: Expr, point: Expr) -> tuple[Expr,
 
 
 def _mean(variable: Expr) -> Expr:
-    return node(EXPECTATION, call("E"), variable)
-
-
-def _chance(variable: Expr, sign: str, point: Expr) -> Expr:
-    return node(PROBABILITY, call("Pr"), relation(variable, sign, point))
+    return node(EXPECTATION, E, variable)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, EXP, LN, POW
@@ -25,7 +26,7 @@ from symeht.expressions.tree import (
     symbols_in,
 )
 from symeht.papers.proof_search.shapes import linear_in
-from symeht.papers.steps.claim import Definition, Known, Place
+from symeht.papers.steps.claim import NOWHERE, Definition, Known, Place
 from symeht.papers.steps.testing.growth import ORDERS, SLOWLY, with_ordinary_orders
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.letters import letter_and_subscript
@@ -39,6 +40,15 @@ _INVERTIBLE = (POW, EXP, LN)
 _MAX_SOLVED = 120  # nodes of an equation that is still solved for one of its parts
 
 Instance = tuple[Definition, ...]  # all the places in a step where one relation applies
+
+
+class Rule(NamedTuple):
+    """A quantity stands in this relation to the body."""
+
+    sign: str
+    body: Expr
+    name: str = ""  # as a reason gives it; one that always holds needs none
+    place: Place = NOWHERE  # of the line to which it is applied
 
 
 def instances_of(known: Known, sides: Sequence[Expr]) -> Iterator[Instance]:

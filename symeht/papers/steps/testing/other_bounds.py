@@ -3,14 +3,15 @@
 An earlier bound is tight in every other world. So "exactly" shows as a tie between the sides in those worlds.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
 from typing import NamedTuple
 
 from symeht.deadline import working_at_most
 from symeht.expressions.conditions import REVERSED
-from symeht.papers.steps.claim import NOWHERE, Known, Relation
+from symeht.expressions.uninterpreted import has_opaque
+from symeht.papers.steps.claim import NOWHERE, Place, Relation
 from symeht.papers.steps.testing.edits import EditKind
+from symeht.papers.steps.testing.interpretations import Magnitudes
 from symeht.papers.steps.testing.repairs import Repair, brings_in_a_void_part, by_edit, with_sign
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import FailingWorld, Trial
@@ -19,6 +20,7 @@ _SECONDS = 1.0
 _NEAR = 40  # lines
 _MAX_TRIALS = 4
 _WORLDS, _LEAST_TIES = 8, 3
+_LARGER: tuple[Magnitudes, ...] = ("reals above 1", "counts in any order")
 _SMALL = (EditKind.SIGN, EditKind.NUMBER, EditKind.SHIFT, EditKind.FACTOR)
 
 
@@ -29,60 +31,70 @@ class OtherBound(NamedTuple):
 
 
 def other_bound(step: Subject) -> OtherBound | None:
-    if step.is_equation or step.has_orders:
+    if step.has_orders:
         return None
     with working_at_most(_SECONDS):
-        for trial in islice((each for each in step.main if _may_be_meant(step, each)), _MAX_TRIALS):
+        if (found := _other_conclusion(step)) or step.is_equation:
+            return found
+        for trial in sorted((each for each in step.main if _may_be_meant(step, each)), key=step.gap_in)[:_MAX_TRIALS]:
             if found := _reversed(step, trial) or _changed(step, trial):
                 return found
     return None
 
 
+def _other_conclusion(step: Subject) -> OtherBound | None:
+    """A chain from the same left side ends in nearly this bound, and does not give it."""
+    for known in (each for each in step.claim.known if each.is_derived and each.relation[:2] == step.relation[:2]):
+        edit = next((edit for copy, edit in step.edited_copies() if copy == known.relation), None)
+        trials = (each for each in step.main if edit and _lines_used_in(each) == {known.place})
+        failure = next((world for each in trials for world in each.tally(step.relation, 4).failures), None)
+        if edit and failure:
+            reason = f"the chain that ends at line {known.place.line} arrives at something else"
+            return OtherBound(reason, by_edit(known.relation, edit), failure)
+    return None
+
+
+def _lines_used_in(trial: Trial) -> set[Place]:
+    return {each.place for each in trial.interpretation.definitions} - {NOWHERE}
+
+
 def _may_be_meant(step: Subject, trial: Trial) -> bool:
-    """Whether the step looks like a use of these lines. Another bound on the same quantity may be for another case."""
-    own, place = trial.interpretation, step.claim.place
-    lines = {each.place for each in own.definitions} - {NOWHERE}
-    if restated := _bounds_on_a_side(step, trial):
-        return len(own.definitions) == 1 and any(each.is_derived for each in restated)
-    are_near = all(each.file == place.file and abs(place.line - each.line) <= _NEAR for each in lines)
-    return bool(lines) and are_near and own.is_for_repairs and not step.gap_in(trial)
+    """Whether the step looks like a use of these lines, which are near."""
+    lines, place = _lines_used_in(trial), step.claim.place
+    are_near = bool(lines) and all(each.file == place.file and abs(place.line - each.line) <= _NEAR for each in lines)
+    return are_near and trial.interpretation.is_for_repairs and not _may_be_another_case(step, trial)
 
 
-def _bounds_on_a_side(step: Subject, trial: Trial) -> list[Known]:
-    """The inequalities that the trial uses, and that have a whole side of the step. A rule may improve on one."""
-    definitions = trial.interpretation.definitions
-    lines = set() if any(each.rule for each in definitions) else {each.place for each in definitions}
-    used = [each for each in step.claim.known if each.place in lines and each.relation.sign != "="]
-    return [each for each in used if not {each.relation.lhs, each.relation.rhs}.isdisjoint(step.sides)]
+def _may_be_another_case(step: Subject, trial: Trial) -> bool:
+    """As a second bound on the same quantity may be, unless a rule leads from the first to it."""
+    if any(each.rule for each in trial.interpretation.definitions):
+        return False
+    lines = _lines_used_in(trial)
+    used = [each.relation for each in step.claim.known if each.place in lines and each.relation.sign != "="]
+    return any(
+        lhs in step.sides or (rhs in step.sides and has_opaque(rhs)) or rhs is step.sides[0] for lhs, _, rhs in used
+    )
 
 
 def _reversed(step: Subject, trial: Trial) -> OtherBound | None:
-    """The same bound from the other side is the second half of an equation."""
     turned = with_sign(step.relation, REVERSED[step.relation.sign])
-    if _bounds_on_a_side(step, trial) or not _follows_exactly(turned.relation, trial):
+    if not _follows_exactly(turned.relation, trial) or not (tally := trial.tally(step.relation, _WORLDS)).always_fails:
         return None
-    tally = trial.tally(step.relation, _WORLDS)
-    if not tally.always_fails:
+    if not step.never_fails(turned.relation, (replace(trial.interpretation, magnitudes=each) for each in _LARGER)):
         return None
     return OtherBound(f"the reverse follows, {trial.interpretation.proviso}", turned, tally.failures[0])
 
 
 def _changed(step: Subject, trial: Trial) -> OtherBound | None:
-    tally = trial.tally(step.relation, _WORLDS)
-    if len(tally.failures) < _LEAST_TIES:
+    """Not in a bound on a mere letter, which is often chosen with room to spare."""
+    failures = trial.tally(step.relation, _WORLDS).failures
+    if len(failures) < _LEAST_TIES or any(side.is_symbol for side in step.sides):
         return None
-    for repair in _exact_copies(step, trial):
-        reason = f"a bound that is one small change away follows, {trial.interpretation.proviso}"
-        return OtherBound(reason, repair, tally.failures[0])
-    return None
-
-
-def _exact_copies(step: Subject, trial: Trial) -> Iterator[Repair]:
-    is_a_conclusion = bool(_bounds_on_a_side(step, trial))
     for copy, edit in step.edited_copies():
-        is_small = edit.kind in _SMALL or is_a_conclusion
-        if is_small and not brings_in_a_void_part(step.relation, copy) and _follows_exactly(copy, trial):
-            yield by_edit(copy, edit)
+        if edit.kind in _SMALL and not brings_in_a_void_part(step.relation, copy) and _follows_exactly(copy, trial):
+            reason = f"a bound that is one small change away follows, {trial.interpretation.proviso}"
+            return OtherBound(reason, by_edit(copy, edit), failures[0])
+    return None
 
 
 def _follows_exactly(copy: Relation, trial: Trial) -> bool:

@@ -70,7 +70,7 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.6, f"the index `{to_latex(index)}` also stands outside its sum")
     if step.claim.objection:
         yield Sign(0.6, step.claim.objection)
-    if sign := _other_bound(step):
+    if not repair and (sign := _other_bound(step)):
         yield sign
     if tie := tie_in(attempts):
         yield tie

@@ -1,4 +1,4 @@
-"""The drift theorems. They lead from a bound on the expected progress in one step to one on the expected time."""
+"""The drift theorems and the method of fitness levels. They lead from the progress in one step to the expected time."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,12 +11,11 @@ from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, ZERO, Expr, node, ordered, simplified, substituted, subtrees, symbol
 from symeht.expressions.uninterpreted import GIVEN, ORDERS, UNSTATED
 from symeht.papers.proof_search.shapes import linear_in
-from symeht.papers.steps.claim import Claim, Known
-from symeht.papers.steps.processes import is_about_progress, is_expected_time
+from symeht.papers.steps.claim import Claim, Known, Relation
+from symeht.papers.steps.processes import bounds_leaving_a_level, is_about_progress, is_expected_time
 from symeht.papers.steps.testing.growth import with_ordinary_orders
-from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
+from symeht.papers.steps.testing.lemmas import Rule, with_subscripts_as_indices
 from symeht.papers.steps.testing.letters import items_of, named_parts
-from symeht.papers.steps.testing.textbook import Rule
 
 _NEAR = 150  # lines
 _N, _STATE = symbol("n"), symbol("state of a process")
@@ -32,22 +31,35 @@ class _Drift(NamedTuple):
     goes_up: bool = False
 
 
-def by_drift_theorems(claim: Claim) -> Iterator[tuple[Expr, Rule]]:
+def by_runtime_theorems(claim: Claim) -> Iterator[tuple[Expr, Rule]]:
     """For each expected time in the step."""
-    parts = list(dict.fromkeys(subtrees(claim.relation.both_sides)))
-    as_written = {with_subscripts_as_indices(part): part for part in named_parts(claim.relation.both_sides)}
-    has_orders = claim.relation.both_sides.has(*ORDERS.values())
-    for time in filter(is_expected_time, parts):
-        for known in claim.known[::-1]:
-            is_near = known.place.file == claim.place.file and abs(claim.place.line - known.place.line) <= _NEAR
-            if is_near and is_about_progress(known.relation.lhs):
-                with suppress(ArithmeticError, TypeError):
-                    if drift := _drift_in(known, has_orders):
-                        drift = drift._replace(start=as_written.get(drift.start, drift.start))
-                        yield from ((time, rule._replace(place=known.place)) for rule in _rules_for(drift))
+    place = claim.place
+    near = [
+        each for each in claim.known if each.place.file == place.file and abs(place.line - each.place.line) <= _NEAR
+    ]
+    for time in filter(is_expected_time, dict.fromkeys(subtrees(claim.relation.both_sides))):
+        for known in near[::-1]:
+            with suppress(ArithmeticError, TypeError):
+                yield from ((time, rule._replace(place=known.place)) for rule in _rules_from(known, claim.relation))
 
 
-def _rules_for(drift: _Drift) -> Iterator[Rule]:
+def _rules_from(known: Known, step: Relation) -> Iterator[Rule]:
+    if bounds_leaving_a_level(known.relation):
+        yield from _by_fitness_levels(with_subscripts_as_indices(known.relation.lhs), step)
+    elif is_about_progress(known.relation.lhs) and (drift := _drift_in(known, step.both_sides.has(*ORDERS.values()))):
+        as_written = {with_subscripts_as_indices(part): part for part in named_parts(step.both_sides)}
+        yield from _by_drift(drift._replace(start=as_written.get(drift.start, drift.start)))
+
+
+def _by_fitness_levels(leaving: Expr, step: Relation) -> Iterator[Rule]:
+    """Each level is left once at most. They are those of a sum in the step, or else n from 0 or from 1 on."""
+    level = leaving.args[1]
+    runs = [part.args[2:] for part in subtrees(step.both_sides) if part.head is SUM and part.args[1] is level]
+    for first, last in runs or [(ZERO, _N - 1), (ONE, _N)]:
+        yield Rule("<=", node(SUM, 1 / leaving, level, first, last), "by fitness levels")
+
+
+def _by_drift(drift: _Drift) -> Iterator[Rule]:
     """A process that goes up ends at n. One that goes down ends at 0, and starts at n unless the paper says more."""
     sign, bound, start, goes_up = drift
     if sign[0] == "<" and _STATE not in bound.symbols and not goes_up:
