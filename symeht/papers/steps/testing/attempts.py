@@ -79,13 +79,15 @@ class Attempts:
         is_mixed = step.left != step.right or step.left_unknowns != step.right_unknowns
         if not is_mixed or (step.is_equation and not step.has_orders) or _is_robust(step, self.trials[-1]):
             return True
-        if not step.has_orders and not step.is_one_sided and self.a_failure() is None:
-            return False  # nothing would show that a definition matters
+        # Without a failure, only the letters that it explains show that a definition matters.
+        has_failure = step.has_orders or step.is_one_sided or self.a_failure() is not None
         plain = step.plain.interpretation
         narrower = chain(narrower_interpretations(step.claim, plain), with_weights_as_a_law(plain, step.roles))
         for trial in chain(step.main[len(self.trials) :], () if step.has_orders else map(step.trial, narrower)):
-            tally = trial.tally(step.relation, step.world_count, patience=1)
             own = trial.interpretation
+            if not has_failure and (not own.definitions or step.gap_in(trial)):
+                continue
+            tally = trial.tally(step.relation, step.world_count, patience=1)
             is_helped = own.definitions or own.conditions != plain.conditions or own.weights_add_to_one
             sizes = () if step.has_orders else _ANY_SIZE
             if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, sizes):
@@ -239,7 +241,7 @@ def _defines_an_unknown(step: Subject, interpretation: Interpretation) -> bool:
     """Whether a definition or a bound is about a quantity that only one side has, or ties a letter to one."""
     unknowns = step.left_unknowns ^ step.right_unknowns
     names = ({name_of(each) for each in unknowns} | step.roles.random) - {""}
-    parts = [part for each in interpretation.definitions for part in (each.use, *subtrees(each.body))]
+    parts = [part for each in interpretation.definitions for part in (*subtrees(each.use), *subtrees(each.body))]
     bounds = interpretation.conditions[len(step.plain.interpretation.conditions) :]
     parts += [part for each in bounds for part in subtrees(each) if part in unknowns]
     return any(part in unknowns or name_of(part) in names for part in parts)

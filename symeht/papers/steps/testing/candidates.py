@@ -8,11 +8,12 @@ from symeht.expressions.functions import INFINITY
 from symeht.expressions.laws import continuous_law_of
 from symeht.expressions.tree import ZERO, Expr, node, ordered, substituted, subtrees, symbol, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
-from symeht.papers.steps.claim import Claim, Definition, Known, Relation
+from symeht.papers.steps.claim import NOWHERE, Claim, Definition, Known, Relation
 from symeht.papers.steps.testing.ingredients import cancelled, unknown_quantities
 from symeht.papers.steps.testing.law_facts import facts_from_law
 from symeht.papers.steps.testing.lemmas import Instance, instances_of, solutions_of, with_subscripts_as_indices, within
 from symeht.papers.steps.testing.letters import name_of, named_parts
+from symeht.papers.steps.testing.master_theorem import by_the_master_theorem
 from symeht.papers.steps.testing.member_ranges import members_in_range
 from symeht.papers.steps.testing.recurrences import as_recurrence, unrolled
 from symeht.papers.steps.testing.roles import Roles
@@ -90,10 +91,11 @@ def _by_rules(claim: Claim, facts: Sequence[Known], roles: Roles) -> Iterator[In
     """A rule is of use if it leads to a fact, or if it is a bound in quantities that the step names itself."""
     sides = claim.relation.lhs, claim.relation.rhs
     named = {*(part for side in sides for part in subtrees(side)), *(each.body for each in claim.definitions)}
-    for quantity, rule in chain(rules_for(claim, roles), by_runtime_theorems(claim)):
+    for quantity, rule in chain(rules_for(claim, roles), by_runtime_theorems(claim), by_the_master_theorem(claim)):
         if rule.sign == "=" or not is_identity(claim.relation):
             further = _facts_about(rule.body, facts, sides)
-            if further or (rule.sign != "=" and opaque.opaque_in(rule.body) <= named):
+            is_news = rule.sign != "=" or rule.place != NOWHERE
+            if further or (is_news and opaque.opaque_in(rule.body) <= named):
                 yield Definition(quantity, (), within(rule.sign, rule.body), rule.place, rule.name), *further
 
 
@@ -125,4 +127,5 @@ def _has_only_names_of(known: Relation, step: Relation) -> bool:
     """A function or family may stand at another place, as the f(X) of a bound on f(X ∪ {v}) − f(X) does."""
     own, theirs = ({*named_parts(each.both_sides)} for each in (step, known))
     letters = {name_of(each) for each in own if each.args}
-    return len(theirs) > 1 and all(name_of(each) in letters for each in theirs - own)
+    indices = {part.args[1] for part in subtrees(step.both_sides) if part.head.binds}
+    return len(theirs) > 1 and all(name_of(each) in letters for each in theirs - own - indices)

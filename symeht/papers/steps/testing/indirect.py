@@ -41,7 +41,8 @@ def from_inside(claim: Claim) -> Diagnosis | None:
 def from_context(claim: Claim) -> Diagnosis | None:
     if is_testable(claim) and claim.relation.sign != "~" and claim.paper:
         with working_at_most(FOR_CONTEXT):
-            return _by_a_known_fact(claim) or _as_solution(claim) or _as_rewriting(claim) or _for_some_constant(claim)
+            ways = (_by_a_known_fact, _as_solution, _as_rewriting, _for_some_constant, _from_both_sides)
+            return next(filter(None, (way(claim) for way in ways)), None)
     return None
 
 
@@ -167,3 +168,14 @@ def _for_some_constant(claim: Claim) -> Diagnosis | None:
     if growth and growth.vanishes and name_of(growth.symbol) not in SMALL:
         return None
     return _tested(attempts, f"for some constant {' and '.join(each.name for each in constants)},")
+
+
+def _from_both_sides(claim: Claim) -> Diagnosis | None:
+    """An upper and a lower bound, from different lines, make a Θ."""
+    lhs, sign, rhs = claim.relation
+    if sign != "=" or rhs.head is not opaque.ORDERS["Theta"] or not opaque.has_opaque(lhs):
+        return None
+    upper, lower = (Relation(lhs, sign, node(opaque.ORDERS[name], *rhs.args)) for name in ("O", "Omega"))
+    above = _tested(Attempts(Subject(_alone(claim, upper)), may_guess=False), "as an upper bound")
+    below = above and _tested(Attempts(Subject(_alone(claim, lower)), may_guess=False), "as a lower bound")
+    return replace(above, reason=f"{above.reason}; {below.reason}") if above and below else None

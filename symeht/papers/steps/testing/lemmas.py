@@ -29,10 +29,10 @@ from symeht.papers.proof_search.shapes import linear_in
 from symeht.papers.steps.claim import NOWHERE, Definition, Known, Place
 from symeht.papers.steps.testing.growth import ORDERS, SLOWLY, with_ordinary_orders
 from symeht.papers.steps.testing.ingredients import unknown_quantities
-from symeht.papers.steps.testing.letters import letter_and_subscript
+from symeht.papers.steps.testing.letters import letter_and_subscript, name_of
 from symeht.typesetting.letters import GREEK
 
-SLACK = symbol("slack of a bound")  # 1 or 1/2, so that a known bound is tried where it is tight and where it is not
+SLACK = symbol("slack of a bound")  # 1 where a known bound is tight. Elsewhere it is 1/2, or vanishes in a limit
 SPREAD = "place in a range"  # a function with values from 0 to 1
 MADE_UP = {SLACK.name, SLOWLY.name, SPREAD + "_"}  # no ingredients of a step
 _LABELS = frozenset("abcdefghpqw")  # as the e of N_e is
@@ -72,6 +72,8 @@ def instances_of(known: Known, sides: Sequence[Expr]) -> Iterator[Instance]:
             yield matches or (Definition(use, (), bound, place),)
             if matches[1:] and use.head is CALL and any(part.name == use.name for part in subtrees(body)):
                 yield matches[:1]  # a recurrence is put into itself once
+            elif matches[1:] and name_of(use) and name_of(use) in map(name_of, subtrees(body)):
+                yield (max(matches, key=lambda each: each.use.size),)  # a_{T+1} by a_1, which stays as it is
 
 
 def within(sign: str, bound: Expr) -> Expr:
@@ -81,8 +83,8 @@ def within(sign: str, bound: Expr) -> Expr:
     is_upper = sign.startswith("<")
     if bound.has(*ORDERS):
         return bound * SLACK if is_upper else bound / SLACK
-    room = (1 - SLACK) * (ONE if bound is ZERO else ABS(bound))
-    return node(ADD, bound, -room if is_upper else room)
+    size = ONE if bound is ZERO else ABS(bound)
+    return node(ADD, bound, -((1 - SLACK) * size) if is_upper else (1 - SLACK) / (2 * SLACK) * size)
 
 
 def _matches(use: Expr, body: Expr, sides: Sequence[Expr], place: Place) -> Iterator[Definition]:

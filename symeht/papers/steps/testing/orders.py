@@ -27,6 +27,7 @@ from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.bridges import unfolded
 from symeht.papers.steps.testing.computing import Computer, Frame
 from symeht.papers.steps.testing.growth import ORDERS, SLOWLY, Growth, with_ordinary_orders
+from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.worlds import MeaninglessError
 
@@ -120,7 +121,8 @@ class _Limit:
         """Whether a constant is enough at that size."""
         check_time()
         computer, slowly = self._computer, arb(size).log()
-        frame, computer.work = Frame({**dict(self._values_at(size)), SLOWLY: slowly}), 0
+        slack = fmpq(1) if computer.value(SLACK, Frame()) == 1 else 1 / slowly**2  # else T ≤ n would give T = Ω(n)
+        frame, computer.work = Frame({**dict(self._values_at(size)), SLOWLY: slowly, SLACK: slack}), 0
         left = computer.number(self._left, frame)
         for stand_in, part in self._fixed.items():
             frame = frame.binding(stand_in, computer.value(part, frame))
