@@ -12,6 +12,7 @@ from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.growth import ORDERS, Growth
 from symeht.papers.steps.testing.guesses import narrower_interpretations, other_interpretations, with_weights_as_a_law
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, USUAL_SUPPORT, Interpretation, Magnitudes
+from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.roles import OF_CHANCE
 from symeht.papers.steps.testing.subject import Subject
@@ -194,6 +195,8 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
         is_self_contained = not step.has_own_unknown_on_the_left(step.rest) and not _is_steady(step.rest.lhs, trial)
         is_explained = is_self_contained or (bool(own.definitions) and step.has_formula_on_the_left_in(trial))
         return is_explained and _holds_with(step, trial, ("usual", "large sizes"))
+    if _needs_tight_bounds(step, own):
+        return False
     if step.is_one_sided and own.weights_add_to_one and _has_only_weights(step):
         return _holds_with(step, trial, ("counts in any order",))
     if step.is_one_sided and not _defines_an_unknown(step, own):
@@ -212,6 +215,13 @@ def _is_robust(step: Subject, trial: Trial) -> bool:
         return True
     is_guessed = not step.is_main(trial) and own.conditions == step.plain.interpretation.conditions
     return (step.is_nested or not is_guessed) and _holds_with(step, trial, ("usual", *_ANY_SIZE))
+
+
+def _needs_tight_bounds(step: Subject, own: Interpretation) -> bool:
+    """Then one points the wrong way, as E[T] ≥ n does for E[T] ≤ n²."""
+    if not any(SLACK in each.body.symbols for each in own.definitions):
+        return False
+    return step.trial(replace(own, bounds_are_loose=True)).tally(step.relation, 4).always_fails
 
 
 def _is_steady(side: Expr, trial: Trial) -> bool:

@@ -24,6 +24,7 @@ from symeht.papers.steps.testing.worlds import Key, MeaninglessError, Object, Wo
 
 _SPREAD_SUPPORT = range(1, 15)  # so that variables fall on both sides of a threshold such as n
 LAST_MEMBER = 10  # a family in a series is 0 from there on, so that the series converges
+_LOOSE = fmpq(1, 1000)
 _MAX_UNFOLDING = 24
 _LEAST_ARGUMENT = fmpq(1, 4)  # there a recurrence such as T(n) = 2 T(n/2) + n ends
 _LAST_ARGUMENT = 14  # and there one that gives T_i by T_{i+1}
@@ -207,7 +208,7 @@ class Computer:
         if expr in world.roles.entries and expr.name not in frame.variants:
             return self._from_entries(world.roles.entries[expr], frame)
         if expr is SLACK:
-            return fmpq(1, 1 + world.seed % 2)
+            return _LOOSE if world.interpretation.bounds_are_loose else fmpq(1, 1 + world.seed % 2)
         if expr.head is opaque.UPPER_INDEX and world.interpretation.upper_indices_are_powers:
             return raised(self.number(expr.args[0], frame), self.number(expr.args[1], frame))
         if letter in world.interpretation.factors and (factors := as_product(expr)):

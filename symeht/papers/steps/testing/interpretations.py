@@ -66,6 +66,7 @@ class Interpretation:
     matrices_are_definite: bool = False  # and symmetric
     shape: Shape | None = None  # of one unknown function or family
     bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1
+    bounds_are_loose: bool = False  # each quantity is far from the bound that is known of it
     is_remote: bool = False  # it uses a line that only looks like the step
     growth: Growth | None = None  # of a step with order terms
     proviso: str = ""  # what it assumes that the step does not say

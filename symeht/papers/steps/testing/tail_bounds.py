@@ -59,7 +59,8 @@ def second_moment(variable: Expr, roles: Roles) -> Expr:
 
 
 def _for_the_opposite(rule: Rule) -> Rule:
-    return rule._replace(sign=REVERSED[rule.sign], body=ONE - rule.body)
+    """A bound of 1 or more says nothing of it."""
+    return rule._replace(sign=REVERSED[rule.sign], body=cases([(ONE - rule.body, relation(rule.body, "<", ONE))]))
 
 
 def _about_an_event(letter: Expr, event: Expr, roles: Roles) -> Iterator[Rule]:
