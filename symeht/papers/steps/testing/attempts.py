@@ -80,13 +80,12 @@ class Attempts:
         is_mixed = step.left != step.right or step.left_unknowns != step.right_unknowns
         if not is_mixed or (step.is_equation and not step.has_orders) or _is_robust(step, self.trials[-1]):
             return True
-        # Without a failure, only the letters that it explains show that a definition matters.
         has_failure = step.has_orders or step.is_one_sided or self.a_failure() is not None
         plain = step.plain.interpretation
         narrower = chain(narrower_interpretations(step.claim, plain), with_weights_as_a_law(plain, step.roles))
         for trial in chain(step.main[len(self.trials) :], () if step.has_orders else map(step.trial, narrower)):
             own = trial.interpretation
-            if not has_failure and (not own.definitions or step.gap_in(trial)):
+            if not has_failure and not _shows_that_it_matters(step, trial):
                 continue
             tally = trial.tally(step.relation, step.world_count, patience=1)
             is_helped = own.definitions or own.conditions != plain.conditions or own.weights_add_to_one
@@ -183,6 +182,14 @@ def _is_trivial_for_chance(step: Subject, trial: Trial) -> bool:
     is_tail_bound = not step.is_equation and step.relation.lhs.head is PROBABILITY
     is_helped = bool(trial.interpretation.definitions) and step.is_one_sided
     return (is_about_chance or (is_tail_bound and is_helped)) and trial.is_trivial(step.relation)
+
+
+def _shows_that_it_matters(step: Subject, trial: Trial) -> bool:
+    """Of definitions for a step that holds without them too: they explain each letter, and leave little room."""
+    lhs, sign, rhs = step.relation
+    tighter = Relation(2 * lhs, sign, rhs) if sign[0] == "<" else Relation(lhs, sign, 2 * rhs)
+    is_explained = bool(trial.interpretation.definitions) and not step.gap_in(trial)
+    return is_explained and bool(trial.tally(tighter, 8, patience=1).failures)
 
 
 def _holds_with(step: Subject, trial: Trial, sizes: Sequence[Magnitudes]) -> bool:

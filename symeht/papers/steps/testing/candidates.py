@@ -50,8 +50,7 @@ def candidates_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> 
         if (fact := cancelled(known.relation)) not in (known.relation, own_fact):
             yield from instances_of(known._replace(relation=fact), sides)
     for known in _worth_solving(usable, relation):
-        for spelling in dict.fromkeys([known, _for_every_index(known)]):
-            yield from ((each,) for each in solutions_of(spelling, sides))
+        yield from ((each,) for each in solutions_of(_for_every_index(known, relation), sides))
 
 
 def is_identity(relation: Relation) -> bool:
@@ -99,10 +98,15 @@ def _by_rules(claim: Claim, facts: Sequence[Known], roles: Roles) -> Iterator[In
                 yield Definition(quantity, (), within(rule.sign, rule.body), rule.place, rule.name), *further
 
 
-def _for_every_index(known: Known) -> Known:
+def _for_every_index(known: Known, step: Relation) -> Known:
     """What holds for the a_t of one round holds for each a_t of a sum over the rounds."""
     lhs, sign, rhs = known.relation
-    return known._replace(relation=Relation(with_subscripts_as_indices(lhs), sign, with_subscripts_as_indices(rhs)))
+    general = Relation(with_subscripts_as_indices(lhs), sign, with_subscripts_as_indices(rhs))
+    return known if _indices_in(step).isdisjoint(general.both_sides.symbols) else known._replace(relation=general)
+
+
+def _indices_in(step: Relation) -> set[Expr]:
+    return {part.args[1] for part in subtrees(step.both_sides) if part.head.binds}
 
 
 def _worth_solving(facts: Sequence[Known], step: Relation) -> list[Known]:
@@ -127,5 +131,4 @@ def _has_only_names_of(known: Relation, step: Relation) -> bool:
     """A function or family may stand at another place, as the f(X) of a bound on f(X ∪ {v}) − f(X) does."""
     own, theirs = ({*named_parts(each.both_sides)} for each in (step, known))
     letters = {name_of(each) for each in own if each.args}
-    indices = {part.args[1] for part in subtrees(step.both_sides) if part.head.binds}
-    return len(theirs) > 1 and all(name_of(each) in letters for each in theirs - own - indices)
+    return len(theirs) > 1 and all(name_of(each) in letters for each in theirs - own - _indices_in(step))

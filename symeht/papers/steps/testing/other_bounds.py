@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symeht.deadline import working_at_most
 from symeht.expressions.conditions import REVERSED
+from symeht.expressions.tree import subtrees
 from symeht.expressions.uninterpreted import has_opaque
 from symeht.papers.steps.claim import NOWHERE, Place, Relation
 from symeht.papers.steps.testing.edits import EditKind
@@ -59,10 +60,13 @@ def _lines_used_in(trial: Trial) -> set[Place]:
 
 
 def _may_be_meant(step: Subject, trial: Trial) -> bool:
-    """Whether the step looks like a use of these lines, which are near."""
+    """Whether the step looks like a use of these lines, which are near and are about its unknown quantities."""
     lines, place = _lines_used_in(trial), step.claim.place
     are_near = bool(lines) and all(each.file == place.file and abs(place.line - each.line) <= _NEAR for each in lines)
-    return are_near and trial.interpretation.is_for_repairs and not _may_be_another_case(step, trial)
+    own = trial.interpretation
+    explained = {part for each in own.definitions for formula in (each.use, each.body) for part in subtrees(formula)}
+    is_explained = all(each in explained or each.head.binds for each in step.left_unknowns ^ step.right_unknowns)
+    return are_near and is_explained and own.is_for_repairs and not _may_be_another_case(step, trial)
 
 
 def _may_be_another_case(step: Subject, trial: Trial) -> bool:
@@ -91,7 +95,8 @@ def _changed(step: Subject, trial: Trial) -> OtherBound | None:
     if len(failures) < _LEAST_TIES or any(side.is_symbol for side in step.sides):
         return None
     for copy, edit in step.edited_copies():
-        if edit.kind in _SMALL and not brings_in_a_void_part(step.relation, copy) and _follows_exactly(copy, trial):
+        is_in_the_bound = edit.kind in _SMALL and not edit.is_in_index and not has_opaque(edit.old)
+        if is_in_the_bound and not brings_in_a_void_part(step.relation, copy) and _follows_exactly(copy, trial):
             reason = f"a bound that is one small change away follows, {trial.interpretation.proviso}"
             return OtherBound(reason, by_edit(copy, edit), failures[0])
     return None
