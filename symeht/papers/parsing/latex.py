@@ -117,8 +117,10 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
     def _sum(self) -> Expr:
         first, terms, gaps = self.place, list[Expr](), list[int]()
         ended: set[str] = set()
+        subtracts_dots = False
         while not terms or self.peek() in ("+", "-", r"\pm", r"\mp"):
             if terms and self.may_guess and self.peek(1) == r"\dots":
+                subtracts_dots |= self.peek() == "-"
                 self.place += 2
                 gaps.append(len(terms))
                 if self.starts_factor():
@@ -129,7 +131,9 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
             terms.append(self._signed_term())
             self.require_unused(ended, terms[-1], start)
             ended |= self.indices_ending_here()
-        return self.small(self._with_dots(ADD, terms, gaps, first))
+        total = self.small(self._with_dots(ADD, terms, gaps, first))
+        breaks_pattern = subtracts_dots and not any(map(_may_be_subtracted, terms))
+        return self.source_from(first, INDEFINITE_SOURCE) if breaks_pattern else total
 
     def _with_dots(self, joint: Head, parts: list[Expr], gaps: list[int], start: int) -> Expr:
         """`gaps` are the numbers of parts before each use of dots."""
@@ -461,3 +465,9 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                     inside = self._with_letters(inside)
         value = function(inside) if base is None else quotient(node(LN, inside), node(LN, base))
         return value if power is None else node(POW, value, power)
+
+
+def _may_be_subtracted(term: Expr) -> bool:
+    """As -x, ±x and (-1)^k x are."""
+    factors = [factor.args[0] if factor.head is POW else factor for factor in factors_of(term)]
+    return any(each.head in _EITHER_SIGN.values() or (each.is_rational and each.value < 0) for each in factors)

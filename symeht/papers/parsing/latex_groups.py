@@ -101,7 +101,14 @@ class GroupGrammar(VectorGrammar):
         )
         if coefficient and opener in ("[", r"\{") and not groups:
             self.guess("these brackets may be a set, a floor or a fractional part: use ( )", self.tokens[start])
+            if opener == r"\{" and self._is_whole_term(start):
+                return self.source_from(start)
         return node(spellings().around[opener], value) if opener in spellings().around else value
+
+    def _is_whole_term(self, start: int) -> bool:
+        r"""Whether brackets from `start` to here have nothing to set apart, as those of x - \{x\} have not."""
+        before = self.tokens[start - 1].text if start else ""
+        return before in ("+", "-", "(") and self.peek() in ("", "+", "-", *OPENERS.values())
 
     def _needs_brackets(self, value: Expr, start: int) -> bool:
         """Whether a reader of the page, who sees no braces, would group this differently."""

@@ -289,6 +289,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         _skip_option(cursor)
         return argument(cursor)
     if word in _WRAPPERS:
+        if word == r"\smash" or word.endswith("lap"):  # the side that is smashed, or the style
+            _skip_option(cursor)
         inside = argument(cursor)
         inside = inside[2:] if spelled(inside[:2]) == "{}" else inside  # as in \mathop{{}\mathbb{E}}
         if font := OLD_FONTS.get(spelled(inside[:1])):  # as in \mathop{\rm arg}

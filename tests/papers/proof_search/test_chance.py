@@ -125,7 +125,9 @@ def test_a_law_that_is_not_known_is_refused(assume):
         (r"Let $X \sim \operatorname{Bin}(n,1/n)$. Then \[ \mathbb{E}[X] = 1. \]", "proved"),
         (r"Let $X \sim \mathrm{Bin}(n,p)$. Then \[ \mathbb{E}[X^2] = n^2 p^2. \]", "refuted"),
         (r"\[ \Pr[\mathrm{Bin}(n,p) = 0] = (1-p)^n \]", "proved"),
-        (r"Let $X \sim \mathrm{Geom}(p)$. Then \[ \mathbb{E}[X] = \frac{1-p}{p}. \]", "not refuted"),
+        (r"Let $X \sim \mathrm{Geom}(p)$. Then \[ \mathbb{E}[X] = \frac{1-p}{p}. \]", "tested"),
+        (r"Let $X \sim \mathrm{Geom}(p)$ count the failures. Then \[ \Pr[X = 0] = 0. \]", "not proved"),
+        (r"With $\mathrm{Geom}$ counted from 0, \[ \mathbb{E}[\mathrm{Geom}(p)] = \frac{1}{p}. \]", "not proved"),
         (r"Let $X \sim \mathrm{Bin}(n,p)$. Now let $X$ be the time. Then \[ \mathbb{E}[X] = np^2. \]", "not refuted"),
         (
             r"Let $X \sim \mathrm{Bin}(n,p)$. Let $X \sim \mathrm{Poi}(m)$. Then \[ \mathbb{E}[X^2] = m + m^2. \]",

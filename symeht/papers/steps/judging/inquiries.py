@@ -45,6 +45,8 @@ def judge_inquiry(claim: Claim, seconds: float) -> _Found | None:
         decision = _inquired(claim, [], seconds)
         return (decision, []) if decision.verdict != Verdict.UNKNOWN or is_fully_stated(claim) else None
     hypotheses = _bearing(claim, [*claim.paper.given, *claim.paper.laws])
+    if _has_law_in_two_versions(claim, hypotheses):
+        return None
     decision = _inquired(claim, hypotheses, seconds)
     if decision.verdict == Verdict.PROVED:
         needs_none = hypotheses and (alone := _inquired(claim, [], min(seconds, 1.0))).verdict == Verdict.PROVED
@@ -54,6 +56,12 @@ def judge_inquiry(claim: Claim, seconds: float) -> _Found | None:
     if decision.verdict == Verdict.REFUTED and not (claim.is_condition or claim.rounding):
         return _confirmed(claim, claim.paper, decision, seconds)
     return None
+
+
+def _has_law_in_two_versions(claim: Claim, hypotheses: Sequence[Hypothesis]) -> bool:
+    """Only a directive says that ours is meant."""
+    formulas = [relation(*claim.relation), *claim.conditions, *(each.condition for each in hypotheses)]
+    return any(law_of(part) in _LAWS_IN_TWO_VERSIONS for each in formulas for part in subtrees(each))
 
 
 def _for_usual_constants(claim: Claim, context: PaperContext, given: list[Hypothesis], seconds: float) -> _Found | None:
@@ -113,9 +121,6 @@ def _at_exact_parameters(claim: Claim, context: PaperContext, seconds: float) ->
     """With formulas in the place of its probabilities, it is a step like any other."""
     laws = _bearing(claim, [*context.given, *context.laws])
     written, assumptions = relation(*claim.relation), [*(each.condition for each in laws), *claim.conditions]
-    named = [part for each in (written, *assumptions) for part in subtrees(each) if law_of(part)]
-    if any(law_of(each) in _LAWS_IN_TWO_VERSIONS for each in named):
-        return None
     exact = result_in_time(_with_formulas, written, [*assumptions, *claim.chance], seconds=seconds)
     if exact is None:
         return None

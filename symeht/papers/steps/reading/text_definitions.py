@@ -87,7 +87,8 @@ class TextDefinitions:
         body = read_side(link.right, link.token, names, defined.indices)
         key = defined.keys[-1]
         has_all_indices = body.symbols >= set(map(symbol, defined.indices))  # "let f(x) = 0" chooses an x
-        if guesses or not has_all_indices or has_indefinite(body) or _has_letter(body, key):
+        is_fixed_point = body.is_symbol  # "let s solve G(s) = s"
+        if guesses or not has_all_indices or is_fixed_point or has_indefinite(body) or _has_letter(body, key):
             return
         origin = Origin(link.token.line, is_explicit=False, text_line=link.token.line)
         premise = assumed(f"{defined.text} := {to_text(body)}", place_of(link.token), DEFINED_IN_THE_TEXT, inline=True)

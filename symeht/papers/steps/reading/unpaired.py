@@ -11,6 +11,7 @@ from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 from symeht.papers.tex_source.vocabulary import PHANTOMS
 
 _OPENERS, _CLOSERS = ("(", "[", r"\lbrack"), (")", "]", r"\rbrack")
+_SQUARE = ("[", "]", r"\lbrack", r"\rbrack")
 _SUSPICION = 0.3
 
 
@@ -24,7 +25,7 @@ def unpaired_bracket(tokens: Sequence[Token]) -> Token | None:
             opened.pop()
         elif token.text in _CLOSERS:
             unopened.append(token)
-    has_outward_end = any(token.text == "]" for token in unopened) or any(token.text == "[" for token in opened[1:])
+    has_outward_end = any(token.text in _SQUARE for token in (*unopened, *opened[1:]))
     if len(opened) == len(unopened) or (has_outward_end and (len(opened) + len(unopened)) % 2 == 0):
         return None
     return unopened[0] if len(unopened) > len(opened) else opened[0]

@@ -8,6 +8,7 @@ from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_both_sides, far_off, within
 from symeht.papers.steps.testing.attempts import Attempts, passing
 from symeht.papers.steps.testing.edits import families_of
+from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.indirect import FOR_CONTEXT, FOR_INSIDE, from_context, from_inside
 from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
@@ -87,12 +88,19 @@ def _of_real_numbers(claim: Claim) -> Diagnosis:
     found = _of_whole(claim) if is_testable(claim) else _of_broken_pattern(claim)
     if found.status != Status.TESTED and (other := _as_written(claim, found)):
         return other
-    if found.has_no_values and (inside := from_inside(claim)):
+    is_open = found.status not in (Status.TESTED, Status.SUSPECT)
+    if (found.has_no_values or (is_open and _shares_its_orders(claim))) and (inside := from_inside(claim)):
         return inside
-    if found.status in (Status.TESTED, Status.SUSPECT) or not (signs := list(signs_in_the_text(claim))):
+    if not is_open or not (signs := list(signs_in_the_text(claim))):
         return found
     reason, weight = "; ".join(sign.reason for sign in signs), max(sign.weight for sign in signs)
     return Diagnosis(Status.SUSPECT, reason, suspicion=weight, failure=NOT_SHOWN_TO_HOLD)
+
+
+def _shares_its_orders(claim: Claim) -> bool:
+    """As Θ(n) + A = Θ(n) + B does, which may hold exactly."""
+    rest = cancelled(claim.relation)
+    return claim.relation.lhs.has(*ORDERS) and not rest.lhs.has(*ORDERS) and not rest.rhs.has(*ORDERS)
 
 
 def _of_whole(claim: Claim) -> Diagnosis:

@@ -30,7 +30,10 @@ def facts_from_law(definition: Definition) -> Iterator[Known]:
     }
     if continuous_law_of(law):
         values |= _of_continuous_law(variable, law)
-    yield from (Known(Relation(quantity, "=", value), definition.place) for quantity, value in values.items())
+    facts = list(values.items())
+    if law_of(law) == "Geom":  # many count only the failures
+        facts.append((_mean(variable), moments.mean - 1))
+    yield from (Known(Relation(quantity, "=", value), definition.place) for quantity, value in facts)
 
 
 def _moments_of(law: Expr) -> _Moments | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symeht.deadline import working_at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
-from symeht.expressions.conditions import REVERSED, is_relation
+from symeht.expressions.conditions import IF, REVERSED, is_relation
 from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
 from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, call, simplified, substituted, subtrees, symbols_in
@@ -219,12 +219,16 @@ def _has_impossible_event(step: Subject, trial: Trial) -> bool:
 
 
 def _gives_another_value(step: Subject, trial: Trial) -> bool:
-    """Whether it sets something to a number, for which an earlier equation has just the same left side."""
+    """Whether it sets something to a number or a table, and an earlier equation has just the same left side."""
     lines = {each.place for each in trial.interpretation.definitions}
     earlier = [each.relation.lhs for each in step.claim.known if each.place in lines]
     if not step.claim.before:  # else a chain may have worked out a name's value
         earlier += [each.use for each in trial.interpretation.definitions if not each.body.symbols]
-    return step.relation.rhs.is_rational and step.relation.lhs in earlier
+    lhs, _, rhs = step.relation
+    if rhs.head is IF:
+        return any(each.use is lhs and each.body.head is IF for each in trial.interpretation.definitions)
+    is_number = rhs.is_rational or (not rhs.symbols and not opaque.has_opaque(rhs) and not step.claim.before)
+    return is_number and lhs in earlier
 
 
 def _really_holds(step: Subject, copy: Relation, trial: Trial) -> bool:
