@@ -128,6 +128,9 @@ def test_a_law_that_is_not_known_is_refused(assume):
         (r"Let $X \sim \mathrm{Geom}(p)$. Then \[ \mathbb{E}[X] = \frac{1-p}{p}. \]", "tested"),
         (r"Let $X \sim \mathrm{Geom}(p)$ count the failures. Then \[ \Pr[X = 0] = 0. \]", "not proved"),
         (r"With $\mathrm{Geom}$ counted from 0, \[ \mathbb{E}[\mathrm{Geom}(p)] = \frac{1}{p}. \]", "not proved"),
+        (r"\[ \Pr[\mathrm{Bin}(10, 0.333) = 0] = (2/3)^{10} \]", "not refuted"),
+        (r"\[ \Omega(n^{8/3}) = \Omega(n^{2.67}) \]", "not refuted"),
+        (r"\[ n^3 = O(n^{2.5}) \]", "refuted"),
         (r"Let $X \sim \mathrm{Bin}(n,p)$. Now let $X$ be the time. Then \[ \mathbb{E}[X] = np^2. \]", "not refuted"),
         (
             r"Let $X \sim \mathrm{Bin}(n,p)$. Let $X \sim \mathrm{Poi}(m)$. Then \[ \mathbb{E}[X^2] = m + m^2. \]",

@@ -242,7 +242,7 @@ class PaperStatement:
             doubt=self._doubt or self._doubt_from_text(relation, link),
             guessed=guessed,
             paper=context,
-            rounding=self._rounding(link),
+            rounding=self._rounding(link, relation),
             in_the_limit=in_the_limit(relation, link.token.text),
             is_rough_value=is_about_values(relation, link.token.text, _has_decimals(link)),
             as_written=self._as_written(link, written),
@@ -308,7 +308,7 @@ class PaperStatement:
             return f"the text up to line {forgotten.line} is too far back, and may restrict {open_symbols[0].name}"
         return ""
 
-    def _rounding(self, link: UnreadLink) -> Rounding | None:
+    def _rounding(self, link: UnreadLink, exact: Relation) -> Rounding | None:
         """The decimals of an equation may be rounded."""
         if link.sign != "=" or not _has_decimals(link):
             return None
@@ -316,6 +316,8 @@ class PaperStatement:
             blurred = self._scope.with_model_rate(link.read(replace(self.names, rounding=_ROUNDING_ERROR, guesses=[])))
             if _ROUNDING_ERROR in blurred.symbols:
                 return Rounding(difference(blurred.lhs, blurred.rhs), _ROUNDING_ERROR)
+            if _ROUNDING_ERROR in symbols_in(blurred.lhs, blurred.rhs):  # in an order or an event, where no ball can go
+                return Rounding(difference(exact.lhs, exact.rhs), _ROUNDING_ERROR)
         return None
 
     def _miscopies(self, link: UnreadLink) -> Iterator[Miscopy]:
