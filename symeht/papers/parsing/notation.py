@@ -50,7 +50,7 @@ _TRANSPOSED = re.compile(r"\\top|\\intercal|\\dagger|\\math\w+ ?\{?T\}?")
 _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|\\log|\\Theta|O|\\int|\\psi")
 
 _OF_RESIDUES = re.compile(
-    r"\\math\w+ ?\{?[FZ]\}?(?:_\{?[a-z2-9]|/)|\\(?:Z|ZZ|F|FF)(?:_\{?[a-z2-9]|/)|GF\}?\(|\\p?mod\b|\\equiv.*mod"
+    r"(?:\\math(?:bb|ds) ?\{?[FZ]\}?|\\(?:Z|ZZ|FF))(?:_\{?[a-z2-9]|/)|\\F_\{?[pq2-9]|GF\}?\(|\\p?mod\b|\\equiv.*mod"
 )
 _OF_BITS = re.compile(r"(?<![\\\w])((?:[a-zA-Z](?:_\w|'*),)*[a-zA-Z](?:_\w|'*))\\in\{?\\\{0,1\\\}")
 

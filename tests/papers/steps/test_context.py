@@ -263,4 +263,5 @@ def test_what_a_proof_takes_from_the_running_text_is_inline(paper):
 def test_arithmetic_is_not_refuted_in_a_paper_with_residues(paper):
     for text in (r"Let $s \in \mathbb{Z}_5$.", r"We have $a \equiv b \pmod 5$.", r"Take $\mathbb{F}_5$."):
         assert check(paper(text + r" We get \[ -3 + 1 = 3. \]"), jobs=1).steps[-1].verdict == "unknown"
-    assert check(paper(r"Let $s \in \mathbb{Z}$. We get \[ -3 + 1 = 3. \]"), jobs=1).steps[-1].verdict == "refuted"
+    for text in (r"Let $s \in \mathbb{Z}$.", r"Take a filtration $\mathcal{F}_t$ and a vector $\mathbf{Z}_t$."):
+        assert check(paper(text + r" We get \[ -3 + 1 = 3. \]"), jobs=1).steps[-1].verdict == "refuted"
