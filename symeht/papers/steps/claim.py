@@ -19,6 +19,9 @@ class Place(NamedTuple):
     line: int
     column: int
 
+    def is_near(self, other: "Place", lines: int) -> bool:
+        return self.file == other.file and abs(self.line - other.line) <= lines
+
 
 NOWHERE = Place(None, 0, 0)  # of what no line of the paper says
 
@@ -69,7 +72,7 @@ class Hypothesis(NamedTuple):
 
     condition: Expr
     place: Place
-    reason: str = SUPPOSED_IN_THE_TEXT
+    reason: str = ""  # why it is taken for granted, if the text does not state it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,7 +65,10 @@ def _with_premises(judgement: Judgement, listed: set[Hypothesis]) -> list[ProofS
     listed.update(fresh)
     premises = [
         assumed(
-            ", ".join(to_text(each.condition) for each in group), place, reason, inline=reason == SUPPOSED_IN_THE_TEXT
+            ", ".join(to_text(each.condition) for each in group),
+            place,
+            reason or SUPPOSED_IN_THE_TEXT,
+            inline=not reason,
         )
         for (place, reason), group in groupby(fresh, lambda each: (each.place, each.reason))
     ]

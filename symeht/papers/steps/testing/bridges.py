@@ -47,7 +47,7 @@ def bridges_for(claim: Claim, stated: Sequence[Definition], roles: Roles) -> lis
 def _is_a_term_of_its_sums(definition: Definition, claim: Claim, roles: Roles) -> bool:
     """As the a_0 = 1 just before a sum over a_t is."""
     use, body, place = definition.use, definition.body, definition.place
-    is_near = place.file == claim.place.file and abs(claim.place.line - place.line) <= _NEAR
+    is_near = place.is_near(claim.place, _NEAR)
     return is_near and use.is_symbol and use.name[-1].isdigit() and name_of(use) in roles.families and not body.symbols
 
 

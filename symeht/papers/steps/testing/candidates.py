@@ -12,7 +12,7 @@ from symeht.papers.steps.claim import NOWHERE, Claim, Definition, Known, Relatio
 from symeht.papers.steps.testing.ingredients import cancelled, unknown_quantities
 from symeht.papers.steps.testing.law_facts import facts_from_law
 from symeht.papers.steps.testing.lemmas import Instance, instances_of, solutions_of, with_subscripts_as_indices, within
-from symeht.papers.steps.testing.letters import name_of, named_parts
+from symeht.papers.steps.testing.letters import count_of, name_of, named_parts
 from symeht.papers.steps.testing.master_theorem import by_the_master_theorem
 from symeht.papers.steps.testing.member_ranges import members_in_range
 from symeht.papers.steps.testing.recurrences import as_recurrence, unrolled
@@ -72,7 +72,7 @@ def _at_the_best_value(known: Known, sides: Sequence[Expr]) -> Iterator[Instance
     if sign[0] not in "<>" or opaque.has_indefinite(rhs) or not any(lhs in subtrees(side) for side in sides):
         return
     for parameter in ordered(rhs.symbols - symbols_in(lhs, *sides, *opaque.opaque_in(rhs))):
-        if parameter.name in _TUNED and _count(parameter, rhs) > 1:
+        if parameter.name in _TUNED and count_of(parameter, rhs) > 1:
             optimiser, bound = (
                 opaque.MINIMISER if sign[0] == "<" else opaque.MAXIMISER,
                 substituted(rhs, {parameter: _TRIED}),
@@ -80,10 +80,6 @@ def _at_the_best_value(known: Known, sides: Sequence[Expr]) -> Iterator[Instance
             best = node(optimiser, bound, _TRIED, node(opaque.INTERVAL, ZERO, INFINITY))
             value = Definition(parameter, (), best, rule=f"at the best {parameter.name}")
             yield Definition(lhs, (), within(sign, rhs), known.place), value
-
-
-def _count(letter: Expr, formula: Expr) -> int:
-    return 1 if formula is letter else sum(_count(letter, each) for each in formula.args if letter in each.symbols)
 
 
 def _by_rules(claim: Claim, facts: Sequence[Known], roles: Roles) -> Iterator[Instance]:

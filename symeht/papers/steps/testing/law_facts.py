@@ -10,7 +10,7 @@ from symeht.expressions.laws import continuous_law_of, law_of
 from symeht.expressions.tree import ONE, ZERO, Expr, fresh_symbol, node
 from symeht.expressions.uninterpreted import EXPECTATION, SIZE, VARIANCE
 from symeht.papers.steps.claim import Definition, Known, Relation
-from symeht.papers.steps.testing.tail_bounds import VAR, E, chance
+from symeht.papers.steps.testing.tail_bounds import MEAN, VAR, chance
 
 
 class _Moments(NamedTuple):
@@ -83,4 +83,4 @@ def _distribution_and_generating_function(law: Expr, point: Expr) -> tuple[Expr,
 
 
 def _mean(variable: Expr) -> Expr:
-    return node(EXPECTATION, E, variable)
+    return node(EXPECTATION, MEAN, variable)

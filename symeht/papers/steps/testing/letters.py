@@ -83,6 +83,11 @@ def named_parts(expr: Expr, bound: frozenset[Expr] = frozenset()) -> Iterator[Ex
         yield from named_parts(arg, bound)
 
 
+def count_of(letter: Expr, formula: Expr) -> int:
+    """How often it is written."""
+    return 1 if formula is letter else sum(count_of(letter, each) for each in formula.args if letter in each.symbols)
+
+
 def items_of(expr: Expr) -> list[Expr]:
     if expr.head in (opaque.LIST, opaque.SIDE_BY_SIDE):
         return [*items_of(expr.args[0]), *items_of(expr.args[1])]

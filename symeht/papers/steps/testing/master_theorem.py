@@ -12,10 +12,10 @@ from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, ZERO, Expr, number, rewritten, simplified, subtrees
 from symeht.expressions.uninterpreted import ORDERS, has_opaque, with_log_base
 from symeht.papers.proof_search.shapes import linear_in
-from symeht.papers.steps.claim import Claim, Known, Relation
+from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.testing.growth import with_ordinary_orders
 from symeht.papers.steps.testing.lemmas import Rule
-from symeht.papers.steps.testing.solutions import near_to
+from symeht.papers.steps.testing.solutions import relations_before
 
 _HUGE = 10**300  # so that a logarithm hardly changes the degree
 _TOLERANCE = 0.02
@@ -26,8 +26,7 @@ def by_the_master_theorem(claim: Claim) -> Iterator[tuple[Expr, Rule]]:
     value = claim.relation.lhs
     if value.head is not CALL or len(value.args) != 1 or claim.relation.rhs.head not in ORDERS.values():
         return
-    equations = (Known(Relation(each.use, "=", each.body), each.place) for each in claim.definitions)
-    about_it = [each for each in near_to(claim, [*claim.known, *equations]) if each.relation.lhs is value]
+    about_it = [each for each in relations_before(claim) if each.relation.lhs is value]
     recurrences = [each for each in about_it if _uses_in(each.relation.rhs, value) and each.relation.sign[0] in "<=>"]
     for known in sorted(recurrences, key=lambda each: each.place.line)[-1:]:
         with suppress(ArithmeticError, TypeError):

@@ -62,7 +62,7 @@ def _lines_used_in(trial: Trial) -> set[Place]:
 def _may_be_meant(step: Subject, trial: Trial) -> bool:
     """Whether the step looks like a use of these lines, which are near and are about its unknown quantities."""
     lines, place = _lines_used_in(trial), step.claim.place
-    are_near = bool(lines) and all(each.file == place.file and abs(place.line - each.line) <= _NEAR for each in lines)
+    are_near = bool(lines) and all(each.is_near(place, _NEAR) for each in lines)
     own = trial.interpretation
     explained = {part for each in own.definitions for formula in (each.use, each.body) for part in subtrees(formula)}
     is_explained = all(each in explained or each.head.binds for each in step.left_unknowns ^ step.right_unknowns)

@@ -19,7 +19,7 @@ from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is
 from symeht.papers.steps.testing.edits import Edit, EditKind, families_of, letters_of
 from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled
-from symeht.papers.steps.testing.letters import as_printed, base_letter, name_of
+from symeht.papers.steps.testing.letters import as_printed, base_letter, count_of, name_of
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex
@@ -171,16 +171,13 @@ def repair_without_guesses(step: Subject) -> Repair | None:
 def repair_of_spelling(step: Subject) -> Repair | None:
     r"""By one spelling throughout, where the step has l beside \ell, or e_o beside e_0."""
     lhs, sign, rhs = step.relation
-    for rare, usual in combinations(sorted(letters_of(lhs, rhs), key=lambda each: _count(each, step)), 2):
+    letters = sorted(letters_of(lhs, rhs), key=lambda each: count_of(each, step.relation.both_sides))
+    for rare, usual in combinations(letters, 2):
         if as_printed(rare.name) == as_printed(usual.name):
             copy = Relation(substituted(lhs, {rare: usual}), sign, substituted(rhs, {rare: usual}))
             if passing(step, copy):
                 return Repair(copy, f"`{to_latex(rare)}` should be `{to_latex(usual)}`")
     return None
-
-
-def _count(letter: Expr, step: Subject) -> int:
-    return sum(part.args.count(letter) for side in step.sides for part in subtrees(side))
 
 
 def repair_of_undefined(step: Subject) -> Repair | None:

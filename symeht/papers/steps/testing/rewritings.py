@@ -19,7 +19,7 @@ def rewritings_of(claim: Claim) -> Iterator[tuple[Relation, Known]]:
     step, place = claim.relation, claim.place
     if any(part.has(INFINITY.head) for part in _chances_in(step)):  # every value that is drawn is finite
         return
-    near = [each for each in claim.known if each.place.file == place.file and 0 < place.line - each.place.line <= _NEAR]
+    near = [each for each in claim.known if each.place.is_near(place, _NEAR) and each.place.line < place.line]
     near = [each for each in near if not has_indefinite(each.relation.both_sides)]
     for known in sorted(near, key=lambda each: each.place.line)[::-1][:_MAX_LINES]:
         for earlier in _pointing_like(step, known.relation):

@@ -33,10 +33,7 @@ class _Drift(NamedTuple):
 
 def by_runtime_theorems(claim: Claim) -> Iterator[tuple[Expr, Rule]]:
     """For each expected time in the step."""
-    place = claim.place
-    near = [
-        each for each in claim.known if each.place.file == place.file and abs(place.line - each.place.line) <= _NEAR
-    ]
+    near = [each for each in claim.known if each.place.is_near(claim.place, _NEAR)]
     for time in filter(is_expected_time, dict.fromkeys(subtrees(claim.relation.both_sides))):
         for known in near[::-1]:
             with suppress(ArithmeticError, TypeError):

@@ -1,6 +1,6 @@
 """A closed form, put into the equation or the recurrence that it is meant to solve."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from symeht.expressions.tree import Expr, rewritten, subtrees
 from symeht.expressions.uninterpreted import has_indefinite
@@ -39,16 +39,16 @@ def with_solution(equation: Known, solution: Relation) -> Relation | None:
 
 
 def _earlier_equations(claim: Claim) -> Iterator[Known]:
-    defined = (Known(Relation(each.use, "=", each.body), each.place) for each in claim.definitions)
-    for each in near_to(claim, (*claim.known, *defined)):
+    for each in relations_before(claim):
         if each.relation.sign == "=" and not has_indefinite(each.relation.both_sides):
             yield each
 
 
-def near_to(claim: Claim, facts: Iterable[Known]) -> list[Known]:
-    """Those that stand not far before it."""
-    place = claim.place
-    return [each for each in facts if each.place.file == place.file and 0 <= place.line - each.place.line <= _NEAR]
+def relations_before(claim: Claim) -> list[Known]:
+    """Those that stand not far before it, with its definitions as equations."""
+    defined = (Known(Relation(each.use, "=", each.body), each.place) for each in claim.definitions)
+    near = (each for each in (*claim.known, *defined) if each.place.is_near(claim.place, _NEAR))
+    return [each for each in near if each.place.line <= claim.place.line]
 
 
 def _uses_of(name: Expr, expr: Expr) -> list[Expr]:

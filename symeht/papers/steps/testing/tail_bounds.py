@@ -14,7 +14,7 @@ from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.linearity import is_random, mean_of
 from symeht.papers.steps.testing.roles import Roles
 
-E, PR, VAR = call("E"), call("Pr"), call("Var")
+MEAN, PR, VAR = call("E"), call("Pr"), call("Var")
 FOR_COUNTS = "if the variable counts"
 _MU, _N = symbol("mu"), symbol("n")
 _CHEBYSHEV, _CHERNOFF = "by Chebyshev's inequality", "if Chernoff's bound applies"
@@ -54,7 +54,7 @@ def chance(variable: Expr, sign: str, value: Expr) -> Expr:
 
 def second_moment(variable: Expr, roles: Roles) -> Expr:
     """By its variance and its mean, which for X − E[X] is 0."""
-    letter = next((part.args[0] for part in subtrees(variable) if part.head is EXPECTATION), E)
+    letter = next((part.args[0] for part in subtrees(variable) if part.head is EXPECTATION), MEAN)
     return _variance_of(variable, roles) + simplified(mean_of(letter, variable, roles)) ** 2
 
 
@@ -81,7 +81,7 @@ def _about_an_event(letter: Expr, event: Expr, roles: Roles) -> Iterator[Rule]:
 
 
 def _about_a_tail(variable: Expr, sign: str, threshold: Expr, roles: Roles) -> Iterator[Rule]:
-    mean = mean_of(E, variable, roles)
+    mean = mean_of(MEAN, variable, roles)
     if sign == "=" and threshold is ZERO:
         yield Rule("<=", _variance_of(variable, roles) / mean**2)
     if sign[0] in "<>" and name_of(variable):
@@ -115,7 +115,7 @@ def _by_chernoff(tail: Expr, roles: Roles) -> Iterator[Rule]:
         return EXP(end - mean) * (mean / end) ** end
 
     if variable.head is not ABS:
-        for mean in (mean_of(E, variable, roles), *threshold.symbols & {_MU}):
+        for mean in (mean_of(MEAN, variable, roles), *threshold.symbols & {_MU}):
             yield Rule("<=", _in_the_tail(bound(mean, threshold), threshold, sign, mean), _CHERNOFF)
     elif sign[0] == ">" and (centre := _constant_part(variable.args[0], roles)) is not ZERO:
         mean = -centre
@@ -131,7 +131,7 @@ def _by_hoeffding(tail: Expr, roles: Roles) -> Iterator[Rule]:
     if sides == 2 and sign[0] == "<":
         return
     is_centred = _constant_part(variable, roles) is not ZERO
-    mean = ZERO if is_centred or sides == 2 else mean_of(E, variable, roles)
+    mean = ZERO if is_centred or sides == 2 else mean_of(MEAN, variable, roles)
     random = [term for term in terms_of(variable) if is_random(term, roles)]
     if len(random) == 1 and (is_centred or sides == 1):
         bound = sides * EXP(-2 * simplified(threshold - mean) ** 2 / _squared_ranges(random[0]))

@@ -17,8 +17,8 @@ from symeht.papers.steps.testing.linearity import SUMS, mean_of, sum_by_terms
 from symeht.papers.steps.testing.roles import Roles, as_event
 from symeht.papers.steps.testing.tail_bounds import (
     FOR_COUNTS,
+    MEAN,
     VAR,
-    E,
     about_a_chance,
     chance,
     exponential_bounds,
@@ -70,14 +70,14 @@ def consequences_of(known: Known) -> Iterator[Known]:
         yield known._replace(relation=other_way)
         yield from (known._replace(relation=mean) for tail in (known.relation, other_way) for mean in _least_mean(tail))
         if inside.head.name == "=" and inside.args[1] is ONE:  # its variable is most likely an indicator
-            yield known._replace(relation=Relation(node(EXPECTATION, E, inside.args[0]), sign, rhs))
+            yield known._replace(relation=Relation(node(EXPECTATION, MEAN, inside.args[0]), sign, rhs))
 
 
 def _least_mean(tail: Relation) -> Iterator[Relation]:
     """Pr[T ≥ t] ≥ q gives E[T] ≥ t q, since a time or a count is not negative."""
     event = tail.lhs.args[1]
     if event.head.name[0] == ">" and tail.sign[0] != "<" and name_of(event.args[0]) and event.args[1] is not ZERO:
-        yield Relation(node(EXPECTATION, E, event.args[0]), ">=", event.args[1] * tail.rhs)
+        yield Relation(node(EXPECTATION, MEAN, event.args[0]), ">=", event.args[1] * tail.rhs)
 
 
 def _in_any_state(bound: Expr, given: Expr) -> Expr | None:
@@ -130,7 +130,7 @@ def _about_a_variance(variable: Expr, roles: Roles) -> Iterator[Rule]:
         term, *run = variable.args
         yield Rule("=", variable.with_args([node(VARIANCE, VAR, term), *run]), _FOR_INDEPENDENT)
     else:
-        yield Rule("=", mean_of(E, variable**2, roles) - mean_of(E, variable, roles) ** 2)
+        yield Rule("=", mean_of(MEAN, variable**2, roles) - mean_of(MEAN, variable, roles) ** 2)
 
 
 def _has_exponential(side: Expr) -> bool:
