@@ -157,6 +157,10 @@ class _Splitter:
             mark = row.parts[0].tokens[0]
             self._found[-1].sides[-1].append(mark._replace(text=f"{GUESS}the row with {mark.text} is not read"))
             return
+        if [spelled(part.tokens) for part in row.parts] == [r"\vdots"] and self._found and not self._found[-1].is_open:
+            return
+        if self._found and row.first_word == r"\forall":
+            row = _with_its_claim_first(row)
         for place, part in enumerate(row.parts):
             tokens = part.tokens
             if tokens[0].text in CONNECTIVES:
@@ -342,6 +346,14 @@ class _Splitter:
         for statement in affected:
             statement.is_problem_local = is_local and statement.problem is None
             statement.problem = statement.problem or error
+
+
+def _with_its_claim_first(row: Row) -> Row:
+    r"""Of \forall x > 0, f(x) \le 1. That quantifier is no condition of the row above."""
+    quantifier, *others = row.parts
+    if len(others) != 1 or not has_sign(others[0].tokens) or _is_range(others[0].tokens):
+        return row
+    return row._replace(parts=[Part(others[0].tokens, "row"), Part(quantifier.tokens, "word")])
 
 
 def _words(token: Token) -> str:

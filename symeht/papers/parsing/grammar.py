@@ -46,7 +46,7 @@ class Names:
     special: Collection[str] = ()  # letters such as Gamma and W that stand for their special functions
     upper_indexed: Collection[str] = ()  # x if x^t is no power, and p_ if p_i^j is none
     non_scalar: Collection[str] = ()  # letters of vectors and matrices, whose ^T is no power
-    factors: Collection[str] = ()  # E and Delta, if the document uses them as numbers
+    factors: Collection[str] = ()  # names that the document uses as numbers, though a bracket may follow them
     guesses: list[str] | None = None  # collects the doubts about the usual reading; with None, a doubt is an error
     readings: dict[Hashable, tuple[Expr, list[str]]] = field(default_factory=dict)  # of sides, with their guesses
 

@@ -41,6 +41,7 @@ from symeht.expressions.uninterpreted import (
 )
 from symeht.papers.parsing.brackets import OPENERS, split_at
 from symeht.papers.parsing.dots import filled_in
+from symeht.papers.parsing.entries import entry_of, has_entries
 from symeht.papers.parsing.grammar import Names, divided
 from symeht.papers.parsing.latex_binders import BINDERS
 from symeht.papers.parsing.latex_cases import CaseGrammar
@@ -241,6 +242,10 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
             factors.append(self.factor())
         return node(MUL, *factors)
 
+    def _is_set_off_from(self, inside: Expr) -> bool:
+        r"""Whether the next factor stands after the logarithm of that letter, as in \log n \sqrt{m} or \log n N_x."""
+        return inside.is_symbol and (self.peek() == r"\sqrt" or self.peek(1) == "_")
+
     def _signed_factor(self) -> Expr:
         return negated(self.factor()) if self.minus_signs() else self.factor()
 
@@ -269,6 +274,10 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                     self.guess("the subscript is taken for a falling power", self.take())
                     value = _falling_power(value, self.script())
                     continue
+                if self.peek() == "_" and self.peek(-1) == ")" and has_entries(value):
+                    self.guess("the subscript is taken to pick an entry", self.take())
+                    value = self._entry_by_subscript(value, start)
+                    continue
                 if self.peek() in ("_", "'"):
                     value = self._with_unknown_scripts(start)
                     continue
@@ -293,6 +302,12 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
         if vector.head in (FAMILY, UPPER_INDEX, UPPER_INDEX_IN_BRACKETS):
             return node(APPLIED, vector, index)
         return self.source_from(start)
+
+    def _entry_by_subscript(self, vector: Expr, start: int) -> Expr:
+        below = argument(self)
+        if len(split_at(below, SIGNS)) > 1:  # (x_i)_{i=1}^n is the whole family
+            return self.source_from(start)
+        return self.parsed_or_source(start, lambda: entry_of(vector, self.indices_of(below)))
 
     def _derivative_of(self, bracket: Expr) -> Expr | None:
         """At the prime of (x e^x)', if it is clear what the variable is."""
@@ -461,7 +476,7 @@ class LatexGrammar(GroupGrammar, NumberGrammar, CaseGrammar):
                 is_reciprocal = inside is ONE and self.accept("/")
                 if is_reciprocal:
                     inside = inverse(self._divisor())
-                elif not inside.args or word in TESTED_FUNCTIONS:
+                elif word in TESTED_FUNCTIONS or (not inside.args and not self._is_set_off_from(inside)):
                     inside = self._with_letters(inside)
         value = function(inside) if base is None else quotient(node(LN, inside), node(LN, base))
         return value if power is None else node(POW, value, power)

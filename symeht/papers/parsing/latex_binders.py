@@ -219,7 +219,7 @@ class BinderGrammar(EventGrammar):
             self.guess("a limit from one side is taken for a limit", below[0])
             below = below[: -4 if below[-1].text == "}" else -2]
         sides = split_at(below, _TENDS_TO)
-        if self.may_guess and spelled(below) in ("n", "k", "m", "N"):
+        if self.may_guess and spelled(below) in ("n", "k", "m", "t", "N", "T"):
             self.guess("the limit is taken at infinity", below[0])
             return Binding(_LIMITS[operator], self.new_variable(below), (INFINITY,))
         if len(sides) == 2 and below[len(sides[0])].text not in (r"\to", r"\rightarrow"):

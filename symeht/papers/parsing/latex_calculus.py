@@ -19,7 +19,7 @@ from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 
 _MEASURE = r"(?:[FGPQp]|\\(?:mu|nu|pi|rho|lambda|sigma))"
-_ANY_MEASURE = rf"(?:\\(?:wide)?hat ?\{{?{_MEASURE}\}}?|{_MEASURE}|[A-Z])(?:_\w|_\{{\w\}})?"
+_ANY_MEASURE = rf"(?:\\(?:wide)?hat ?\{{?{_MEASURE}\}}?|{_MEASURE}|\\gamma|[A-Z])(?:_\w|_\{{\w\}})?"
 _VARIABLE = r"(?P<variable>[a-zA-Z]|\\[a-z]+)"
 _BEFORE_ITS_MEASURE = re.compile(rf"(?:d|\\mathrm\{{d\}}|\\mathrm d)(?P<measure>{_ANY_MEASURE})\({_VARIABLE}\)")
 _INSIDE_ITS_MEASURE = re.compile(rf"(?P<measure>{_MEASURE})\(d{_VARIABLE}\)")
@@ -28,7 +28,7 @@ _ENDS_IN_DIFFERENTIAL = re.compile(r"(d|\\mathrm\{d\})([a-z]|\\[a-z]+)$")
 _BRACED_DIFFERENTIAL = re.compile(r"\{\\mathrm(\{d\}| d)([a-z]|\\[a-z]+)(_\w)?\}")
 _STARTS_A_DERIVATIVE = re.compile(r"\\frac\{\\mathrm(\{d\}| d)")
 _BOLD_LETTER = re.compile(r"(d|\\mathrm\{d\})\\(mathbf|boldsymbol)( [a-z]|\{[a-z]\})")
-_DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?")
+_DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?|\{?\\(?:mathbf|boldsymbol)\b[^/]+")
 
 
 def _after_differential(tokens: Sequence[Token]) -> list[Token] | None:

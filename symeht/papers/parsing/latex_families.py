@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
@@ -22,14 +23,17 @@ from symeht.papers.parsing.latex_letters import (
     is_bold,
     is_digit,
     is_letter,
+    starts_name,
+    take_name,
     word_of,
 )
 from symeht.papers.parsing.operator_names import OPERATORS
 from symeht.papers.tex_source.cleaning import argument
-from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
+from symeht.papers.tex_source.tokens import Cursor, ReadError, ReadLimitError, Token, commands, spelled
 
 _COUNTED_UP = re.compile(r"\((?:[a-zA-Z]|\\ell ?)[+-]\d\)|\([^()]*,[^()]*\)")  # as in x^{(t+1)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "psi", "Phi")  # whose ^{-1} is an inverse
+_LONGEST_NAME = 30  # tokens
 _LABELS = commands("pi theta mu nu")  # as the policy of V^π(s)
 _PLAIN_LETTER = re.compile(r"[A-Za-z][A-Za-z0-9_]*(?:(?<=_)[*+-])?'*(?:\^[A-Za-z*+-]+)?")
 
@@ -45,6 +49,11 @@ def _side_by_side(tokens: Sequence[Token], with_primes: bool) -> list[list[Token
         else:
             return []
     return indices if any(is_letter(token.text) for token in tokens) else []
+
+
+def _is_list(inside: Sequence[Token]) -> bool:
+    """As the arguments x, y and x | y are."""
+    return len(split_at(inside, [","])) > 1 or len(split_at(inside, ["|", r"\mid"])) == 2
 
 
 def stands_alone_in(name: Name, tokens: Sequence[Token]) -> bool:
@@ -93,26 +102,28 @@ class FamilyGrammar(InsideGrammar):
 
     def indices_of(self, tokens: Sequence[Token]) -> Expr:
         """An index may be a mere label, as the m of p^m may, so no definition is put in for it."""
-        if self.may_guess and re.fullmatch(r"\([^(),]+\)|\[[^][,]+\]", spelled(tokens)):
+        if self.may_guess and re.fullmatch(r"\([^()]+\)|\[[^][,]+\]", spelled(tokens)):
             self.guess("the brackets around an index are left out", tokens[0])
             tokens = tokens[1:-1]
         if len(letters := _side_by_side(tokens, with_primes=self.may_guess)) > 1:
             return as_list([*map(self.indices_of, letters)], SIDE_BY_SIDE)
         if self.may_guess and (marked := self._marked_indices(tokens)) is not None:
             return marked
-        for index in split_at(tokens, [","]):
-            if index and (index[0].text in ("(", "[", r"\{", "+") or any(token.text == "." for token in index)):
-                raise ReadError("x_{(i)}, x_{+i} and x_{1.0} need not be x_i and x_1", index[0])
-        if self.may_guess and r"\cdot" in map(spelled, parts := split_at(tokens, [","])):  # as in m_{*,s}
-            self.guess("* is taken for an index", tokens[0])
-            return as_list(
-                [self.source_of(part) if spelled(part) == r"\cdot" else self.indices_of(part) for part in parts]
-            )
+        return as_list([self._index(part) for part in split_at(tokens, [","])])
+
+    def _index(self, tokens: Sequence[Token]) -> Expr:
+        """In a paper, one that cannot be read is known by its text, as the * of m_{*,s} and the : of M_{i,:} are."""
         reader = self.reader_of(tokens)
         reader.names = replace(self.names, values={}, functions={})
-        indices = reader.listed()
-        reader.expect("")
-        return as_list(indices)
+        try:
+            if tokens and (tokens[0].text in ("(", "[", r"\{", "+") or any(token.text == "." for token in tokens)):
+                raise ReadError("x_{(i)}, x_{+i} and x_{1.0} need not be x_i and x_1", tokens[0])
+            return reader.whole_expression()
+        except ReadError as error:
+            if not self.may_guess or not tokens or isinstance(error, ReadLimitError):
+                raise
+            self.guess(f"{spelled(tokens)[:30]} is taken for an index", tokens[0])
+            return self.source_of(tokens)
 
     def _marked_indices(self, tokens: Sequence[Token]) -> Expr | None:
         r"""Those of p_{i \to j}, x_{1:t} or p_{\ge i}."""
@@ -127,7 +138,7 @@ class FamilyGrammar(InsideGrammar):
         if self.peek() != "^":
             return False
         raised = self.past_brace(1)
-        if self.may_guess and (raised == r"\top" or (raised == "T" and is_bold(name.base))):
+        if self.may_guess and (raised == r"\top" or self._is_transposed_or_inverted(name)):
             return False
         if name.family in self.names.upper_indexed and name.base not in self.bound:
             return True
@@ -137,10 +148,21 @@ class FamilyGrammar(InsideGrammar):
         self.take()
         above = spelled(argument(self))
         is_function = self.is_application() or (above == "-1" and self.peek() == "(")  # f^2(x), or an inverse
-        has_list = self.may_guess and self.peek() == "(" and len(split_at(self.peek_group(), [","])) > 1  # P^n(i, j)
+        has_list = self.may_guess and self.peek() == "(" and _is_list(self.peek_group())  # P^n(i, j)
         is_marked = name.base in _FUNCTION_LETTERS or (self.may_guess and above in _LABELS)
+        is_applied = is_letter(above) and self.has_lone_name_ahead()  # U^j(t)
         self.place = start
-        return has_list or (is_marked and is_function) or bool(_COUNTED_UP.fullmatch(above))
+        return has_list or is_applied or (is_marked and is_function) or bool(_COUNTED_UP.fullmatch(above))
+
+    def _is_transposed_or_inverted(self, name: Name) -> bool:
+        """By the superscript that comes next. The T of x^T may also be the last of the times t of x^t."""
+        cursor = Cursor(self.tokens[self.place + 1 : self.place + _LONGEST_NAME])
+        with suppress(ReadError):
+            above, is_non_scalar = spelled(argument(cursor)), name.base in self.names.non_scalar
+            if above == "T":
+                return is_bold(name.base) or (is_non_scalar and (starts_name(cursor.peek()) or cursor.peek() == "("))
+            return above in ("-1", "-T") and (is_bold(name.base) or is_non_scalar) and cursor.peek() != "("
+        return False
 
     def upper_indexed(self, name: Name, start: int) -> Expr:
         self.take()
@@ -158,12 +180,12 @@ class FamilyGrammar(InsideGrammar):
         return self.parsed_or_source(start, parse)
 
     def _takes_arguments(self, name: Name) -> bool:
-        """Of a name with an upper index: a list comes next, or a shifted time such as the t - 1 of A^j(t - 1)."""
+        """Of a name with an upper index: a list or a name comes next, or a shifted time as in A^j(t - 1)."""
         if not self.may_guess or self.peek() != "(" or self.token().spaced:
             return False
         inside = self.peek_group()
         is_shifted = re.fullmatch(r"[tsk][+-]\d", spelled(inside)) and not stands_alone_in(name, inside)
-        if len(split_at(inside, [","])) == 1 and not (is_shifted and name.text in self.names.applied):
+        if not (_is_list(inside) or self.has_lone_name_ahead() or (is_shifted and name.text in self.names.applied)):
             return False
         self.guess(f"{name.text} is taken for a function", name.token)
         return True
@@ -174,6 +196,16 @@ class FamilyGrammar(InsideGrammar):
             return False
         inside = "".join(takewhile(lambda word: word != ")", map(self.peek, range(1, 9))))
         return is_letter(inside) or bool(re.fullmatch(r"\d+|[a-zA-Z]_(\w|\{[^{}]+\})", inside))
+
+    def has_lone_name_ahead(self) -> bool:
+        r"""In brackets, as in n(t_\ell) or h(\hat\theta)."""
+        if not self.may_guess or self.peek() != "(" or self.token().spaced or not starts_name(self.peek(1)):
+            return False
+        with suppress(ReadError):
+            cursor = Cursor(self.tokens[self.place + 1 : self.place + _LONGEST_NAME])
+            take_name(cursor)
+            return cursor.peek() == ")" and cursor.peek(1) not in ("^", "_", "!")
+        return False
 
     def peek_group(self) -> list[Token]:
         start = self.place

@@ -24,7 +24,9 @@ from symeht.papers.parsing.spellings import spellings
 from symeht.papers.tex_source.tokens import ReadError, ReadLimitError
 from symeht.papers.tex_source.vocabulary import TEXT
 
-_ORDER = re.compile(r"(?:\w+_)?(?:mathcal|mathscr|(?:wide)?tilde)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)")
+_ORDER = re.compile(
+    r"(?!mathbf_o|boldsymbol_o)(?:\w+_)?(?:mathcal|mathscr|(?:wide)?tilde)?(?:O|o|Theta|Omega|omega|poly|polylog|negl)"
+)
 
 
 class NameGrammar(OperatorGrammar):
@@ -144,6 +146,9 @@ class NameGrammar(OperatorGrammar):
         """H_n, or p_k if p_ has been defined."""
         head = self._usual_head(name)
         if head is not None and not spellings().names[name.base].has_brackets:
+            if self.may_guess and self.peek() == "^" and self.past_brace(1) in ("p", "r", "s", r"\alpha"):
+                self.guess("this may be a sum of powers, and no power of the harmonic number", self.token())
+                return None
             if self.peek(-1).isdigit() and is_letter(self.peek()):
                 raise ReadError("only the digit is lowered: put the subscript in braces", self.token())
             return node(head, self.reader_of(name.below).whole_expression())
@@ -163,9 +168,10 @@ class NameGrammar(OperatorGrammar):
     def _order_term(self, name: Name, start: int) -> Expr:
         reader = self.reader_of(self.take_group())
         head = ORDERS.get(re.sub(r"^math(cal|scr)_", "", name.text))
-        if self.may_guess and name.base in ORDERS and name.below and not name.marks:
-            self.guess(f"the subscript of {name.base} is not read", name.token)
-            head = ORDERS[name.base]
+        letter = name.base.removeprefix("mathcal_")
+        if self.may_guess and letter in ORDERS and name.below and not name.marks:
+            self.guess(f"the subscript of {letter} is not read", name.token)
+            head = ORDERS[letter]
         if head is None:
             return self.parsed_or_source(start, lambda: self._loose_order(name, reader), INDEFINITE_SOURCE)
         return self.parsed_or_source(start, lambda: node(head, reader.whole_expression()), INDEFINITE_SOURCE)

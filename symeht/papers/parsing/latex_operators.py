@@ -50,7 +50,7 @@ class OperatorGrammar(FamilyGrammar):
 
     def applied(self, name: Name, start: int) -> Expr | None:
         """The name with what it acts on, if it is no mere factor."""
-        if self.may_guess and self.peek() == "(" and name.text == "E" and name.text in self.names.factors:
+        if self.may_guess and self.peek() == "(" and name.text in self.names.factors and self._multiplies(name):
             self.guess(f"{name.text} is taken for a factor", name.token)
             return None
         if self.may_guess and name.below and name.base in _COEFFICIENTS and self._is_iverson_bracket():
@@ -64,6 +64,9 @@ class OperatorGrammar(FamilyGrammar):
             inside = self.take_group()
             return self.parsed_or_source(start, lambda: self.on_bracket(name, "[", inside))
         is_function = self.peek() == "(" and name.text in self.names.applied
+        if not is_function and self.has_lone_name_ahead() and not self.is_application() and not self._is_operator(name):
+            self.guess(f"{name.text} is taken for a function", name.token)
+            is_function = True
         if is_function or self._is_operator(name) or self.is_application():
             opener, inside = self.peek(), self.take_group()
             if is_function and self.may_guess and stands_alone_in(name, inside):
@@ -78,6 +81,13 @@ class OperatorGrammar(FamilyGrammar):
         if name.base in OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)
         return None
+
+    def _multiplies(self, name: Name) -> bool:
+        """Whether a name that is mostly a number in the paper does so here, where it could be taken for a function."""
+        if name.text == "E":
+            return True
+        is_in_doubt = name.text in self.names.applied and name.text != "Delta" and not self._is_operator(name)
+        return is_in_doubt and not self.is_application() and not self.has_lone_name_ahead()
 
     def _has_random_operand(self) -> bool:
         """After an E. That of EV counts edges, if the formula also has it by itself."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symeht.expressions.arithmetic import POW
+from symeht.expressions.arithmetic import POW, inverse
 from symeht.expressions.functions import ABS
 from symeht.expressions.tree import Expr, call, node, subtrees
 from symeht.expressions.uninterpreted import (
     CELLS,
     DETERMINANT,
     EXPECTATION,
+    FAMILY,
     GRADIENT,
     INDEFINITE_SOURCE,
     INNER_PRODUCT,
@@ -28,10 +29,10 @@ from symeht.expressions.uninterpreted import (
 )
 from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_events import SET_OPERATORS
-from symeht.papers.parsing.latex_letters import is_bold, is_letter, starts_name, take_name
+from symeht.papers.parsing.latex_letters import is_bold, starts_name, take_name
 from symeht.papers.parsing.latex_unknown import UnknownGrammar
 from symeht.papers.tex_source.cleaning import argument
-from symeht.papers.tex_source.tokens import Token, spelled
+from symeht.papers.tex_source.tokens import Cursor, Token, spelled
 from symeht.papers.tex_source.vocabulary import FONTS, ROW
 
 BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
@@ -39,6 +40,8 @@ MATRICES = [rf"\begin{{{kind}matrix}}" for kind in ("p", "b", "v", "")]
 _MAX_CELLS = 64
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
 _ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve|mathring)_")
+_SPACE = re.compile(r"\\math(?:cal|bb|scr)|[FH2]$|L\^|\\ell[_^]")  # no weight, as the A of ⟨x, y⟩_A may be
+_RAISED_T = re.compile(r"T|\\top|\{-?(?:T|\\top)\}")
 _NO_NUMBER = "it has a vector or a matrix"
 
 
@@ -143,13 +146,14 @@ class VectorGrammar(UnknownGrammar):
     def inner_product(self) -> Expr:
         start, opener = self.place, self.token()
         parts = split_at(self.take_group(), [","])
-        if len(parts) == 1 and self.peek() != "_" and not {"|", r"\mid"} & {token.text for token in parts[0]}:
+        below = argument(self) if self.accept("_") else []  # a law, or the space of the vectors
+        if len(parts) == 1 and not {"|", r"\mid"} & {token.text for token in parts[0]}:
             self.guess("angle brackets are taken for the expectation", opener)
-            inside = self.reader_of(parts[0])
-            return self.parsed_or_source(start, lambda: node(EXPECTATION, call("E"), inside.whole_expression()))
-        if len(parts) != 2 or self.peek() == "_":
+            inside, letter = self.reader_of(parts[0]), call("E")
+            letter = node(FAMILY, letter, self.source_of(below)) if below else letter
+            return self.parsed_or_source(start, lambda: node(EXPECTATION, letter, inside.whole_expression()))
+        if len(parts) != 2 or (below and not _SPACE.match(spelled(below))):
             self.guess(r"unknown command \langle", opener)
-            self.skip_scripts("_")
             return self.source_from(start)
         self.guess(_NO_NUMBER, opener)
         factors = (self.reader_of(part).whole_expression() for part in parts)
@@ -167,16 +171,16 @@ class VectorGrammar(UnknownGrammar):
 
     def transposed(self, value: Expr) -> Expr | None:
         """After a ^. A plain T is a power, unless the document has vectors of these names."""
-        length = 3 if self.peek() == "{" and self.peek(2) == "}" else 1
-        mark = self.peek(length // 2)
-        if not self.may_guess or mark not in (r"\top", "T"):
+        script = _RAISED_T.match("".join(map(self.peek, range(4))))
+        if not self.may_guess or script is None:
             return None
+        mark = "T" if "T" in script[0] else r"\top"
         letters = (re.split(r"[\d_'^]", _ACCENT.sub("", part.name))[0] for part in subtrees(value))
         if mark == "T" and not any(each in self.names.non_scalar or is_bold(each) for each in letters):
             return None
         self.guess(_NO_NUMBER, self.token())
-        self.place += length
-        return node(TRANSPOSE, value)
+        argument(self)
+        return node(TRANSPOSE, inverse(value) if "-" in script[0] else value)
 
     def vector_operator(self) -> Expr | None:
         r"""\nabla, \det or a trace, with what it acts on."""
@@ -201,9 +205,10 @@ class VectorGrammar(UnknownGrammar):
         scripts = self.take_scripts()
         below, above = scripts.get("_", []), spelled(scripts.get("^", []))
         operand = self._differentiated()
-        if above not in ("", "2") or len(below) > 1 or not all(is_letter(token.text) for token in below):
+        cursor = Cursor(below)
+        variable = self.named(take_name(cursor).text) if starts_name(cursor.peek()) else UNSTATED
+        if above not in ("", "2") or cursor.peek():
             return self.source_from(start)
-        variable = self.named(below[0].text.lstrip("\\")) if below else UNSTATED
         return node(GRADIENT, node(GRADIENT, operand, variable) if above else operand, variable)
 
     def _differentiated(self) -> Expr:

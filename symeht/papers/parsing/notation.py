@@ -61,7 +61,7 @@ class Notation:
     upper_indexed: set[str] = field(default_factory=set)  # x for x^t, and p_ for p_i^j
     non_scalar: set[str] = field(default_factory=set)
     bit_strings: set[str] = field(default_factory=set)  # the x of x ∈ {0,1}^n or of x_i ∈ {0,1}
-    factors: set[str] = field(default_factory=set)  # E and Delta, if they are numbers rather than operators
+    factors: set[str] = field(default_factory=set)  # names that are numbers, though a bracket may follow them
     functions: set[str] = field(default_factory=set)  # names that a bracket nearly always follows
     special: set[str] = field(default_factory=set)  # letters such as Gamma and W that are their special functions
     has_residues: bool = False  # it computes modulo some number, or in a finite field
@@ -114,14 +114,14 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
     if is_paper:
         every = [use for each in uses.values() for use in each]
         notation.has_residues = any(_OF_RESIDUES.search(spelled(tokens)) for tokens in formulas.values())
-        notation.factors = set(_factors(formulas, uses))
-        notation.functions = _mostly_applied(formulas, uses)
+        notation.functions, numbers = _functions_and_numbers(formulas, uses)
+        notation.factors = {*_factors(formulas, uses), *(numbers - {"E", "Delta"})}
         raised = {use.family for use in every if _INDEX.fullmatch(use.above)}
         notation.upper_indexed |= raised - {use.family for use in every if not use.above} - _NUMBERS
     return notation
 
 
-def _mostly_applied(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> set[str]:
+def _functions_and_numbers(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> tuple[set[str], set[str]]:
     """A function is also named by itself, and in a subscript. A number that is a factor stands elsewhere too.
 
     Nobody multiplies as in e(t), so such uses weigh more.
@@ -141,7 +141,9 @@ def _mostly_applied(formulas: dict[int, list[Token]], uses: dict[int, list[_Use]
     usual = (kind for kind, count in applied.items() if count >= _LEAST_APPLICATIONS + 4 * bare[kind])
     evident = (kind for kind, count in to_one_letter.items() if count >= _LEAST_APPLICATIONS + bare[kind])
     usual_names = {name for kind in usual for name in names[kind]} - {"e", "n", "pi"}
-    return usual_names | {name for kind in evident for name in names[kind]}
+    numbers = (kind for kind, count in applied.items() if not to_one_letter[kind] and bare[kind] >= 4 * count + 4)
+    functions = usual_names | {name for kind in evident for name in names[kind]}
+    return functions, {name for kind in numbers for name in names[kind]} - functions
 
 
 def _words_after(letter: str, formulas: dict[int, list[Token]], uses: dict[int, list[_Use]]) -> list[str]:

@@ -12,7 +12,7 @@ from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import Cursor, Token, spelled
 
-_OVER_PAIRS = re.compile(r"_\{(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
+_OVER_PAIRS = re.compile(r"_\{(?:e=)?(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
 _OVER_TWO_SETS = re.compile(r"_\{[a-z]\\in\b[^,;]+[,;][a-z]\\in\b")
 _OVER_SUBSETS = re.compile(r"_\{[A-Z](?:\\subset|\\in\\binom)")
 _SUBSETS = re.compile(
@@ -89,11 +89,19 @@ def _over_all_but_some(match: re.Match[str], ahead: Sequence[Token]) -> Iterator
 def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""A sum over (u, v) \in E goes through each u, and through the set E_u of its partners."""
     cursor = Cursor(ahead[2:])
-    _, first, _, second, _, _, *pairs = argument(cursor)
-    name = Cursor(pairs)
-    if starts_name(name.peek()) and not take_name(name).below and not name.peek() and cursor.peek() != "^":
-        text = rf"\sum_{first.text} \sum_{{{second.text} \in {spelled(pairs)}_{first.text}}}"
-        yield Respelling(typed(text, ahead[0]), cursor.place + 2)
+    *edge, subscript = split_at(
+        argument(cursor),
+        ["="],
+    )[:2]
+    _, first, _, second, _, _, *pairs = subscript
+    name, is_edge_used = Cursor(pairs), bool(edge) and "_e" in spelled(first_term(cursor.tokens[cursor.place :]))
+    if not starts_name(name.peek()) or cursor.peek() == "^" or is_edge_used:
+        return
+    below = take_name(name).below
+    if not name.peek():
+        letter = spelled(split_at(pairs, ["_"])[0])
+        partners = f"{letter}_{{{spelled(below)},{first.text}}}" if below else f"{spelled(pairs)}_{first.text}"
+        yield Respelling(typed(rf"\sum_{first.text} \sum_{{{second.text} \in {partners}}}", ahead[0]), cursor.place + 2)
 
 
 def _one_for_each_set(ahead: Sequence[Token]) -> Iterator[Respelling]:

@@ -49,7 +49,7 @@ _AROUND = {
     r"\ceil": (r"\lceil", r"\rceil"),
 }
 _WORDS = re.compile(
-    r"Var|Cov|var|cov|Prob|Bin|OPT|Jump|OM|LO|deg|vol|mean|cost|diam|dist|size|rank|const|"
+    r"Var|Cov|var|cov|Prob|Bin|OPT|Jump|OM|LO|deg|sgn|sign|diag|vol|mean|cost|diam|dist|size|rank|const|"
     r"(?=(?:.*[aeiou]){2})[A-Za-z]{5,}"
 )
 _INDICATOR = re.compile(
@@ -352,5 +352,5 @@ def braced_name_length(ahead: Sequence[Token]) -> int:
     if cursor.peek() == "^" and not name.marks:
         is_starred = cursor.past_brace(1) in (r"\cdot", r"\star")
         return length if is_starred or "_" in (cursor.peek(2), cursor.peek(4)) or cursor.peek(2) == "(" else 0
-    is_operator = len(name.base) > 1 and name.token.text not in LETTERS | ACCENTS and cursor.peek() in ("(", "[")
+    is_operator = len(name.base) > 1 and name.token.text not in LETTERS | ACCENTS and cursor.peek() in ("(", "[", r"\{")
     return length if cursor.peek() in ("_", "'") or is_operator else 0

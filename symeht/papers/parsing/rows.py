@@ -198,4 +198,4 @@ def _starts_words(before: list[Token], row: list[Token], place: int) -> bool:
     words = word.removeprefix(TEXT)
     if words.isalpha() and words.isupper() and len(words) > 1 and not row[place].spaced:  # such as OPT
         return False
-    return _next_word(row, place) not in ("(", "[", "_") or words.split()[0] in ("if", "for", "by")
+    return _next_word(row, place) not in ("(", "[", "_", "^") or words.split()[0] in ("if", "for", "by")

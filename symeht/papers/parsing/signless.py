@@ -6,13 +6,16 @@ from dataclasses import replace
 
 from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.displays import Statement, is_single, without_brackets
+from symeht.papers.parsing.latex_letters import SIGNS
 from symeht.papers.parsing.rows import has_sign
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.expansion.standard import is_standard
-from symeht.papers.tex_source.tokens import Token, spelled
+from symeht.papers.tex_source.tokens import Token, at_face_value, spelled
 from symeht.papers.tex_source.vocabulary import ARROWS, CONNECTIVES, GAP, GUESS, TENDS
 
 _NAMES_A_LIMIT = re.compile(r"\\(to|rightarrow)\b")
+_OBJECTIVE = re.compile(r"\\(?:arg)?(?:min|max|inf|sup)(?![a-z])|[Mm](?:in|ax)imi[sz]e")
+_SUBJECT_TO = re.compile(r"s\. ?t\.|[Ss]ubject ?to")
 _MAY_RELATE = re.compile(
     r"[=<>]|%text|%prose|\\(n?(le|ge|in|ni|to|mid)|gets|notin|mod|pmod)$"
     r"|\\.*(eq|less|gtr|sim|prec|succ|subset|supset|arrow|approx|asymp|dash|models|perp|parallel|cong|prop|ll$|gg$)"
@@ -23,6 +26,18 @@ def states_nothing(formula: Sequence[Token]) -> bool:
     r"""Whether it is a term, a list or an x \mapsto y, with no sign or unknown command that could be a relation."""
     words = [token.text for token in cleaned(formula)]
     return all(is_standard(word) and not _MAY_RELATE.match(word) and word not in CONNECTIVES for word in words)
+
+
+def is_an_optimisation_problem(formula: Sequence[Token]) -> bool:
+    """An objective and its constraints assert nothing."""
+    if not _SUBJECT_TO.search(spelled(formula)):
+        return False
+    tokens = cleaned(at_face_value(formula)[0])
+    before_any_sign = split_at(tokens, SIGNS)[0]
+    outside = spelled(
+        [token for token, depth in zip(before_any_sign, depths(before_any_sign), strict=True) if not depth]
+    )
+    return bool(_OBJECTIVE.search(outside) and _SUBJECT_TO.search(outside))
 
 
 def is_no_step(statement: Statement) -> bool:

@@ -30,6 +30,7 @@ ANYWHERE = _table(
     (r"\^(?:\{\\math(?:sf|rm) ?(?:T|\{T\})\}|\{%text:T\}|%text:T)", r"^\\top"),
     (r"\\(sin|cos|tan)\^\{-1\}", r"\\arc\1"),
     (r"\\exp_e", r"\\exp"),
+    (r"\^(?:\\(pm|mp|bot)|\{\\(pm|mp|bot)\})", r"^{\\mathrm{\1\2}}"),
     (r"\^\{\\inf\}", r"^\\infty"),
     (r"\^\{(\\cdot|\\star) ?(\d)\}", r"^\1^\2"),
 )
@@ -58,6 +59,7 @@ AS_A_FACTOR = _table(
     (r"\\operatorname\{(?:d|\\mathrm(?: d|\{d\}))\}|%text:d(?=[a-z\\])", r"\\mathrm{d}"),
     (r"\{\\mathrm(?: d|\{d\})\}(?=[a-z]|\\(?!right|cdot))", r"\\mathrm{d}"),
     (r"d([a-ce-zA-Z])/d([a-ce-z])(?![\w^(])", r"\\frac{d \1}{d \2}"),
+    (rf"\\partial ?({_MEMBER})?/\\partial ?({_MEMBER})(?![_^])", r"\\frac{\\partial \1}{\\partial \2}"),
     (rf"\\partial_ ?({_LETTER})(?=[^_^])", r"\\frac{\\partial}{\\partial \1}"),
     (
         rf"\\frac\{{\\partial\^(?:2|\{{2\}})\}}\{{(\\partial ?{_MEMBER})(\\partial ?{_MEMBER})\}}",

@@ -3,6 +3,7 @@ r"""What an author leaves out under a sum, as in \sum_0^n or \sum_{i \ne j}. Wha
 import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import depths, split_at
@@ -44,8 +45,9 @@ def with_index(below: list[Token], sign: Token, term: list[Token], taken: Collec
     r"""The full subscript for \sum^n, \sum_0^n, \sum_i^n or \sum_{j \ne i}^n. `taken` names cannot be the index."""
     equals, one = sign._replace(text="="), sign._replace(text="1")
     words = [token.text for token in below]
-    if len(words) == 3 and is_letter(words[0]) and words[1] == r"\ne":
-        return [below[0], equals, one, sign._replace(text=";"), *below]
+    index_tokens, *excluded = split_at(below, [r"\ne"])
+    if len(excluded) == 1 and len(split_at(below, [*SIGNS, *SEPARATORS])) == 2 and _is_index(index_tokens):
+        return [*index_tokens, equals, one, sign._replace(text=";"), *below]
     if len(split_at(below, [*SIGNS, *SEPARATORS, r"\in"])) > 1:
         return None
     free = [token.text for token in term if is_letter(token.text) and token.text.lstrip("\\") not in (*taken, "e")]
@@ -53,6 +55,11 @@ def with_index(below: list[Token], sign: Token, term: list[Token], taken: Collec
         return [below[0], equals, one]
     index = _likeliest_index(term, {*free} - {*words})
     return None if index is None else [sign._replace(text=index), equals, *(below or [one])]
+
+
+def _is_index(tokens: Sequence[Token]) -> bool:
+    """A letter, perhaps with primes."""
+    return bool(tokens) and is_letter(tokens[0].text) and all(token.text == "'" for token in tokens[1:])
 
 
 def _likeliest_index(term: list[Token], letters: set[str]) -> str | None:
@@ -78,7 +85,9 @@ def several_indices(below: list[Token], term: list[Token]) -> Indices | None:
     if len(words) > 2 and is_letter(words[0]) and words[1] in (r"\ne", "<", r"\le") and is_letter(words[2]):
         # Under \sum_{j \ne i} it is j alone that runs.
         used = {words[0], words[2]} & {token.text for token in term}
-        is_pair = words[0] < words[2] and (len(used) == 2 or (not used and words[0] + words[2] in ("ij", "uv", "xy")))
+        are_neighbours = words[1] != r"\ne" or (words[0] + words[2]).replace(r"\ell", "l") in ascii_lowercase
+        is_pair = words[0] < words[2] and are_neighbours and len(used) == 2
+        is_pair = is_pair or (not used and words[0] + words[2] in ("ij", "uv", "xy"))
         if not is_pair or words[3:4] not in ([], [r"\in"]):
             return None
         return Indices([words[0].lstrip("\\"), words[2].lstrip("\\")], below[4:], [below[:3]])

@@ -51,6 +51,7 @@ _IGNORED = commands(
 _IGNORED_WITH_ARGUMENT = PHANTOMS | commands(
     "label index mspace hspace vspace color noalign stepcounter refstepcounter"
 )
+_SWITCHES = commands("bf bfseries it itshape")  # inside words
 _SKIPS = commands("mkern mskip kern hskip")
 _AFTER_A_DIFFERENTIAL = re.compile("|".join(["[a-zA-Z}]", *(rf"\\{name}" for name in GREEK.values())]))
 _LENGTH = re.compile(r"-?[\d.]+(mu|pt|em|ex|mm|cm)")
@@ -60,6 +61,7 @@ _WRAPPERS = commands(
     "smash lefteqn mathclap mathllap mathrlap Aboxed shoveleft shoveright mathlarger mathsmaller medmath hiderel"
 )
 _NAMED = ("exp", "log", "ln", "min", "max", "Pr")  # also typed without their backslash
+_FUNCTIONS_IN_WORDS = ("Var", "Cov", "sgn", "sign", "diag", "rank")  # no remarks, even without a bracket
 _UPRIGHT = commands("mathrm operatorname mathit")
 _MAY_START_A_NAME = {*_UPRIGHT, *(name[0] for name in _NAMED)}
 _STRUCK_OUT = commands("cancel bcancel xcancel")
@@ -69,7 +71,8 @@ _LIKELY_SIGNS = {
     r"\doteq": "=",
 }
 _BRACED_ROWS = (r"\begin{array}", r"\begin{aligned}", r"\begin{alignedat}")  # after a brace they are cases
-_RESIZED = commands("raisebox scalebox")
+_BOXES = {r"\fbox": 0, r"\raisebox": 1, r"\scalebox": 1, r"\colorbox": 1, r"\resizebox": 2}  # arguments before the text
+_PRIMES = (r"\prime", "'")
 _SIGNS_WITH_SUBSCRIPTS = ("=", "<", ">", r"\le", r"\ge", r"\approx", r"\sim", r"\lesssim", r"\gtrsim")
 _TAKE_ARGUMENTS = commands("frac binom sqrt")
 _TEXTS = commands(
@@ -162,12 +165,26 @@ def cleaned(tokens: Sequence[Token]) -> list[Token]:
                 _skip_option(cursor)
             out.append(Token(word, token.line, token.column, token.file, spaced))
             spaced = False
-    return with_signs_told_apart(out)
+    return with_signs_told_apart(_without_doubled_braces(out))
+
+
+def _without_doubled_braces(tokens: list[Token]) -> list[Token]:
+    """Macros inside macros leave {{x}} for {x}."""
+    openers, idle, latest_pair = list[int](), set[int](), (0, 0)
+    for place, token in enumerate(tokens):
+        if token.text == "{":
+            openers.append(place)
+        elif token.text == "}" and openers:
+            start = openers.pop()
+            if latest_pair == (start + 1, place - 1):
+                idle.update(latest_pair)
+            latest_pair = start, place
+    return [token for place, token in enumerate(tokens) if place not in idle]
 
 
 def _may_be_an_argument(cursor: Cursor, before: str) -> bool:
-    r"""Of the empty braces that were just opened. Those of {}\mathop{…} only change the spacing."""
-    return before in _TAKE_ARGUMENTS or (before == "}" and cursor.peek(1) != r"\mathop")
+    r"""Of the empty braces that were just opened. Those of {}\mathop{…} and of {}^t only change the spacing."""
+    return before in _TAKE_ARGUMENTS or (before == "}" and cursor.peek(1) not in (r"\mathop", "^", "_"))
 
 
 def _exponent(cursor: Cursor, letter: Token, before: list[Token]) -> Token | None:
@@ -218,7 +235,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in _SKIPS and (length := _LENGTH.match("".join(map(cursor.peek, range(10))))):
         cursor.place += len(length[0])
         return []
-    if word in (r"\addtocounter", r"\setcounter"):
+    if word in commands("addtocounter setcounter setlength"):
         argument(cursor)
         argument(cursor)
         return []
@@ -242,13 +259,13 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if before == GAP and (short := _ABBREVIATION.match(word + "".join(map(cursor.peek, range(5))))):
         cursor.place += len(short[0]) - 1
         return typed(TEXT + short[0])
-    if word in _RESIZED:
-        argument(cursor)
+    if word in _BOXES:
+        for _ in range(_BOXES[word]):
+            argument(cursor)
         _skip_option(cursor)
         inside = argument(cursor)
-        return (
-            inside[1:-1] if spelled(inside[:1]) == spelled(inside[-1:]) == "$" else [*typed(r"\text"), *braced(inside)]
-        )
+        is_formula = spelled([*inside[:1], *inside[1:][-1:]]) in ("$$", r"\(\)")
+        return inside[1:-1] if is_formula else [*typed(r"\text"), *braced(inside)]
     if word in _SIGNS_WITH_SUBSCRIPTS and not in_script and cursor.accept("_"):
         mark = spelled(argument(cursor))
         if word == "=" and _DEFINING.fullmatch(mark):
@@ -280,7 +297,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         # The grammar refuses braces where it matters whether they group.
         return braced(inside) + typed(f"{NOTE}${spelled(note)}$")
     if word == r"\substack":
-        inside = [part._replace(text=";") if part.text == ROW else part for part in argument(cursor)]
+        inside = _rows_as_a_list(argument(cursor))
         return braced(inside) if in_script else inside
     if word == r"\boxed":
         inside = argument(cursor)
@@ -297,7 +314,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
             inside = [*typed(font), *braced(inside[1:])]
         return braced(inside) if in_script else inside
     if word in _TEXTS:
-        words = _SPACE_IN_TEXT.sub(" ", with_spaces(argument(cursor))).strip()
+        printed = [each for each in argument(cursor) if each.text not in _IGNORED and each.text not in _SWITCHES]
+        words = _SPACE_IN_TEXT.sub(" ", with_spaces(printed)).strip()
         if _BLANK.fullmatch(words):
             return typed(GAP)
         if in_font := _WORD_IN_FONT.fullmatch(words):
@@ -312,8 +330,10 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
             return typed(r"\mathbf" if word == r"\textbf" else r"\mathrm", words)
         if words == "d" and not in_script and before != GAP and _AFTER_A_DIFFERENTIAL.fullmatch(cursor.peek()):
             return [*typed(r"\mathrm"), *braced(typed(words))]
-        if words in _NAMED and not in_script and before != "{":
+        if words in _NAMED and not in_script and (before != "{" or words == "Pr"):
             return typed("\\" + words)
+        if words in _FUNCTIONS_IN_WORDS and not in_script and before != "{":
+            return [*typed(r"\operatorname"), *braced(typed(*words))]
         return typed(words if words in (".", ",", "e") else TEXT + words) if words else []
     if word.startswith((r"\begin{", r"\end{")) and word[word.index("{") + 1 : -1] in _BLOCKS:
         if word.startswith(r"\begin"):
@@ -324,6 +344,17 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word == "{":
         return _without_idle_braces(cursor, before) or _plainer_group(cursor, token, in_script)
     return None if in_script or word not in _MAY_START_A_NAME else _function_name(cursor, token)
+
+
+def _rows_as_a_list(tokens: list[Token]) -> list[Token]:
+    r"""Those of a \substack, which may end in a comma or a colon of their own."""
+    listed: list[Token] = []
+    for token in tokens:
+        if token.text != ROW:
+            listed.append(token)
+        elif spelled(listed[-1:]) != ":":
+            listed = [*(listed[:-1] if spelled(listed[-1:]) == "," else listed), token._replace(text=";")]
+    return listed
 
 
 def _sized(cursor: Cursor, size: str) -> list[Token]:
@@ -338,10 +369,10 @@ def _sized(cursor: Cursor, size: str) -> list[Token]:
 
 def _primes(cursor: Cursor, hat: Token) -> list[Token]:
     r"""After ^: TeX itself turns x'' into x^{\prime\prime}, and x'^2 into x^{\prime 2}."""
-    if cursor.past_brace() != r"\prime":
+    if cursor.past_brace() not in _PRIMES:
         return []
     raised = argument(cursor)
-    count = len(list(takewhile(lambda token: token.text == r"\prime", raised)))
+    count = len(list(takewhile(lambda token: token.text in _PRIMES, raised)))
     rest = [hat, hat._replace(text="{"), *raised[count:], hat._replace(text="}")] if raised[count:] else []
     return [*[hat._replace(text="'")] * count, *rest]
 
@@ -370,6 +401,10 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
         return [base[0]._replace(text=r"\coloneqq"), *base[1:]]
     if first in (*ARROWS, r"\sim", r"\approx") and USUAL_LIMIT.fullmatch(text):
         return [*base, command._replace(text=f"{GUESS}it is meant only in the limit")]
+    if (spelled(base), text) == ("=", "."):
+        return [command._replace(text=r"\doteq")]
+    if spelled(base) == r"\dots":
+        return [command._replace(text=f"{GUESS}the mark on the dots is not read"), *base]
     if first not in RELATIONS or _QUALIFYING.fullmatch(text):
         raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
     return [*base, command._replace(text=f"{NOTE}${text}$")]
@@ -379,6 +414,9 @@ def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:
     r"""Macros leave them around their argument, as in \left({X = 1}\right) and d{x}. Empty if these are no such."""
     is_after_d = before == "d" or spelled(cursor.tokens[max(0, cursor.place - 5) : cursor.place - 1]) == r"\mathrm{d}"
     if is_after_d and cursor.peek(1) == "}" and (cursor.peek().isalpha() or cursor.peek()[1:] in GREEK.values()):
+        letter, _ = cursor.take(), cursor.take()
+        return [letter]
+    if before == "{" and (cursor.peek(1), cursor.peek(2)) == ("}", r"\in"):  # an index, as in \sum_{{i} \in S}
         letter, _ = cursor.take(), cursor.take()
         return [letter]
     if before == GAP and cursor.peek() in _TEXTS:

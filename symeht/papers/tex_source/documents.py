@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symeht.papers.tex_source.lexer import DIRECTIVE
-from symeht.papers.tex_source.tokens import DEPTH_CHANGE, PROBLEM, Token, commands, with_spaces
+from symeht.papers.tex_source.tokens import DEPTH_CHANGE, PROBLEM, UNSURE, Token, commands, with_spaces
 from symeht.papers.tex_source.vocabulary import ROW
 
 
@@ -25,7 +25,7 @@ _ENDS = {edge("end", name) for name in (*RESULTS, "proof", "IEEEproof")}
 _KEYS = commands("label ref eqref cref Cref autoref cite citep citet")
 STRUCTURE = _SECTIONS | _KEYS | commands(r"[ ] ( ) \ item par text quad qquad nonumber tag left right , ; ! { }")
 _ONLY_IN_MATH = commands("frac dfrac binom sum prod sqrt le leq ge geq ne neq cdot")
-_MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray|dgroup)")
+_MATH_ENVIRONMENT = re.compile(r"\\begin\{(?!subequations)\w*(eq(n|u|s?\})|math|align|cases|gather|darray)")
 COMPARISONS = {"=", "<", ">", *commands("le leq ge geq leqslant geqslant leqq geqq lt gt")}
 _LEADS_ON = COMPARISONS | {"+", "-"}
 _LEADS_ON |= commands("cdot times sim approx Rightarrow Longrightarrow implies Leftrightarrow iff")
@@ -182,11 +182,11 @@ def _display(tokens: Sequence[Token], place: int) -> tuple[list[Item], int]:
     dollars = opener.text == "$"
     delimiter_length = 2 if dollars else 1
     place += delimiter_length
-    if opener.text in (r"\begin{empheq}", r"\begin{dmath}") and _text(tokens, place) == "[":
-        problem = f"{PROBLEM}the options of this display are not read"
-        return [Item("problem", opener._replace(text=problem))], _after(tokens, place, DISPLAY_CLOSERS[opener.text])
     doubts = [token for token in tokens[place : place + 1] if token.text.startswith(PROBLEM)]
     place += len(doubts)
+    if opener.text in (r"\begin{empheq}", r"\begin{dmath}") and _text(tokens, place) == "[":
+        doubts.append(opener._replace(text=f"{UNSURE}the options of this display are not read"))
+        place = _after(tokens, place, "]")
     if opener.text[7:-1] in _WITH_COLUMNS:
         place = _after_group(tokens, place) if _text(tokens, place) == "{" else place + 1
     start, borders = place, {"", *DISPLAY_CLOSERS, *DISPLAY_CLOSERS.values()}

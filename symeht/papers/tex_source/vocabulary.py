@@ -25,7 +25,7 @@ STATING = {*RELATIONS, *commands("in notin subset subseteq mid neg equiv to less
 SYNONYMS = {
     **dict.fromkeys(commands("leq leqslant leqq"), r"\le"),
     **dict.fromkeys(commands("geq geqslant geqq"), r"\ge"),
-    **dict.fromkeys(commands("dfrac tfrac cfrac nicefrac sfrac"), r"\frac"),
+    **dict.fromkeys(commands("dfrac tfrac mfrac cfrac nicefrac sfrac"), r"\frac"),
     **dict.fromkeys(commands("dbinom tbinom"), r"\binom"),
     **dict.fromkeys(commands("times ast"), r"\cdot"),
     **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm"), r"\dots"),
@@ -37,6 +37,8 @@ SYNONYMS = {
     **dict.fromkeys(commands("impliedby Longleftarrow"), IMPLIED),
     **dict.fromkeys(commands("Leftrightarrow Longleftrightarrow"), IFF),
     **{f"\\{accent.title()}": f"\\{accent}" for accent in ("tilde", "hat", "bar", "check")},
+    r"\underbar": r"\underline",
+    r"\widebar": r"\overline",
     r"\intop": r"\int",
     r"\lessapprox": r"\lesssim",
     r"\gtrapprox": r"\gtrsim",

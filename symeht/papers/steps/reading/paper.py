@@ -13,7 +13,7 @@ from symeht.expressions.uninterpreted import ORDERS
 from symeht.papers.parsing.displays import Statement, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
-from symeht.papers.parsing.signless import is_no_step, states_nothing, with_its_relation
+from symeht.papers.parsing.signless import is_an_optimisation_problem, is_no_step, states_nothing, with_its_relation
 from symeht.papers.steps.claim import Claim, Place, Relation
 from symeht.papers.steps.reading.background import Background
 from symeht.papers.steps.reading.chains import LinkJoiner
@@ -33,7 +33,7 @@ from symeht.papers.steps.reading.settled import ReadStep, is_unreadable, place_o
 from symeht.papers.steps.reading.statements import UnreadLink, links_of, require_few_steps, require_sound_without_sign
 from symeht.papers.steps.reading.text_definitions import TextDefinitions
 from symeht.papers.steps.reading.unpaired import finding_about, unpaired_bracket
-from symeht.papers.steps.results import FAULT
+from symeht.papers.steps.results import FAULT, assumed
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.constants import called_constant
 from symeht.papers.tex_source.documents import COMPARISONS, Item
@@ -106,7 +106,10 @@ class PaperReader:
             try:
                 if id(item) in laws:
                     self._learn_definitions(laws[id(item)])
-                if item.kind == "display":
+                if item.kind == "display" and _is_only_a_problem(item, self._displays.get(place, [])):
+                    self._last_side = []
+                    self._add(assumed("(not read)", place_of(item.tokens[0]), "an optimisation problem"), self._chain)
+                elif item.kind == "display":
                     display = self._displays.get(place) or _statements_of_display(item)
                     self._display(item, display, around.get(id(item), Surroundings()))
                 elif item.kind == "inline" and id(item) in around:
@@ -295,6 +298,11 @@ def _statements_of_display(display: Item) -> list[Statement]:
     tokens, guess = at_face_value(display.tokens)
     found = [replace(statement, guess=guess) for statement in statements(tokens, display.token.text)]
     return [with_its_relation(found[0])] if len(found) == 1 else found
+
+
+def _is_only_a_problem(item: Item, display: Sequence[Statement]) -> bool:
+    """One whose constraints have no calculation in them."""
+    return is_an_optimisation_problem(item.tokens) and all(len(statement.signs) < 3 for statement in display)
 
 
 def _formulas(found: Sequence[Item], displays: dict[int, list[Statement]]) -> Iterator[Sequence[Token]]:

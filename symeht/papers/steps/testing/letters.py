@@ -38,6 +38,8 @@ def has_imaginary_unit(*sides: Expr) -> bool:
     parts = [part for side in sides for part in subtrees(side)]
     has_angle = any(part is PI or part.head.name in ("sin", "cos") for part in parts)
     is_free = any(symbol("i") in side.symbols for side in sides)
+    if symbol("mathrm_i") in parts:  # an index is not set upright
+        return True
     return has_angle and is_free and any(part.head is EXP and symbol("i") in part.symbols for part in parts)
 
 

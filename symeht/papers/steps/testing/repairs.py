@@ -143,9 +143,14 @@ def repair_in_the_limit(step: Subject, trials: Sequence[Trial]) -> Repair | None
             if not trial.tally(step.relation, 3).always_fails:
                 continue
             for copy, edit in copies:
-                if is_sharp(trial, copy) and not _may_be_a_fact(step, copy, edit):
+                if is_sharp(trial, copy) and not _may_be_a_fact(step, copy, edit) and not _loses_a_name(step, copy):
                     return by_edit(copy, edit)
     return None
+
+
+def _loses_a_name(step: Subject, copy: Relation) -> bool:
+    """As n^g(β) does when it becomes n. Any bounded unknown is then of the right order."""
+    return not step.ingredients(step.relation.both_sides) <= step.ingredients(copy.both_sides)
 
 
 def _has_main_part(side: Expr) -> bool:

@@ -81,6 +81,8 @@ def _named_size(computer: Computer, expr: Expr, frame: Frame) -> Value:
 
 
 def _absolute(computer: Computer, expr: Expr, frame: Frame) -> Value:
+    if name_of(expr.args[0]) in computer.world.roles.sets - {""}:  # the readers take |S_i| for an absolute value
+        return computer.number(node(opaque.SIZE, *expr.args), frame)
     value = computer.value(expr.args[0], frame)
     return _norm(computer, expr, frame) if isinstance(value, arb_mat) else computer.applied(ABS, [value])
 

@@ -191,10 +191,19 @@ def _character_code(machine: Machine, token: Token) -> None:
     if not machine.stream.accept("`"):
         raise NotFollowedError(f"{token.text} is not followed", token)
     character = machine.stream.take(token).text[-1]
+    if machine.in_package and token.text == r"\catcode" and _becomes_syntax(machine):
+        return
     if character in "\\{}$%" and not machine.in_package:
         raise NotFollowedError(f"a new meaning of {character} is not followed", token)
     if character not in "@\\{}$%# ":
         machine.define(character, Uncertain(not_followed(token)))
+
+
+def _becomes_syntax(machine: Machine) -> bool:
+    r"""Whether a character is to serve as \, { or }. A package undoes that, by commands that are spelt with it."""
+    machine.stream.accept("=")
+    is_syntax = any(machine.stream.accept(code) for code in "012")
+    return is_syntax and not machine.stream.peek().isdigit()
 
 
 def _expl_syntax(machine: Machine, token: Token) -> None:

@@ -61,7 +61,7 @@ def _is_in_cell(state: State) -> bool:
 def open_math(state: State, closer: str, token: Token) -> None:
     state.open(closer, token, is_math=True)
     if state.doubt and closer not in ("$", r"\)"):
-        state.problem(f"whether this is typeset depends on {state.doubt}", token)
+        state.unsure(f"whether this is typeset depends on {state.doubt}", token)
 
 
 def _close_with(state: State, tokens: list[Token], closer: str) -> None:

@@ -29,6 +29,7 @@ _UNCERTAIN_OPTIONS = "\\"
 _BEGIN_DOCUMENT = (r"\begin", "{", *"document", "}")
 _DECIMAL_COMMA = re.compile("german|fr[ae]n|russian|spanish|italian|portug|brazil|dutch|polish|czech|swedish|ukrain")
 _INSTALLED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def")  # parts of TeX that are input by name
+_DRAWINGS = (".pgf", ".pdf_tex", ".eps_tex", ".pstex_t", ".pdf_t")  # programs write these, each inside a group
 
 
 def push_file(machine: Machine, file: File, preamble_only: bool = False) -> None:
@@ -113,7 +114,11 @@ def _spellings(name: str) -> list[str]:
 
 def _input_named(machine: Machine, token: Token, name: str, folder: Path | None = None) -> None:
     folders = [folder] if folder else []
+    if name.endswith(_DRAWINGS):
+        return
     if (path := _found(machine, _spellings(name), folders)) is None:
+        if machine.in_figure:  # what it defines ends with the figure
+            return
         if name.removesuffix(".tex") in _INSTALLED:
             machine.unread_packages.add(name)
             return

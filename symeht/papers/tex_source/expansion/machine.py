@@ -1,7 +1,7 @@
 """The part of TeX that decides which tokens are typeset.
 
 Whatever cannot be followed is never guessed. A command whose meaning depends on it becomes `Uncertain`, and a formula
-that depends on it gets a PROBLEM token, or an UNSURE one if the command has only one likely meaning.
+that depends on it gets a PROBLEM token, or an UNSURE one if the document gives the command a meaning.
 """
 
 import os
@@ -25,7 +25,7 @@ from symeht.papers.tex_source.expansion.state import Arguments, State
 from symeht.papers.tex_source.expansion.stream import ExhaustedError, RunawayError
 from symeht.papers.tex_source.expansion.unknown import not_followed
 from symeht.papers.tex_source.lexer import SPACE
-from symeht.papers.tex_source.tokens import UNSURE, ReadError, ReadLimitError, Token, is_command
+from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, is_command
 
 _MAX_IN_PACKAGE = 200_000  # each test that is not followed doubles the work, so a loop over one has no end
 MAX_DOUBTS = 30  # inside one another
@@ -83,6 +83,9 @@ class Machine(State):
         meaning = self.meaning(token.text)
         if isinstance(meaning, Uncertain):
             self._uncertain(token, meaning)
+        elif isinstance(meaning, Macro) and self.in_math and unknown.draws_a_sign(meaning.body):
+            self.unsure(f"what {token.text} draws is not followed", token)
+            self.emit(token)
         elif isinstance(meaning, Macro) and token.text in self.meanings and self.uses_internals(meaning):
             self._internal(token, meaning)
         elif not self.expand(token):
@@ -190,6 +193,8 @@ class Machine(State):
         finally:
             shown, self.out, self._in_trial = self.out, out, in_trial
         displays = [token for token in shown if token.text in DISPLAY_CLOSERS]
+        if isinstance(self.meaning(use.text), Uncertain):  # those in its arguments are yet to be read, with that doubt
+            displays = [token for token in displays if (token.line, token.column) == (use.line, use.column)]
         if in_trial:
             self.out += displays
         elif displays:
@@ -198,9 +203,12 @@ class Machine(State):
     def _uncertain(self, token: Token, meaning: Uncertain) -> None:
         if token.text.startswith(r"\if") and not meaning.candidates:
             self.primitives.expandable[r"\ifunknown"](self, token)
-        elif self.in_math and len(meaning.candidates) == 1:
-            self.emit(token._replace(text=f"{UNSURE}{token.text} depends on {meaning.reason}"))
-            self.stream.push(meaning.candidates[0].expansion(self.stream, token))
+        elif self.in_math and meaning.candidates:  # the document is meant to be right with each of them
+            self.unsure(f"{token.text} depends on {meaning.reason}", token)
+            self.stream.push(meaning.candidates[-1].expansion(self.stream, token))
+        elif self.in_math and not is_command(token.text):
+            self.unsure(f"{token.text} depends on {meaning.reason}", token)
+            self.typeset(token)
         elif self.in_math:
             self.problem(f"{token.text} depends on {meaning.reason}", token)
         else:

@@ -13,9 +13,10 @@ from symeht.papers.tex_source.expansion.meanings import (
     perhaps,
 )
 from symeht.papers.tex_source.expansion.stream import RunawayError, Stream
-from symeht.papers.tex_source.tokens import PROBLEM, Token
+from symeht.papers.tex_source.tokens import PROBLEM, UNSURE, Token
 
 MAX_GROUPS = 255  # as in TeX
+_FIGURE_ENDS = (r"\end{figure", r"\end{subfigure", r"\end{wrapfigure", r"\end{tikzpicture")
 
 
 class Arguments(NamedTuple):
@@ -81,6 +82,10 @@ class State:
     @property
     def in_math(self) -> bool:
         return self.groups[-1].is_math
+
+    @property
+    def in_figure(self) -> bool:
+        return any(group.closer.startswith(_FIGURE_ENDS) for group in self.groups)
 
     @property
     def in_package(self) -> bool:
@@ -154,3 +159,6 @@ class State:
 
     def problem(self, text: str, token: Token) -> None:
         self.emit(token._replace(text=PROBLEM + text))
+
+    def unsure(self, text: str, token: Token) -> None:
+        self.emit(token._replace(text=UNSURE + text))

@@ -1,6 +1,7 @@
 """What a command that is not followed may do, judged by its name. Each guess only makes something uncertain."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from symeht.papers.tex_source.expansion.standard import TEXT_BOXES
@@ -19,6 +20,7 @@ _BEFORE_A_GROUP = TEXT_BOXES | commands(
 )
 _SOURCE_ENDINGS = ("tex", "sty", "cls", "def", "cfg", "ltx", "inc", "txt", "tikz", "pgf", "aux")
 CHANGES_SCOPES = commands("globaldefs aftergroup afterassignment")
+_DRAWS = commands("setbox sbox savebox ooalign settowidth settoheight tikz rotatebox reflectbox")
 
 
 def not_followed(token: Token) -> str:
@@ -38,6 +40,11 @@ def may_hide(word: str) -> bool:
 
 def may_input(word: str) -> bool:
     return bool(_MAY_INPUT.search(word)) and not _INPUTS_NO_TEXT.search(word)
+
+
+def draws_a_sign(body: Sequence[Token]) -> bool:
+    """Whether a macro builds an accent or a sign from boxes, so that its name says more than its expansion."""
+    return any(token.text in _DRAWS for token in body)
 
 
 def is_no_source_name(braced: str) -> bool:
