@@ -141,6 +141,7 @@ def planted_run(paper, slips, steps, options, totals):
         if slip.is_surely_false:
             groups = ["false", slip.kind, *(["false, passed before"] if status in PASSES else [])]
             groups += [] if slip.may_be_absorbed else ["false, no order term"]
+            groups += [] if slip.old == "=" else ["false, still its kind of relation"]
         totals.update(("planted", group) for group in groups)
         totals.update(("found", group) for group in groups if is_found)
         if options.verbose or (not is_found and (slip.is_surely_false or "crash" in dict(outcome))):
@@ -176,6 +177,7 @@ def report(totals):
     rows = {
         "slips flagged: changed equations and reversed inequalities": found("false"),
         "... in steps without an order term": found("false, no order term"),
+        "... other than < for =": found("false, still its kind of relation"),
         "... in steps that were proved or tested unchanged": found("false, passed before"),
         **{f"... {kind}": found(kind) for kind in "sign constant index limit exponent letter relation".split()},  # noqa: SIM905
         "other changes, which may stay true": found("may stay true"),

@@ -31,12 +31,11 @@ from symeht.expressions.tree import (
 )
 from symeht.expressions.uninterpreted import APPLIED, FAMILY, as_list
 from symeht.papers.parsing.series import power_series
+from symeht.typesetting.letters import STYLES
 
 _MAX_SIZE = 40  # of a term; the search is cubic in it
 _MAX_NEIGHBOURS = 6
-_SUBSCRIPTED = re.compile(
-    r"((?:mathbf_|boldsymbol_|mathcal_)?[A-Za-z]+?)_?(?:(\d+)|(?<=_)([A-Za-z]|ell|lambda|mu|delta|tau|nu))"
-)
+_SUBSCRIPTED = re.compile(rf"((?:(?:{STYLES})_)?[A-Za-z]+?)_?(?:(\d+)|(?<=_)([A-Za-z]|ell|lambda|mu|delta|tau|nu))")
 
 
 class _Pattern(NamedTuple):
@@ -147,10 +146,15 @@ def _patterns(last: Expr, following: Expr | None, counter: Expr) -> Iterator[_Pa
             if following is None:
                 yield _Pattern(term, counter, end, end)
                 continue
-            for start in starts:
+            for start in (each for each in starts if not _are_of_one_family(each, end)):
                 length = _normal(end - start)
                 if length.value > 0 if length.is_rational else not (end.is_rational or _is_negative(length)):
                     yield _Pattern(term, counter, start, end)
+
+
+def _are_of_one_family(start: Expr, end: Expr) -> bool:
+    """As Z_{1i} and Z_{ni} are. It is their subscripts that count up."""
+    return "_" in start.name and start.name.rpartition("_")[0] == end.name.rpartition("_")[0]
 
 
 def _with_several_counters(before: Sequence[Expr], following: Expr, counter: Expr) -> Iterator[_Pattern]:
@@ -207,7 +211,7 @@ def _as_applied_member(part: Expr) -> Expr:
 
 def _as_member(part: Expr) -> Expr:
     match = _SUBSCRIPTED.fullmatch(part.name)
-    if match is None or match[1] in ("mathbf", "boldsymbol", "mathcal"):
+    if match is None or re.fullmatch(STYLES, match[1]):
         return part
     return node(FAMILY, call(match[1]), number(int(match[2])) if match[2] else symbol(match[3]))
 

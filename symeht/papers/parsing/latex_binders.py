@@ -15,7 +15,7 @@ from symeht.papers.parsing.brackets import split_at
 from symeht.papers.parsing.latex_events import EventGrammar
 from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
-from symeht.papers.parsing.subscripts import inside_norm, several_indices, term_ahead
+from symeht.papers.parsing.subscripts import first_term, inside_norm, several_indices, term_ahead
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, commands, spelled
 from symeht.papers.tex_source.vocabulary import ARROWS, FONTS, TEXT
 
@@ -39,6 +39,7 @@ BINDERS = frozenset([*_OVER_SETS, *_LIMITS, r"\int"])
 _MAY_GO_ON = frozenset([*commands("sum max min sup inf argmax argmin"), *_LIMITS])
 _FUNCTIONS, _INDICES = ("f", "g", "h"), ("i", "j", "k")
 _BETWEEN_CONDITIONS = (",", ";", ":", r"\mid")
+_LATER_TERMS_REACH = 200  # tokens
 
 
 class Binding(NamedTuple):
@@ -139,20 +140,23 @@ class BinderGrammar(EventGrammar):
     def terms_while_using(self, variables: set[str]) -> Expr:
         r"""The next term, and in a paper those after it that have a variable too, as in \sum_k k + k^2."""
         terms = [self.signed_term()]
-        while self.may_guess and self._next_term_uses(variables):
+        while self.may_guess and self._later_term_uses(variables):
             self.guess("the operator is taken to go on while its variable comes again", self.token())
             terms.append(self.signed_term())
         return node(ADD, *terms)
 
-    def _next_term_uses(self, variables: set[str]) -> bool:
-        if self.peek() not in ("+", "-"):
-            return False
-        words = ["", *(token.text for token in term_ahead(self.tokens[self.place + 1 :]) if token.text != "{"), ""]
-        if any(word in BINDERS for word in words):
-            return False
-        neighbourhoods = zip(words, words[1:], words[2:], strict=False)
-        letters = (word for before, word, after in neighbourhoods if not _is_in_other_name(before, after))
-        return any(word.lstrip("\\") in variables for word in letters)
+    def _later_term_uses(self, variables: set[str]) -> bool:
+        ahead = self.tokens[self.place : self.place + _LATER_TERMS_REACH]
+        while ahead and ahead[0].text in ("+", "-"):
+            words = ["", *(token.text for token in term_ahead(ahead[1:]) if token.text != "{"), ""]
+            if any(word in BINDERS for word in words):
+                return False
+            neighbourhoods = zip(words, words[1:], words[2:], strict=False)
+            letters = (word for before, word, after in neighbourhoods if not _is_in_other_name(before, after))
+            if any(word.lstrip("\\") in variables for word in letters):
+                return True
+            ahead = ahead[1 + len(first_term(ahead[1:])) :]
+        return False
 
     def _term_of(self, start: int, variables: Collection[str] = ()) -> Expr:
         """`variables` are those that it binds, and that were not in force before."""

@@ -9,7 +9,7 @@ from symeht.expressions import uninterpreted
 from symeht.expressions.arithmetic import difference
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr, node, substituted, symbol
-from symeht.papers.parsing.brackets import nesting, split_at
+from symeht.papers.parsing.brackets import depths, nesting, split_at
 from symeht.papers.parsing.latex_binders import BinderGrammar, Binding
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
 from symeht.papers.parsing.respelled_sums import typed
@@ -20,7 +20,7 @@ from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 
 _MEASURE = r"(?:[FGPQp]|\\(?:mu|nu|pi|rho|lambda|sigma))"
 _ANY_MEASURE = rf"(?:\\(?:wide)?hat ?\{{?{_MEASURE}\}}?|{_MEASURE}|\\gamma|[A-Z])(?:_\w|_\{{\w\}})?"
-_VARIABLE = r"(?P<variable>[a-zA-Z]|\\[a-z]+)"
+_VARIABLE = r"(?P<variable>[a-zA-Z]|\\[a-z]+|\\(?:mathbf|boldsymbol)(?: [a-z]|\{[a-z]\}))"
 _BEFORE_ITS_MEASURE = re.compile(rf"(?:d|\\mathrm\{{d\}}|\\mathrm d)(?P<measure>{_ANY_MEASURE})\({_VARIABLE}\)")
 _INSIDE_ITS_MEASURE = re.compile(rf"(?P<measure>{_MEASURE})\(d{_VARIABLE}\)")
 _DIFFERENTIALS = (["d"], [r"\mathrm", "{", "d", "}"], [r"\mathrm", "d"], [r"\partial"])
@@ -161,8 +161,11 @@ class CalculusGrammar(BinderGrammar):
         self.place = first
 
     def _lower_differential(self) -> None:
-        r"""\frac{dx}{x^2} becomes \frac{1}{x^2} dx, and \frac{x \, dx}{2} becomes \frac{x}{2} dx."""
-        start = self.place
+        r"""\frac{dx}{x^2} becomes \frac{1}{x^2} dx, and f(x) \frac{x \, dx}{2} becomes f(x) \frac{x}{2} dx."""
+        first = self.place
+        term = first_term(self.tokens[first:]) if not self._closing_differential() else []
+        fractions = [at for at, depth in enumerate(depths(term)) if not depth and term[at].text == r"\frac"]
+        self.place = start = first + (fractions[-1] if fractions and r"\int" not in spelled(term) else 0)
         if self.accept(r"\frac") and self.peek() == "{":
             top = argument(self)
             middle = self.place
@@ -177,7 +180,7 @@ class CalculusGrammar(BinderGrammar):
                         *top[place:],
                     ]
                     break
-        self.place = start
+        self.place = first
 
     def _ends_integral(self, place: int) -> bool:
         """Whether no factor and no other differential comes from there on."""

@@ -50,14 +50,17 @@ class NameGrammar(OperatorGrammar):
         return self._alone(name, start)
 
     def _power_of_a_value(self, name: Name, start: int) -> Expr | None:
-        """w^2(t) is the square of w(t), if the paper applies w elsewhere."""
-        if not self.may_guess or name.text not in self.names.applied or self.is_known(name):
+        """w^2(t) is the square of w(t), if the paper applies w elsewhere or the bracket holds a lone name."""
+        if not self.may_guess or self.is_known(name) or name.family in self.names.upper_indexed:
             return None
-        script = re.match(r"\^(?:([23])|\{([23])\})\(", "".join(map(self.peek, range(5))))
-        if not script or name.family in self.names.upper_indexed or name.base in (*OPERATORS, "E"):
+        script = re.match(r"\^(?:([234])|\{([234])\})\(", "".join(map(self.peek, range(5))))
+        if not script or name.base in (*OPERATORS, "E"):
             return None
-        self.guess(f"the power is taken to be that of the value of {name.text}", self.token())
-        self.place += len(script[0]) - 1
+        after_name, self.place = self.place, self.place + len(script[0]) - 1
+        if name.text not in self.names.applied and not self.has_lone_name_ahead():
+            self.place = after_name
+            return None
+        self.guess(f"the power is taken to be that of the value of {name.text}", name.token)
         inside = self.take_group()
         value = self.parsed_or_source(start, lambda: self.on_bracket(name, "(", inside))
         return raised(value, number(int(script[1] or script[2])))

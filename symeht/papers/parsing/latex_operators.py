@@ -64,7 +64,7 @@ class OperatorGrammar(FamilyGrammar):
             inside = self.take_group()
             return self.parsed_or_source(start, lambda: self.on_bracket(name, "[", inside))
         is_function = self.peek() == "(" and name.text in self.names.applied
-        if not is_function and self.has_lone_name_ahead() and not self.is_application() and not self._is_operator(name):
+        if not is_function and self._is_likely_a_function(name):
             self.guess(f"{name.text} is taken for a function", name.token)
             is_function = True
         if is_function or self._is_operator(name) or self.is_application():
@@ -81,6 +81,12 @@ class OperatorGrammar(FamilyGrammar):
         if name.base in OPERATORS or name.token.text == r"\operatorname" or name.text == "Delta":
             return self._without_bracket(name, start)
         return None
+
+    def _is_likely_a_function(self, name: Name) -> bool:
+        r"""As n is in n(t_\ell), and f' beside a function f. What is one for certain needs no guess."""
+        if not self.may_guess or self.peek() != "(" or self.is_application() or self._is_operator(name):
+            return False
+        return self.has_lone_name_ahead() or (name.text.rstrip("'") in self.names.applied and not self.token().spaced)
 
     def _multiplies(self, name: Name) -> bool:
         """Whether a name that is mostly a number in the paper does so here, where it could be taken for a function."""

@@ -89,12 +89,11 @@ def _over_all_but_some(match: re.Match[str], ahead: Sequence[Token]) -> Iterator
 def _sum_over_pairs(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""A sum over (u, v) \in E goes through each u, and through the set E_u of its partners."""
     cursor = Cursor(ahead[2:])
-    *edge, subscript = split_at(
-        argument(cursor),
-        ["="],
-    )[:2]
-    _, first, _, second, _, _, *pairs = subscript
-    name, is_edge_used = Cursor(pairs), bool(edge) and "_e" in spelled(first_term(cursor.tokens[cursor.place :]))
+    subscript = argument(cursor)
+    names_the_edge = subscript[0].text == "e"  # as in e = (u, v)
+    _, first, _, second, _, _, *pairs = subscript[2:] if names_the_edge else subscript
+    name = Cursor(pairs)
+    is_edge_used = names_the_edge and any(token.text == "e" for token in first_term(cursor.tokens[cursor.place :]))
     if not starts_name(name.peek()) or cursor.peek() == "^" or is_edge_used:
         return
     below = take_name(name).below

@@ -60,6 +60,7 @@ AS_A_FACTOR = _table(
     (r"\{\\mathrm(?: d|\{d\})\}(?=[a-z]|\\(?!right|cdot))", r"\\mathrm{d}"),
     (r"d([a-ce-zA-Z])/d([a-ce-z])(?![\w^(])", r"\\frac{d \1}{d \2}"),
     (rf"\\partial ?({_MEMBER})?/\\partial ?({_MEMBER})(?![_^])", r"\\frac{\\partial \1}{\\partial \2}"),
+    (rf"\\partial_\{{({_MEMBER})\}}(?=[^_^])", r"\\frac{\\partial}{\\partial \1}"),
     (rf"\\partial_ ?({_LETTER})(?=[^_^])", r"\\frac{\\partial}{\\partial \1}"),
     (
         rf"\\frac\{{\\partial\^(?:2|\{{2\}})\}}\{{(\\partial ?{_MEMBER})(\\partial ?{_MEMBER})\}}",

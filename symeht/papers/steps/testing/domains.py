@@ -59,11 +59,19 @@ def fractional_limits(sides: Sequence[Expr]) -> set[Expr]:
 
 
 def forward_ranges(sides: Sequence[Expr]) -> set[Expr]:
-    """The conditions that no range between two different letters runs backwards."""
+    """The conditions that no range between two different letters runs backwards, or leaves out what it never has."""
     free = symbols_in(*sides)
-    ranges = [part.args[2:] for side in sides for part in subtrees(side) if is_range(part)]
+    ranges = [part for side in sides for part in subtrees(side) if is_range(part)]
+    ends = [each.args[2:] for each in ranges]
+    ends += [(index, each.args[3]) for each in ranges for index in _left_out_of(each)]
     return {
         low <= high
-        for low, high in ranges
+        for low, high in ends
         if low.symbols - high.symbols and high.symbols and symbols_in(low, high) <= free
     }
+
+
+def _left_out_of(total: Expr) -> list[Expr]:
+    """The k of a sum over j ≠ k."""
+    tests = (part for part in subtrees(total.args[0]) if part.head.name == "!=")
+    return [test.args[1] for test in tests if test.args[0] is total.args[1]]

@@ -116,7 +116,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
     if ends := tuple(map(integer, ordered(fractional_limits(sides)))):
         yield replace(start, conditions=start.conditions + ends, proviso="if the limits of its sums are whole")
     if forwards := tuple(ordered(forward_ranges(sides))):
-        yield replace(start, conditions=start.conditions + forwards, proviso="if no sum starts past its end")
+        yield replace(start, conditions=start.conditions + forwards, proviso="if no index lies past the end of its sum")
     complements = tuple(_complements(sides))
     if complements:
         yield replace(start, definitions=start.definitions + complements, proviso="if q = 1 - p")

@@ -9,11 +9,12 @@ from symeht.expressions.arithmetic import ADD, EXP
 from symeht.expressions.functions import PI
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, Expr, subtrees, symbol
+from symeht.expressions.tree import CALL, Expr, subtrees, symbol, symbols_in
 from symeht.typesetting.letters import STYLES
 
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:_?(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
 _STYLED = re.compile(rf"^(?:(?:{STYLES}|math(?:ds|scr|frak))_?)+")
+_IMAGINARY_UNITS = ("i", "mathrm_i", "mathsf_i", "iota")
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
 
 
@@ -37,10 +38,8 @@ def has_imaginary_unit(*sides: Expr) -> bool:
     """Whether a free i stands in a power of e, with π or a sine beside it, as in Euler's formula."""
     parts = [part for side in sides for part in subtrees(side)]
     has_angle = any(part is PI or part.head.name in ("sin", "cos") for part in parts)
-    is_free = any(symbol("i") in side.symbols for side in sides)
-    if symbol("mathrm_i") in parts:  # an index is not set upright
-        return True
-    return has_angle and is_free and any(part.head is EXP and symbol("i") in part.symbols for part in parts)
+    units = symbols_in(*sides) & {*map(symbol, _IMAGINARY_UNITS)}
+    return has_angle and any(part.head is EXP and not units.isdisjoint(part.symbols) for part in parts)
 
 
 def is_capital(letter: str) -> bool:
@@ -59,8 +58,8 @@ def name_of(expr: Expr) -> str:
 
 
 def base_letter(expr: Expr) -> str:
-    """Without accents and primes as well."""
-    return name_of(expr).rpartition("_")[2].rstrip("'")
+    """Without accents, primes and marks as well."""
+    return name_of(expr).partition("^")[0].rpartition("_")[2].rstrip("'")
 
 
 def named_parts(expr: Expr, bound: frozenset[Expr] = frozenset()) -> Iterator[Expr]:

@@ -1,8 +1,11 @@
 """Which miscopies count against a step. The less testing shows, the better their odds have to be."""
 
+from contextlib import suppress
 from math import inf
 
-from symeht.papers.steps.claim import Claim, Miscopy
+from symeht.expressions.arithmetic import terms_of
+from symeht.expressions.tree import simplified
+from symeht.papers.steps.claim import Claim, Miscopy, Relation
 from symeht.papers.steps.testing.attempts import Attempts, passing
 from symeht.papers.steps.testing.repairs import brings_in_a_void_part, is_identity, misplaces_chance
 from symeht.papers.steps.testing.subject import Subject
@@ -15,8 +18,19 @@ def likely_miscopy(claim: Claim) -> Miscopy | None:
     """By the text alone. Estimates and conditions change their terms more freely than calculations do."""
     if not claim.miscopies or brings_in_a_void_part(claim.relation, claim.miscopies[0].mended):
         return None
+    if _size_of_gap(claim.miscopies[0].mended) > _size_of_gap(
+        claim.relation
+    ):  # as after a term is added and taken away
+        return None
     is_calculation = claim.relation.sign == "=" and not claim.is_condition
     return claim.miscopies[0] if claim.miscopies[0].odds > (_LONG_ODDS if is_calculation else _VERY_LONG_ODDS) else None
+
+
+def _size_of_gap(relation: Relation) -> int:
+    """The number of terms that do not cancel between its sides."""
+    with suppress(ArithmeticError, TypeError):
+        return len(terms_of(simplified(relation.lhs) - simplified(relation.rhs)))
+    return 0
 
 
 def miscopy_that_makes_it_fail(step: Subject) -> Miscopy | None:

@@ -297,7 +297,7 @@ def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     if edit.kind is EditKind.LETTER and not edit.removed.is_symbol:  # that a_i = b_i, unless that side has both
         return edit.added.args[0] not in families_of(_edited_side(step.relation, copy))
     if edit.kind is EditKind.LETTER and _is_substitution(step.relation, copy, edit):
-        return is_identity(copy) or base_letter(edit.removed) == base_letter(edit.added)
+        return is_identity(copy) or base_letter(edit.removed).lower() == base_letter(edit.added).lower()
     return is_identity(copy) and step.rest.lhs.size + step.rest.rhs.size < _SMALL_STEP
 
 
