@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.latex_letters import SIGNS, starts_name
-from symeht.papers.parsing.rows import OPERATORS, Break, Part, Row, has_sign, rows_of
+from symeht.papers.parsing.rows import OPERATORS, Break, Part, Row, ends_in_operator, has_sign, rows_of
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
@@ -73,7 +73,7 @@ class Statement:
     @property
     def is_open(self) -> bool:
         """Whether it cannot end here."""
-        return not self.sides[-1] or self.sides[-1][-1].text in OPERATORS
+        return not self.sides[-1] or ends_in_operator(self.sides[-1])
 
     def signs_at_problem(self) -> list[Token]:
         """Those of the side that the unreadable part stands in or beside."""
@@ -84,7 +84,7 @@ class Statement:
 
     def extend(self, tokens: list[Token]) -> None:
         side = self.sides[-1]
-        if side and tokens and side[-1].text == tokens[0].text and tokens[0].text in ("+", "-", r"\cdot"):
+        if ends_in_operator(side) and tokens and side[-1].text == tokens[0].text and tokens[0].text != "/":
             if tokens[0].text == "-":
                 raise ReadError("this minus may repeat the one before the break, or negate: use brackets", tokens[0])
             tokens = tokens[1:]  # the operator is repeated after the break
@@ -123,6 +123,14 @@ def statements(tokens: Sequence[Token], opener: str = "") -> list[Statement]:
         if plain is not whole:
             statement.doubt = "a system of relations may be one to solve"
     return found
+
+
+def may_be_one_chain(display: Sequence[Statement], written: Sequence[Token]) -> bool:
+    r"""As n - 1 \le n \wedge 2n = n may. An implication is about statements, and so is x = 1 \vee x = -1."""
+    joints = {statement.joint.text for statement in display if statement.joint}
+    has_two_uses = any(token.text in (r"\wedge", r"\vee") for token in written)
+    subjects = {spelled(statement.sides[0]) for statement in display}
+    return has_two_uses and bool(joints) and joints <= {"and", "or"} and len(subjects) > 1
 
 
 def _rows_of_a_system(tokens: list[Token]) -> list[Token]:

@@ -38,6 +38,11 @@ class Row(NamedTuple):
         return self.parts[0].tokens[0].text
 
 
+def ends_in_operator(tokens: Sequence[Token]) -> bool:
+    """The marks of x^* and x_+ are none."""
+    return bool(tokens) and tokens[-1].text in OPERATORS and spelled(tokens[-2:-1]) not in ("^", "_")
+
+
 def has_sign(tokens: Sequence[Token], signs: Collection[str] = SIGNS) -> bool:
     """Outside all brackets."""
     return any(token.text in signs and depth <= 0 for token, depth in zip(tokens, depths(tokens), strict=True))
@@ -127,7 +132,9 @@ def _parts(row: list[Token]) -> list[Part]:
 
 def _ends_at_blank(before: list[Token], rest: list[Token], starts_column: bool) -> bool:
     following = _next_word(rest, 0)
-    if not before or before[-1].text in (*SIGNS, *OPERATORS, *CONNECTIVES) or before[-1].text.startswith(TEXT):
+    if not before or ends_in_operator(before):
+        return False
+    if before[-1].text in (*SIGNS, *CONNECTIVES) or before[-1].text.startswith(TEXT):
         return False
     if following in SIGNS or _AWAITS_ITS_TERM.search(spelled(_outside_brackets(before))):
         return False
@@ -191,7 +198,9 @@ def _starts_words(before: list[Token], row: list[Token], place: int) -> bool:
     word = row[place].text
     if word in (*CONNECTIVES, r"\forall"):
         return True
-    if not word.startswith(TEXT) or not before or before[-1].text in (*SIGNS, *OPERATORS, "_", "^", *CONNECTIVES):
+    if not word.startswith(TEXT) or not before or ends_in_operator(before):
+        return False
+    if before[-1].text in (*SIGNS, "_", "^", *CONNECTIVES):
         return False
     if before[0].text.startswith(TEXT) and not has_sign(before):
         return False

@@ -287,6 +287,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         if spelled(base[:1]) in (r"\underbrace", r"\overbrace"):
             return [*base, *typed("_"), *braced(label)]
         return _marked(token, label, cleaned(base))
+    if word == r"\xlongequal" and cursor.peek() != "[":
+        return _marked(token, argument(cursor), typed("="))
     if word in (r"\underbrace", r"\overbrace"):
         inside = argument(cursor)
         if not cursor.accept("_", "^"):

@@ -128,3 +128,11 @@ def test_all_the_lines_that_a_cached_reason_cites_move_with_an_edit(tmp_path, mo
 def test_a_reason_may_follow_in_another_language(tmp_path, words):
     (tmp_path / "a.tex").write_text(rf"\[ E[X] + n = 3n \] {words} $E[X] = 2n$.", encoding="utf-8")
     assert check(tmp_path / "a.tex").steps[0].status == "tested"
+
+
+@pytest.mark.parametrize("chain", [r"n - 1 \le n \wedge 2n = n", r"n + 1 \ge n \vee (n - 1) \ge n + 1"])
+def test_a_minimum_inside_a_chain_is_not_judged_as_a_connective(tmp_path, chain):
+    (tmp_path / "a.tex").write_text(rf"For all $n \ge 1$, \[ {chain} \]", encoding="utf-8")
+    statuses = {step.status for step in check(tmp_path / "a.tex", timeout=4).steps}
+    assert statuses
+    assert statuses.isdisjoint({"proved", "refuted"})

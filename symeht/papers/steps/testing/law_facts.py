@@ -23,16 +23,12 @@ def facts_from_law(definition: Definition) -> Iterator[Known]:
     variable, law = definition.use, definition.body
     if not definition.is_law or (moments := _moments_of(law)) is None:
         return
-    values = {
-        _mean(variable): moments.mean,
-        node(VARIANCE, VAR, variable): moments.variance,
-        _mean(variable**2): moments.variance + moments.mean**2,
-    }
+    facts = [(node(VARIANCE, VAR, variable), moments.variance)]
+    mean_of_failures = [moments.mean - 1] if law_of(law) == "Geom" else []  # many count only those
+    for mean in (moments.mean, *mean_of_failures):
+        facts += [(_mean(variable), mean), (_mean(variable**2), moments.variance + mean**2)]
     if continuous_law_of(law):
-        values |= _of_continuous_law(variable, law)
-    facts = list(values.items())
-    if law_of(law) == "Geom":  # many count only the failures
-        facts.append((_mean(variable), moments.mean - 1))
+        facts += _of_continuous_law(variable, law).items()
     yield from (Known(Relation(quantity, "=", value), definition.place) for quantity, value in facts)
 
 

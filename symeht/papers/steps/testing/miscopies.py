@@ -18,10 +18,8 @@ def likely_miscopy(claim: Claim) -> Miscopy | None:
     """By the text alone. Estimates and conditions change their terms more freely than calculations do."""
     if not claim.miscopies or brings_in_a_void_part(claim.relation, claim.miscopies[0].mended):
         return None
-    if _size_of_gap(claim.miscopies[0].mended) > _size_of_gap(
-        claim.relation
-    ):  # as after a term is added and taken away
-        return None
+    if _size_of_gap(claim.miscopies[0].mended) > _size_of_gap(claim.relation):
+        return None  # as after a term is added and taken away
     is_calculation = claim.relation.sign == "=" and not claim.is_condition
     return claim.miscopies[0] if claim.miscopies[0].odds > (_LONG_ODDS if is_calculation else _VERY_LONG_ODDS) else None
 
