@@ -14,6 +14,7 @@ from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.latex_letters import SIGNS, starts_name
 from symeht.papers.parsing.rows import OPERATORS, Break, Part, Row, ends_in_operator, has_sign, rows_of
 from symeht.papers.tex_source.cleaning import cleaned
+from symeht.papers.tex_source.double_duty import CONNECTIVE_OF
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
 from symeht.papers.tex_source.vocabulary import ARROWS, CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT, USUAL_LIMIT
@@ -128,7 +129,7 @@ def statements(tokens: Sequence[Token], opener: str = "") -> list[Statement]:
 def may_be_one_chain(display: Sequence[Statement], written: Sequence[Token]) -> bool:
     r"""As n - 1 \le n \wedge 2n = n may. An implication is about statements, and so is x = 1 \vee x = -1."""
     joints = {statement.joint.text for statement in display if statement.joint}
-    has_two_uses = any(token.text in (r"\wedge", r"\vee") for token in written)
+    has_two_uses = any(token.text in CONNECTIVE_OF for token in written)
     subjects = {spelled(statement.sides[0]) for statement in display}
     return has_two_uses and bool(joints) and joints <= {"and", "or"} and len(subjects) > 1
 

@@ -51,6 +51,7 @@ _IGNORED = commands(
 _IGNORED_WITH_ARGUMENT = PHANTOMS | commands(
     "label index mspace hspace vspace color noalign stepcounter refstepcounter"
 )
+_IGNORED_WITH_TWO_ARGUMENTS = commands("addtocounter setcounter setlength")
 _SWITCHES = commands("bf bfseries it itshape")  # inside words
 _SKIPS = commands("mkern mskip kern hskip")
 _AFTER_A_DIFFERENTIAL = re.compile("|".join(["[a-zA-Z}]", *(rf"\\{name}" for name in GREEK.values())]))
@@ -235,7 +236,7 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
     if word in _SKIPS and (length := _LENGTH.match("".join(map(cursor.peek, range(10))))):
         cursor.place += len(length[0])
         return []
-    if word in commands("addtocounter setcounter setlength"):
+    if word in _IGNORED_WITH_TWO_ARGUMENTS:
         argument(cursor)
         argument(cursor)
         return []

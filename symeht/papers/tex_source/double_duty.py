@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from symeht.papers.tex_source.tokens import DEPTH_CHANGE, Token, spelled
 from symeht.papers.tex_source.vocabulary import CONNECTIVES, GAP, GUESS, RELATIONS, ROW, STATING
 
-_CONNECTIVE_OF = {r"\wedge": "and", r"\vee": "or"}
+CONNECTIVE_OF = {r"\wedge": "and", r"\vee": "or"}
 _OPENING, _CLOSING = ("{", "(", "[", r"\{"), ("}", ")", "]", r"\}")
 _ENDS = (ROW, GAP, ",", ";", *CONNECTIVES)  # of a statement
 _REACH = 200  # tokens
@@ -62,8 +62,8 @@ def _with_binomials(tokens: list[Token]) -> list[Token]:
 def _with_connectives(tokens: list[Token]) -> list[Token]:
     r"""\wedge is "and", except in a script such as t \wedge T, and in a side such as that of x = a \wedge 1."""
     return [
-        token._replace(text=_CONNECTIVE_OF[token.text])
-        if token.text in _CONNECTIVE_OF and not _joins_numbers(tokens, place)
+        token._replace(text=CONNECTIVE_OF[token.text])
+        if token.text in CONNECTIVE_OF and not _joins_numbers(tokens, place)
         else token
         for place, token in enumerate(tokens)
     ]
