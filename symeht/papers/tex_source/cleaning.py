@@ -103,6 +103,7 @@ _DEFINING = re.compile(r"\\Delta|\\triangle|(\\[a-z]+ ?|\{|\[0pt\])*(def|df)n?\.
 _OPTIMISER = re.compile(rf"(?:{TEXT}|\\(?:mathrm|operatorname)(?:\\cdot)?\{{)\\?arg ?\\?(min|max)\}}?")
 _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
+    r"|.*(\\[pb]|\b)mod(ulo|(?![a-z]{2})).*"
 )
 
 
