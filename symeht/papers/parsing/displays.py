@@ -17,7 +17,17 @@ from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.double_duty import CONNECTIVE_OF
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, commands, spelled
-from symeht.papers.tex_source.vocabulary import ARROWS, CONNECTIVES, GUESS, NOTE, PROSE, ROW, TEXT, USUAL_LIMIT
+from symeht.papers.tex_source.vocabulary import (
+    ARROWS,
+    CONNECTIVES,
+    GUESS,
+    NOTE,
+    PROSE,
+    QUALIFIER,
+    ROW,
+    TEXT,
+    USUAL_LIMIT,
+)
 
 _CONDITION = re.compile(
     r"[,;(]? *(?:for(?: all| every| any| each)?|if|when(?:ever)?|where|with|w\.p|provided(?: that)?"
@@ -119,19 +129,24 @@ def statements(tokens: Sequence[Token], opener: str = "") -> list[Statement]:
         below = (rows[at].first_word for at in range(place + 1, len(rows)))
         splitter.read(row, sign_follows=next((word for word in below if word not in OPERATORS), "") in SIGNS)
     found = splitter.finished()
+    words = [note._replace(text=TEXT + note.text.removeprefix(QUALIFIER).removeprefix(NOTE)) for note in notes]
     for statement in found:
-        statement.remarks += [Remark([note._replace(text=TEXT + note.text.removeprefix(NOTE))], True) for note in notes]
+        statement.remarks += [Remark([each], is_reason=True) for each in words]
+        if any(note.text.startswith(QUALIFIER) for note in notes):
+            statement.doubt = "the mark on a sign may change its meaning"
         if plain is not whole:
             statement.doubt = "a system of relations may be one to solve"
     return found
 
 
-def may_be_one_chain(display: Sequence[Statement], written: Sequence[Token]) -> bool:
-    r"""As n - 1 \le n \wedge 2n = n may. An implication is about statements, and so is x = 1 \vee x = -1."""
+def doubt_about_connectives(display: Sequence[Statement], written: Sequence[Token]) -> str:
+    r"""n - 1 \le n \wedge 2n = n may be one chain. An implication is about statements, and so is x = 1 \vee x = -1."""
     joints = {statement.joint.text for statement in display if statement.joint}
     has_two_uses = any(token.text in CONNECTIVE_OF for token in written)
     subjects = {spelled(statement.sides[0]) for statement in display}
-    return has_two_uses and bool(joints) and joints <= {"and", "or"} and len(subjects) > 1
+    if has_two_uses and joints and joints <= {"and", "or"} and len(subjects) > 1:
+        return r"\wedge and \vee may also take a minimum and a maximum: \land and \lor only join statements"
+    return ""
 
 
 def _rows_of_a_system(tokens: list[Token]) -> list[Token]:

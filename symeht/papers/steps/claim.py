@@ -3,7 +3,10 @@
 It is plain data, and holds all that its verdict depends on. So steps can be pickled, and judged in any order.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import NamedTuple
 
 from symeht.expressions.conditions import AND, OR, operands, opposite
@@ -24,6 +27,21 @@ class Place(NamedTuple):
 
 
 NOWHERE = Place(None, 0, 0)  # of what no line of the paper says
+
+
+def cited(places: Iterable[Place], step: Place) -> str:
+    """As the reason of that step names them.
+
+    >>> cited([Place("a.tex", 7, 1), Place("b/c.tex", 9, 1), Place("a.tex", 3, 1)], Place("a.tex", 20, 1))
+    'lines 3, 7 and line 9 of c.tex'
+    """
+    lines_by_file = defaultdict[str, set[int]](set)
+    for file, line, _ in places:
+        lines_by_file[f" of {PurePath(file).name}" if file and file != step.file else ""].add(line)
+    return " and ".join(
+        f"{'lines' if len(lines) > 1 else 'line'} {', '.join(map(str, sorted(lines)))}{of_file}"
+        for of_file, lines in sorted(lines_by_file.items())
+    )
 
 
 class Relation(NamedTuple):

@@ -31,6 +31,7 @@ from symeht.papers.tex_source.vocabulary import (
     OLD_FONTS,
     PHANTOMS,
     PROSE,
+    QUALIFIER,
     RELATIONS,
     ROW,
     SYNONYMS,
@@ -104,6 +105,10 @@ _OPTIMISER = re.compile(rf"(?:{TEXT}|\\(?:mathrm|operatorname)(?:\\cdot)?\{{)\\?
 _QUALIFYING = re.compile(
     r"[!.d-hj-zA-Z]|\\(cdot|sim|wedge|circ|mathcal|mathscr)\b.*|.*(\\to|\\rightarrow|\bdistr?|\blaw)\b.*"
     r"|.*(\\[pb]|\b)mod(ulo|(?![a-z]{2})).*"
+)
+_NAMES_A_REASON = re.compile(  # by a label, a reference, or a name such as Jensen
+    r"(\\(text|math)[a-z]*|[{ ])*"
+    r"(\(?([\d.]+|[ivx]+|[a-z?*]|\\(cdot|star|dagger)|)\)?\}*|.*\\(eq|c|C|auto)?ref\b.*|(by |\(?[A-Z][a-z]{2}).*)"
 )
 
 
@@ -411,7 +416,8 @@ def _marked(command: Token, mark: list[Token], base: list[Token]) -> list[Token]
         return [command._replace(text=f"{GUESS}the mark on the dots is not read"), *base]
     if first not in RELATIONS or _QUALIFYING.fullmatch(text):
         raise ReadError(f"the mark {text[:30]} may change the meaning of what it stands on", command)
-    return [*base, command._replace(text=f"{NOTE}${text}$")]
+    kind = NOTE if _NAMES_A_REASON.fullmatch(text) else QUALIFIER
+    return [*base, command._replace(text=f"{kind}${text}$")]
 
 
 def _without_idle_braces(cursor: Cursor, before: str) -> list[Token]:

@@ -7,6 +7,7 @@ from symeht.papers.tex_source.tokens import commands
 TEXT = "%text:"  # a token that holds the words of a \text{…}
 PROSE = "%prose:"  # the words of an \intertext{…}
 NOTE = "%note:"  # what is written above a sign, under a brace or in a tag; it is no part of the formula
+QUALIFIER = NOTE + "perhaps a qualifier:"  # above a sign, and it may change the meaning of that
 GUESS = "%guess:"  # why the formula around it may be laid out otherwise than it is read
 TENDS = "%tends"  # an arrow that is the relation of its formula
 EXPONENT = "%e"  # the end of 1e-3

@@ -169,3 +169,22 @@ def test_the_command_caches_files_unless_it_must_not_or_cannot(paper, cli, monke
     assert cli("check", paper).status == 1 and entries()
     monkeypatch.setenv("XDG_CACHE_HOME", str(paper))
     assert cli("check", paper)[::2] == (1, "")
+
+
+def test_cached_steps_follow_their_lines_in_each_file(tmp_path, monkeypatch):
+    (tmp_path / "main.tex").write_text("\n\nWe have $E[X] = 2n$.\n" + r"\input{proof}")
+    proof = "\n\n" + r"Hence \[ E[X] + n = 3n. \]"
+    (tmp_path / "proof.tex").write_text(proof[1:])
+    check(tmp_path / "main.tex", cache=True)
+    (tmp_path / "proof.tex").write_text(proof)
+    fresh = check(tmp_path / "main.tex")
+    forbid_judging(monkeypatch)
+    assert check(tmp_path / "main.tex", cache=True).steps == fresh.steps
+    assert "given line 3 of main.tex" in fresh.steps[-1].reason
+
+
+def test_a_line_number_that_two_files_have_is_not_moved_with_the_wrong_one(tmp_path):
+    (tmp_path / "main.tex").write_text("We have $E[X] = 2n$.\n" + r"\input{proof}")
+    for shift in "", "\n":
+        (tmp_path / "proof.tex").write_text(shift + r"Hence \[ E[X] + n = 3n. \]")
+        assert "given line 1 of main.tex" in check(tmp_path / "main.tex", cache=True).steps[-1].reason

@@ -15,7 +15,7 @@ from symeht.expressions.tree import Expr, number, ordered, substituted, symbols_
 from symeht.expressions.uninterpreted import outer_subtrees, outer_symbols
 from symeht.papers.proof_search.decision import Decision, Verdict, domain_for, point_text, related
 from symeht.papers.proof_search.time_limit import result_in_time
-from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation
+from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation, cited
 from symeht.papers.steps.judging.relations import judge_relation
 
 _COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
@@ -43,7 +43,7 @@ def judge_in_paper(claim: Claim, context: PaperContext, seconds: float) -> tuple
         return decision, []
     decision, conditions = _for_whole_numbers(claim, decision, conditions, seconds)
     if decision.counterexample is not None:
-        decision, conditions = _within_possible(relation, decision, conditions, context.possible, seconds)
+        decision, conditions = _within_possible(claim, decision, conditions, context.possible, seconds)
     return _despite_unstated(claim, context, decision, conditions, seconds), []
 
 
@@ -99,10 +99,10 @@ def _for_whole_numbers(
 
 
 def _within_possible(
-    relation: Relation, decision: Decision, conditions: list[Expr], possible: Sequence[Hypothesis], seconds: float
+    claim: Claim, decision: Decision, conditions: list[Expr], possible: Sequence[Hypothesis], seconds: float
 ) -> tuple[Decision, list[Expr]]:
     """A refutation has to respect whatever else the text may be assuming."""
-    bearing = related(relation.symbols, [*conditions, *(each.condition for each in possible)])
+    bearing = related(claim.relation.symbols, [*conditions, *(each.condition for each in possible)])
     doubtful = [each for each in possible if each.condition in bearing and each.condition not in conditions]
     if not doubtful:
         return decision, conditions
@@ -115,7 +115,7 @@ def _within_possible(
         else:
             doubtful, rivals = ([doubtful[place] for place in places] for places in choice)
     narrowed = [*conditions, *(each.condition for each in doubtful)]
-    again = judge_relation(relation, narrowed, seconds)
+    again = judge_relation(claim.relation, narrowed, seconds)
     if again.verdict == Verdict.REFUTED and not rivals:
         return again, narrowed
     if again.verdict == Verdict.REFUTED:  # which of them is meant was a guess
@@ -124,7 +124,7 @@ def _within_possible(
     broken = [each for each in doubtful if _fails(each.condition, point)] or doubtful
     if not broken:
         return decision, conditions
-    says = f"line {broken[0].place.line} has {to_text(broken[0].condition)}"
+    says = f"{cited([broken[0].place], claim.place)} has {to_text(broken[0].condition)}"
     return Decision(Verdict.UNKNOWN, f"it fails at {point_text(point)}, but {says}; if that applies, {_HINT}"), narrowed
 
 

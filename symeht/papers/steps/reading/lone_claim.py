@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr
-from symeht.papers.parsing.displays import Statement, statements
+from symeht.papers.parsing.displays import Statement, doubt_about_connectives, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.spellings import spellings
 from symeht.papers.parsing.text import special_letters
@@ -38,6 +38,8 @@ _FUNCTION_NAME = re.compile(r"(?:[fghBFGPT]|phi|varphi|psi|Phi|Psi)(?:[\d_'^].*)
 def lone_claim_steps(formula: Item, scope: Scope) -> list[ReadStep]:
     display = statements(formula.tokens, formula.token.text)
     require_few_steps(display)
+    if doubt := doubt_about_connectives(display, formula.tokens):
+        display = [replace(statement, doubt=doubt) for statement in display]
     asked = list(obligations([statement.joint for statement in display]))
     return [step for obligation in asked for step in _statement_steps(display, obligation, scope)]
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from symeht.errors import InputError
 from symeht.expressions.tree import Expr
 from symeht.expressions.uninterpreted import ORDERS
-from symeht.papers.parsing.displays import Statement, may_be_one_chain, statements
+from symeht.papers.parsing.displays import Statement, doubt_about_connectives, statements
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.latex_letters import SIGNS
 from symeht.papers.parsing.signless import is_an_optimisation_problem, is_no_step, states_nothing, with_its_relation
@@ -297,8 +297,7 @@ class PaperReader:
 def _statements_of_display(display: Item) -> list[Statement]:
     tokens, guess = at_face_value(display.tokens)
     found = statements(tokens, display.token.text)
-    if may_be_one_chain(found, tokens):
-        guess = guess or r"\wedge and \vee may also take a minimum and a maximum: \land and \lor only join statements"
+    guess = guess or doubt_about_connectives(found, tokens)
     found = [replace(statement, guess=guess) for statement in found]
     return [with_its_relation(found[0])] if len(found) == 1 else found
 

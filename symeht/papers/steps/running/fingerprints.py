@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
+from pathlib import PurePath
 
 from symeht.expressions.tree import Expr
 from symeht.papers.steps.claim import Claim, Place
@@ -21,7 +22,7 @@ def with_lines_changed(text: str, change: Callable[[int], int]) -> str:
 
 
 class Fingerprint:
-    """Claims have the same `digest` if they differ only in their places, and those come in the same order.
+    """Claims have the same `digest` if they differ only in their places, and those of a file come in the same order.
 
     So a judgement of the one becomes that of the other, if `places` and `lines` are exchanged item for item.
     """
@@ -29,18 +30,28 @@ class Fingerprint:
     def __init__(self, claim: Claim) -> None:
         leaves = list(_leaves(claim))
         self.places = list(dict.fromkeys(leaf for leaf in leaves if isinstance(leaf, Place)))
-        mentions = [mention for leaf in leaves if isinstance(leaf, str) for mention in _MENTION.findall(leaf)]
-        mentioned = map(int, re.findall(r"\d+", " ".join(mentions)))
-        self.lines = sorted({*mentioned, *(place.line for place in self.places)})
-        self._ranks = {line: rank for rank, line in enumerate(self.lines)}
         self._numbers = {place: number for number, place in enumerate(self.places)}
-        self._files = list(dict.fromkeys([None, *(place.file for place in self.places)]))
-        self.digest = _digest(repr([self._without_place(leaf) for leaf in leaves]))
+        self._file = claim.place.file
+        self._files = list(dict.fromkeys([None, self._file, *(place.file for place in self.places)]))
+        mentions = [mention for leaf in leaves if isinstance(leaf, str) for mention in _MENTION.findall(leaf)]
+        mentioned = [(self._file, int(line)) for line in re.findall(r"\d+", " ".join(mentions))]
+        lines = {*mentioned, *((place.file, place.line) for place in self.places)}
+        in_order = sorted(lines, key=lambda pair: (self._files.index(pair[0]), pair[1]))
+        self.lines = [line for _, line in in_order]
+        self._ranks = {pair: rank for rank, pair in enumerate(in_order)}
+        other_names = [PurePath(file).name for file in self._files[2:] if file]  # a reason may cite them
+        self.digest = _digest(repr([*other_names, *map(self._without_place, leaves)]))
+
+    def rank_of(self, line: int) -> int:
+        """Its index in `lines`. Raises `ValueError` unless just one of the claim's files has that line."""
+        if self.lines.count(line) > 1:
+            raise ValueError(f"line {line} may be in several files")
+        return self.lines.index(line)
 
     def _without_place(self, leaf: Place | str) -> object:
         if isinstance(leaf, Place):
-            return self._numbers[leaf], self._files.index(leaf.file), self._ranks[leaf.line]
-        return with_lines_changed(leaf, self._ranks.__getitem__) if "line" in leaf else leaf
+            return self._numbers[leaf], self._files.index(leaf.file), self._ranks[leaf.file, leaf.line]
+        return with_lines_changed(leaf, lambda line: self._ranks[self._file, line]) if "line" in leaf else leaf
 
 
 def _leaves(value: object) -> Iterator[Place | str]:

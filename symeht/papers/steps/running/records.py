@@ -23,7 +23,7 @@ def encoded(value: object, claim: Fingerprint) -> object:
     if kind in _CHOICES:
         return [kind, str(value)]
     if isinstance(value, str):
-        return with_lines_changed(value, claim.lines.index)
+        return with_lines_changed(value, claim.rank_of)
     if value is None or isinstance(value, int | float):
         return value
     if isinstance(value, Place):

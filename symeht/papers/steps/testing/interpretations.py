@@ -15,7 +15,7 @@ from symeht.expressions.tree import (
     subtrees,
 )
 from symeht.papers.proof_search.decision import related
-from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place
+from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place, cited
 from symeht.papers.steps.testing.bridges import bridges_for, unfolded
 from symeht.papers.steps.testing.customs import usual_meanings
 from symeht.papers.steps.testing.entries import OF_VECTORS
@@ -186,21 +186,21 @@ def _with_the_papers_help(claim: Claim, plain: Interpretation, roles: Roles) -> 
             growth = next(iter(_growths(claim, (lhs, rhs), roles)), None)  # a definition may bring in n
             is_remote = any(each.place in claim.remote for each in definitions)
             places, rules = {each.place for each in definitions}, {each.rule for each in definitions}
-            proviso = also(plain, _given(places - {claim.place}, rules))
+            proviso = also(plain, _given(places - {claim.place}, claim.place, rules))
             yield replace(plain, definitions=definitions, growth=growth, is_remote=is_remote, proviso=proviso)
     for known in _bounds_it_may_follow_from(claim)[-_MAX_BOUNDS:]:
         condition = relation(*known.relation)
-        yield replace(plain, conditions=(*plain.conditions, condition), proviso=also(plain, _given({known.place})))
+        proviso = also(plain, _given({known.place}, claim.place))
+        yield replace(plain, conditions=(*plain.conditions, condition), proviso=proviso)
 
 
 def _values_in(hypothesis: Hypothesis) -> Iterator[Definition]:
     return _solved([hypothesis.condition], hypothesis.place)
 
 
-def _given(places: Set[Place], rules: Set[str] = frozenset()) -> str:
-    lines = sorted({each.line for each in places if each.line})
-    cited = f"given {'lines' if lines[1:] else 'line'} {', '.join(map(str, lines))}" if lines else ""
-    return ", ".join(filter(None, [cited, *sorted(rules)]))
+def _given(places: Set[Place], step: Place, rules: Set[str] = frozenset()) -> str:
+    lines = cited((each for each in places if each.line), step)
+    return ", ".join(filter(None, [lines and f"given {lines}", *sorted(rules)]))
 
 
 def _bounds_it_may_follow_from(claim: Claim) -> list[Known]:

@@ -10,7 +10,7 @@ from symeht.deadline import working_at_most
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.tree import subtrees
 from symeht.expressions.uninterpreted import has_opaque
-from symeht.papers.steps.claim import NOWHERE, Place, Relation
+from symeht.papers.steps.claim import NOWHERE, Place, Relation, cited
 from symeht.papers.steps.testing.edits import EditKind
 from symeht.papers.steps.testing.interpretations import Magnitudes
 from symeht.papers.steps.testing.repairs import Repair, brings_in_a_void_part, by_edit, with_sign
@@ -50,7 +50,7 @@ def _other_conclusion(step: Subject) -> OtherBound | None:
         trials = (each for each in step.main if edit and _lines_used_in(each) == {known.place})
         failure = next((world for each in trials for world in each.tally(step.relation, 4).failures), None)
         if edit and failure:
-            reason = f"the chain that ends at line {known.place.line} arrives at something else"
+            reason = f"the chain that ends at {cited([known.place], step.claim.place)} arrives at something else"
             return OtherBound(reason, by_edit(known.relation, edit), failure)
     return None
 
