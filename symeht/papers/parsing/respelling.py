@@ -3,6 +3,7 @@ r"""Spellings that a paper most likely means as familiar ones, such as an undefi
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 
 from symeht.papers.parsing.brackets import OPENERS, depths, split_at
@@ -68,6 +69,20 @@ _CONDITIONS = (*SIGNS, r"\in", r"\notin")
 
 
 def respelled(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
+    out, guesses = _with_its_guesses(tuple(tokens))
+    for doubt, token in guesses:
+        guess(doubt, token)
+    return list(out)
+
+
+@lru_cache(maxsize=1024)
+def _with_its_guesses(tokens: tuple[Token, ...]) -> tuple[list[Token], list[tuple[str, Token]]]:
+    """A formula is read several times over, each time with other meanings of its names."""
+    guesses: list[tuple[str, Token]] = []
+    return _in_familiar_spellings(tokens, lambda *guess: guesses.append(guess)), guesses
+
+
+def _in_familiar_spellings(tokens: Sequence[Token], guess: Callable[[str, Token], None]) -> list[Token]:
     out: list[Token] = []
     place, tokens = 0, _with_named_increment(_with_usual_brackets(tokens, guess), guess)
     while place < len(tokens):

@@ -22,8 +22,14 @@ class Spelling(NamedTuple):
     familiar: str  # a template with the groups of the pattern
 
 
-def _table(*rows: tuple[str, str]) -> list[Spelling]:
-    return [Spelling(re.compile(pattern), familiar) for pattern, familiar in rows]
+class Table(NamedTuple):
+    rows: list[Spelling]
+    any_row: re.Pattern[str]  # nearly always none matches, and one pattern tells that sooner
+
+
+def _table(*rows: tuple[str, str]) -> Table:
+    spellings = [Spelling(re.compile(pattern), familiar) for pattern, familiar in rows]
+    return Table(spellings, re.compile("|".join(pattern for pattern, _ in rows)))
 
 
 ANYWHERE = _table(
@@ -73,9 +79,11 @@ AS_A_FACTOR = _table(
 )
 
 
-def looked_up(table: Sequence[Spelling], ahead: Sequence[Token]) -> Respelling | None:
+def looked_up(table: Table, ahead: Sequence[Token]) -> Respelling | None:
     opening = spelled(ahead[:_REACH])
-    for pattern, familiar in table:
+    if not table.any_row.match(opening):
+        return None
+    for pattern, familiar in table.rows:
         if (match := pattern.match(opening)) and (length := length_of(match[0], ahead)):
             return Respelling(typed(match.expand(familiar), ahead[0]), length)
     return None

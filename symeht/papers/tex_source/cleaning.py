@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from symeht.papers.tex_source.double_duty import with_signs_told_apart
@@ -134,6 +135,11 @@ def argument(cursor: Cursor) -> list[Token]:
 
 def cleaned(tokens: Sequence[Token]) -> list[Token]:
     """In the result, `spaced` means a space that shows in print."""
+    return list(_cleaned(tuple(tokens)))
+
+
+@lru_cache(maxsize=16_384)  # each formula of a paper is cleaned for its notation, its sentence and its steps
+def _cleaned(tokens: tuple[Token, ...]) -> list[Token]:
     cursor, spaced = Cursor(tokens), False
     out: list[Token] = []
     while cursor.peek():

@@ -81,7 +81,9 @@ class Machine(State):
             self._space_pending = True
             return
         meaning = self.meaning(token.text)
-        if isinstance(meaning, Uncertain):
+        if token.text.isalnum() and isinstance(meaning, Builtin) and meaning.name == token.text:
+            self.typeset(token)  # most of a document is plain letters
+        elif isinstance(meaning, Uncertain):
             self._uncertain(token, meaning)
         elif isinstance(meaning, Macro) and self.in_math and unknown.draws_a_sign(meaning.body):
             self.unsure(f"what {token.text} draws is not followed", token)
