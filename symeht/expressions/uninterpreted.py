@@ -32,6 +32,7 @@ ROWS = Head("rows", 2, "#1; #2", r"#1 \\ #2")  # the first, and the rest
 CELLS = Head("cells", 2, "#1, #2", "#1 & #2")  # of one row
 GIVEN = Head("given", 2, "#1 | #2", r"#1 \mid #2")
 ELEMENT = Head("an element", 2, "#1 in #2", r"#1 \in #2")
+DRAWN = Head("drawn from", 2, "#1 ~ #2", r"#1 \sim #2")  # under an E
 SUCH_THAT = Head("such that", 2, "{#2 : #1}", r"\{#2 : #1\}", binds=True)
 # Between or before indices, as in p_{i \to j}, x_{1:t} and p_{\ge i}. Each makes another family of the letter.
 INDEX_MARKS = {
@@ -144,9 +145,19 @@ def joined_by(joint: Head, listed: Expr) -> list[Expr]:
     return [listed.args[0], *joined_by(joint, listed.args[1])] if listed.head is joint else [listed]
 
 
+def arguments_of(use: Expr) -> tuple[list[Expr], list[Expr]]:
+    """The x, y and the z of p(x, y | z). Both are empty if it is no value of a function."""
+    if use.head is not CALL and use.head is not APPLIED:
+        return [], []
+    listed = use.args if use.head is CALL else joined_by(LIST, use.args[1])
+    if listed and listed[0].head is GIVEN:
+        return joined_by(LIST, listed[0].args[0]), joined_by(LIST, listed[0].args[1])
+    return list(listed), []
+
+
 def sets_arguments_apart(head: Head) -> bool:
     """Whether its own commas, bars and scripts make brackets around an argument needless."""
-    if head in (LIST, SIDE_BY_SIDE, ROWS, CELLS, GIVEN, ELEMENT, SUCH_THAT):
+    if head in (LIST, SIDE_BY_SIDE, ROWS, CELLS, GIVEN, ELEMENT, DRAWN, SUCH_THAT):
         return True
     return head in _OPAQUE and not head.binds and head not in (CALL, PLUS_OR_MINUS, MINUS_OR_PLUS)
 

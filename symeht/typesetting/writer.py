@@ -13,6 +13,7 @@ from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, E
 from symeht.expressions.conditions import AND, IF, OR, TRUE, rows_of
 from symeht.expressions.functions import INFINITY, MAX
 from symeht.expressions.ranges import is_range, range_of
+from symeht.expressions.text import to_text
 from symeht.expressions.tree import (
     CALL,
     HALF,
@@ -323,3 +324,8 @@ def _application(expr: Expr) -> str:
         return arguments[place] if _is_plain(arg) else fenced(arguments[place])
 
     return filled(template, arguments, operand)
+
+
+def symbol_for(member: Expr) -> Expr:
+    """One symbol that prints as it does, so that a sum or an integral can run over an x_{1:n}."""
+    return symbol(to_text(member), f"{{{to_latex(member)}}}")

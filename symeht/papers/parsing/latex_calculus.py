@@ -10,38 +10,20 @@ from symeht.expressions.arithmetic import difference
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import Expr, node, substituted, symbol
 from symeht.papers.parsing.brackets import depths, nesting, split_at
+from symeht.papers.parsing.differentials import after_differential, is_free_in, variable_length, with_densities
 from symeht.papers.parsing.latex_binders import BinderGrammar, Binding
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
-from symeht.papers.parsing.respelled_sums import typed
+from symeht.papers.parsing.respelled_sums import REACH
 from symeht.papers.parsing.subscripts import first_term, term_ahead
 from symeht.papers.tex_source.cleaning import argument
 from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import ReadError, Token, spelled
+from symeht.typesetting.writer import symbol_for
 
-_MEASURE = r"(?:[FGPQp]|\\(?:mu|nu|pi|rho|lambda|sigma))"
-_ANY_MEASURE = rf"(?:\\(?:wide)?hat ?\{{?{_MEASURE}\}}?|{_MEASURE}|\\gamma|[A-Z])(?:_\w|_\{{\w\}})?"
-_VARIABLE = r"(?P<variable>[a-zA-Z]|\\[a-z]+|\\(?:mathbf|boldsymbol)(?: [a-z]|\{[a-z]\}))"
-_BEFORE_ITS_MEASURE = re.compile(rf"(?:d|\\mathrm\{{d\}}|\\mathrm d)(?P<measure>{_ANY_MEASURE})\({_VARIABLE}\)")
-_INSIDE_ITS_MEASURE = re.compile(rf"(?P<measure>{_MEASURE})\(d{_VARIABLE}\)")
-_DIFFERENTIALS = (["d"], [r"\mathrm", "{", "d", "}"], [r"\mathrm", "d"], [r"\partial"])
 _ENDS_IN_DIFFERENTIAL = re.compile(r"(d|\\mathrm\{d\})([a-z]|\\[a-z]+)$")
 _BRACED_DIFFERENTIAL = re.compile(r"\{\\mathrm(\{d\}| d)([a-z]|\\[a-z]+)(_\w)?\}")
 _STARTS_A_DERIVATIVE = re.compile(r"\\frac\{\\mathrm(\{d\}| d)")
-_BOLD_LETTER = re.compile(r"(d|\\mathrm\{d\})\\(mathbf|boldsymbol)( [a-z]|\{[a-z]\})")
 _DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?|\{?\\(?:mathbf|boldsymbol)\b[^/]+")
-
-
-def _after_differential(tokens: Sequence[Token]) -> list[Token] | None:
-    """What follows the d of dx; None if they do not start with one."""
-    for words in _DIFFERENTIALS:
-        if [token.text for token in tokens[: len(words)]] == words:
-            return list(tokens[len(words) :])
-    return None
-
-
-def _mark_length(tokens: Sequence[Token]) -> int:
-    """Of the prime, _1 or _{1} that they start with; 0 if there is none."""
-    return next((length for length in (1, 2, 4) if re.fullmatch(r"'|_\d|_\{\d\}", spelled(tokens[:length]))), 0)
 
 
 def _square_length(tokens: Sequence[Token]) -> int:
@@ -68,8 +50,10 @@ class CalculusGrammar(BinderGrammar):
     def integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         self._open_braced_integrand()
         self._open_braced_differentials()
-        self._spell_out_measure()
+        self._spell_out_measures()
         self._lower_differential()
+        if upper is None:
+            self._give_each_differential_a_sign()
         self._put_differential_last()
         first, differential = self.place, self._closing_differential()
         if differential is None:
@@ -85,18 +69,33 @@ class CalculusGrammar(BinderGrammar):
             return self.with_term(start, None)
 
         def parse() -> Expr:
-            variable = self.new_variable(_after_differential(self.tokens[differential.start : differential.stop]) or [])
-            with self.binding(variable.name):
-                term = self.reader_of(integrand).whole_expression()
+            written = after_differential(self.tokens[differential.start : differential.stop]) or []
+            term, variable = self._integrand_and_variable(integrand, written)
             if upper is not None:
                 is_named = self.may_guess and spelled(below[:2]) == self.peek(-1) + "="  # as in \int_{t=1}^T
                 lower = self.reader_of(below[2:] if is_named else below).whole_expression()
                 return node(uninterpreted.INTEGRAL, term, variable, lower, upper)
             if below:
                 return node(uninterpreted.INTEGRAL_OVER, term, variable, self._region(below))
+            if variable.tex:
+                return node(uninterpreted.INTEGRAL_OVER, term, variable, uninterpreted.UNSTATED)
             return node(uninterpreted.PRIMITIVE, term, variable, self.named(variable.name))
 
         return self.parsed_or_source(start, parse)
+
+    def _integrand_and_variable(self, integrand: list[Token], written: list[Token]) -> tuple[Expr, Expr]:
+        """A variable such as x_{1:n} or z^{k-1} becomes one symbol, which is named by its text."""
+        member = self.indices_of(written) if self.may_guess and written[1:] else None
+        if member is None or member.is_symbol:
+            variable = self.new_variable(written)
+            with self.binding(variable.name):
+                return self.reader_of(integrand).whole_expression(), variable
+        self.guess(f"{spelled(written)[:30]} is taken for one variable", written[0])
+        variable = symbol_for(member)
+        term = substituted(self.reader_of(integrand).whole_expression(), {member: variable})
+        if variable not in term.symbols:
+            raise ReadError("the integrand has its variable in another form", written[0])
+        return term, variable
 
     def _has_differential_ahead(self) -> bool:
         """One that no later integral explains, or the bracket of a d f(x)."""
@@ -138,26 +137,32 @@ class CalculusGrammar(BinderGrammar):
                 self.guess("the braces around a differential are left out", self.tokens[place])
                 del self.tokens[place + len(latex_tokens(match[0])) - 1], self.tokens[place]
 
-    def _spell_out_measure(self) -> None:
-        r"""d\mu(x), d\hat{F}_n(x) and \mu(dx) become \mu'(x) dx and the like."""
-        for place in range(self.place, len(self.tokens)) if self.may_guess else ():
-            ahead = self.tokens[place : place + 20]
-            match = _BEFORE_ITS_MEASURE.match(spelled(ahead)) or _INSIDE_ITS_MEASURE.match(spelled(ahead))
-            if match and self.tokens[place - 1].text not in (r"\mathrm", "_", "^"):
-                self.guess("the measure is taken to have a density", ahead[0])
-                density = typed(f"{match['measure']}'({match['variable']}) d{match['variable']}", ahead[0])
-                self.tokens[place : place + len(latex_tokens(match[0]))] = density
+    def _spell_out_measures(self) -> None:
+        ahead = self.tokens[self.place :]
+        if self.may_guess and (densities := with_densities(ahead)) != ahead:
+            self.guess("the measure is taken to have a density", ahead[0])
+            self.tokens[self.place :] = densities
+
+    def _give_each_differential_a_sign(self) -> None:
+        r"""\int f \, dx \, dy becomes \int \int f \, dx \, dy."""
+        differential = self._closing_differential() if self.may_guess else None
+        if differential and differential.start > self.place and self._differential_at(differential.stop):
+            self.guess("the integral is taken to be over each of its differentials", self.token())
+            self.tokens.insert(self.place, self.token()._replace(text=r"\int"))
+            self._give_each_differential_a_sign()
 
     def _put_differential_last(self) -> None:
-        r"""\int dx f(x) becomes \int f(x) dx."""
+        r"""\int dx f(x) becomes \int f(x) dx, and \int f(x) dx \, g(x) becomes \int f(x) g(x) dx."""
         first, differential = self.place, self._closing_differential()
-        if not self.may_guess or differential is None or differential.start != first:
+        if not self.may_guess or differential is None:
             return
         self.place = differential.stop
-        if self.starts_factor():
+        rest = first_term(self.tokens[differential.stop :])
+        variable = after_differential(self.tokens[differential.start : differential.stop]) or []
+        if self.starts_factor() and (differential.start == first or is_free_in(variable, rest)):
             self.guess("the integral is taken to end with the term after its differential", self.tokens[first])
-            end = differential.stop + len(first_term(self.tokens[differential.stop :]))
-            self.tokens[first:end] = [*self.tokens[differential.stop : end], *self.tokens[first : differential.stop]]
+            moved = self.tokens[differential.start : differential.stop]
+            self.tokens[differential.start : differential.stop + len(rest)] = [*rest, *moved]
         self.place = first
 
     def _lower_differential(self) -> None:
@@ -171,7 +176,7 @@ class CalculusGrammar(BinderGrammar):
             middle = self.place
             argument(self)
             for place in range(max(0, len(top) - 5), len(top)):
-                rest = _after_differential(top[place:])
+                rest = after_differential(top[place:])
                 if rest and len(rest) == 1 and is_letter(rest[0].text) and self._ends_integral(self.place):
                     numerator = top[:place] or [top[0]._replace(text="1")]
                     self.tokens[start + 2 : self.place] = [
@@ -197,22 +202,24 @@ class CalculusGrammar(BinderGrammar):
             depth += nesting(word)
             if depth < 0 or (depth == 0 and word in (",", *SIGNS)):
                 break
-            if depth > 0 or word == r"\partial" or self.tokens[place - 1].text in ("_", "^", r"\mathrm"):
+            if depth > 0 or self.tokens[place - 1].text in ("_", "^", r"\mathrm"):
                 continue
-            ahead = self.tokens[place : place + 5]
-            rest = _after_differential(ahead)
             if word == r"\int":
                 open_integrals += 1
-            elif bold := self.may_guess and rest and _BOLD_LETTER.match(spelled(self.tokens[place : place + 9])):
+            elif differential := self._differential_at(place):
                 open_integrals -= 1
                 if not open_integrals:
-                    return range(place, place + len(latex_tokens(bold[0])))
-            elif rest and is_letter(rest[0].text):
-                open_integrals -= 1
-                if not open_integrals:
-                    letter = place + len(ahead) - len(rest)
-                    return range(place, letter + 1 + (_mark_length(self.tokens[letter + 1 :]) if self.may_guess else 0))
+                    return differential
         return None
+
+    def _differential_at(self, place: int) -> range | None:
+        """In a paper its variable may have a font, a prime and indices."""
+        ahead = self.tokens[place : place + REACH]
+        rest = after_differential(ahead)
+        if not rest or ahead[0].text == r"\partial":
+            return None
+        length = variable_length(rest) if self.may_guess else int(is_letter(rest[0].text))
+        return range(place, place + len(ahead) - len(rest) + length) if length else None
 
     def take_scripts(self) -> dict[str, list[Token]]:
         """The subscript and the superscript that come next, by their signs."""
@@ -249,7 +256,7 @@ class CalculusGrammar(BinderGrammar):
         r"""After \frac: d/dx with the term that follows, or dy/dx. None if it is an ordinary fraction."""
         start = self.place - 1
         top, bottom = argument(self), argument(self)
-        above, below = _after_differential(top), _after_differential(bottom)
+        above, below = after_differential(top), after_differential(bottom)
         if above is None or below is None or not _DIFFERENTIATED_BY.fullmatch(spelled(below)):
             self.place = start + 1
             return None

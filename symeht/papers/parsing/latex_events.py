@@ -30,6 +30,7 @@ from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.dots import extreme_over
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter
 from symeht.papers.parsing.latex_sets import SetGrammar
+from symeht.papers.parsing.subscripts import with_runs_as_ranges
 from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, spelled
 from symeht.papers.tex_source.vocabulary import TEXT
 
@@ -136,7 +137,10 @@ class EventGrammar(SetGrammar):
                 with self.nested():
                     return [item for part in parts for item in self.items_of(part)]
         if self.may_guess and any(spelled(part) == r"\dots" for part in split_at(tokens, [","])):
-            return [self.source_of(tokens)]
+            if (tokens_with_ranges := with_runs_as_ranges(tokens)) is None:
+                return [self.source_of(tokens)]
+            self.guess("the dots are taken to count up in ones", tokens[0])
+            return super().items_of(tokens_with_ranges)
         return super().items_of(tokens)
 
     def item(self, tokens: Sequence[Token]) -> Expr:

@@ -6,14 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from symeht.expressions.arithmetic import factors_of
 from symeht.expressions.tree import Expr, call, node
 from symeht.expressions.uninterpreted import (
     APPLIED,
+    DRAWN,
     FAMILY,
     INDEX_MARKS,
     SIDE_BY_SIDE,
+    SOURCE,
     UPPER_INDEX,
     UPPER_INDEX_IN_BRACKETS,
+    arguments_of,
     as_list,
 )
 from symeht.papers.parsing.brackets import nesting, split_at
@@ -97,8 +101,32 @@ class FamilyGrammar(InsideGrammar):
         )
         if self.may_guess and is_law and name.base in (*OPERATORS, "E"):
             self.guess(f"the subscript of {name.token.text} is taken for a law", name.token)
+            with suppress(ReadError):
+                if name.base != "Pr":
+                    return as_list([self._drawn(part) for part in split_at(name.below, [",", ";"])])
             return self.source_of(name.below)
         return self.indices_of(name.below)
+
+    def _drawn(self, tokens: Sequence[Token]) -> Expr:
+        r"""x \sim p, a \sim \pi(\cdot \mid s), or a density such as q(z \mid x)."""
+        *before, written = split_at(tokens, [r"\sim"])
+        if len(before) > 1 or not written or not all(before):
+            raise ReadError("this is no law", self.token())
+        if not before:
+            density = self._index(written)
+            variables = [each for factor in factors_of(density) for each in arguments_of(factor)[0]]
+            if not all(arguments_of(factor)[0] for factor in factors_of(density)) or density.has(SOURCE):
+                raise ReadError("this is no density", written[0])
+            return node(DRAWN, as_list(variables), density)
+        filled = list(written)
+        for place in reversed(range(1, len(written))):
+            if spelled(written[place - 1 : place + 1]) == r"(\cdot":
+                filled[place : place + 1] = before[0]
+        variable, law = self._index(before[0]), self._index(filled)
+        is_name = law.is_symbol or law.head in (FAMILY, UPPER_INDEX, UPPER_INDEX_IN_BRACKETS)
+        if variable.has(SOURCE) or not (is_name or arguments_of(law)[0] == [variable]):
+            raise ReadError("this law has parameters", written[0])
+        return node(DRAWN, variable, law)
 
     def indices_of(self, tokens: Sequence[Token]) -> Expr:
         """An index may be a mere label, as the m of p^m may, so no definition is put in for it."""

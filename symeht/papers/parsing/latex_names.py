@@ -163,7 +163,7 @@ class NameGrammar(OperatorGrammar):
 
     def _is_order_term(self, name: Name) -> bool:
         r"""As O(n), O_k[n] or \tilde{O}(n) is. \omega_i(…) is more likely a weight."""
-        if not _ORDER.fullmatch(name.base) or (name.below and name.base == "omega"):
+        if not _ORDER.fullmatch(name.base) or (name.base == "omega" and (name.below or name.marks == "'")):
             return False
         is_greek = name.base in ("omega", "Omega", "Theta")
         return self.peek() in ("(", "{") or (self.peek() in ("[", r"\{") and not is_greek)

@@ -11,7 +11,6 @@ from symeht.papers.tex_source.tokens import Token, spelled
 _REACH = 20  # tokens that one pattern may look at
 _OPERATOR = r"\\math(?:bb|bf|ds)(?: [EP]|\{[EP]\})(?:_\w|_\{\w+\})?"
 _RUNS_OVER = r"(?=_\{(?:[a-z]|\\ell ?)(?:=|\\in\b))"
-_MEASURE, _INDEX = r"\\(?:mu|nu|pi|rho)", r"_\w|_\{\w\}"
 _LETTER = "|".join(["[a-zA-Z]", *(rf"\\{name}(?![a-z])" for name in (*GREEK.values(), "ell", "varepsilon"))])
 _MEMBER = rf"(?:{_LETTER})(?:_\w)?"
 _VARIANCE = r"\\mathrm{Var}"
@@ -45,8 +44,6 @@ AS_A_FACTOR = _table(
     (r"\\sigma\^(?:2|\{2\})(?=[(\[][XYZ])", _VARIANCE),
     (r"V(?=\[[XYZ])", _VARIANCE),
     (r"E(?=(?:\\\||\\lVert ?|\||\\lvert ?)[XYZ])", r"\\mathbb{E}"),
-    (rf"({_MEASURE})({_INDEX})?\(\\mathrm(?: d|\{{d\}}) ?([a-z])\)", r"\1'\2(\3) \\mathrm{d}\3"),
-    (rf"({_MEASURE})({_INDEX})\(d([a-z])\)", r"\1'\2(\3) d\3"),
     (r"\\math(?:bb|ds)(?: V|\{V\})(?=\()|\\math(?:bb|bf|ds)(?:(?: V|\{V\})(?=\[)|\{V\}ar(?=[(\[]))", _VARIANCE),
     (r"\\math(?:bb|sf)(?: D|\{D\})(?=[(\[XYZ]|\\xi|\\eta)", _VARIANCE),
     (r"\\operatorname\{\\mathbb(?: [DV]|\{[DV]\})\}", _VARIANCE),

@@ -2,13 +2,14 @@ r"""What an author leaves out under a sum, as in \sum_0^n or \sum_{i \ne j}. Wha
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from symeht.papers.parsing.brackets import depths, split_at
-from symeht.papers.parsing.latex_letters import SIGNS, is_letter
-from symeht.papers.tex_source.tokens import Token, spelled
+from symeht.papers.parsing.latex_letters import SIGNS, Name, is_letter, starts_name, take_name
+from symeht.papers.tex_source.tokens import Cursor, ReadError, Token, spelled
 from symeht.papers.tex_source.vocabulary import FONTS
 
 SEPARATORS = (",", ";", ":", r"\mid", r"\colon")
@@ -118,3 +119,33 @@ def inside_norm(side: list[Token]) -> list[Token] | None:
     start = next((place for place, word in enumerate(words) if word not in (*_NORM_BARS, "{")), 0)
     end = next((place for place in range(start, len(words)) if words[place] in (*_NORM_BARS, r"\rVert")), 0)
     return side[start:end] if start and end and words[start - 1] != "{" else None
+
+
+def with_runs_as_ranges(listed: Sequence[Token]) -> list[Token] | None:
+    r"""y, x_1, x_2, \dots, x_n as y, x_{1:n}. None if some dots stand between anything else."""
+    items = split_at(listed, [","])
+    while (gap := next((place for place, item in enumerate(items) if spelled(item) == r"\dots"), None)) is not None:
+        first, last = (_member(items[place]) if 0 <= place < len(items) else None for place in (gap - 1, gap + 1))
+        if first is None or last is None or (first.base, first.marks) != (last.base, last.marks):
+            return None
+        start = gap - 1
+        before = _member(items[start - 1]) if start else None
+        if before and (before.base, spelled(before.below) + spelled(first.below)) in (
+            (first.base, "01"),
+            (first.base, "12"),
+        ):
+            first, start = before, start - 1
+        letter = split_at(items[start], ["_"])[0]
+        below, colon, opener, closer = (first.token._replace(text=word, spaced=False) for word in "_:{}")
+        items[start : gap + 2] = [[*letter, below, opener, *first.below, colon, *last.below, closer]]
+    return [token for item in items for token in (*item, listed[0]._replace(text=","))][:-1]
+
+
+def _member(tokens: Sequence[Token]) -> Name | None:
+    """If they are a letter with one index below it."""
+    with suppress(ReadError):
+        cursor = Cursor(tokens)
+        name = take_name(cursor) if starts_name(cursor.peek()) else None
+        if name and name.below and not name.marks and not cursor.peek() and len(split_at(name.below, [",", ":"])) == 1:
+            return name
+    return None

@@ -11,12 +11,12 @@ from symeht.expressions.arithmetic import ADD, MUL, negated
 from symeht.expressions.conditions import IF
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, MAXIMUM, PRODUCT, SUM
-from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, substituted, subtrees
+from symeht.expressions.tree import ZERO, Expr, Head, node, substituted, subtrees
 from symeht.expressions.values import UndefinedError, Value, computing_with, rounded_down
 from symeht.papers.steps.testing.computing import LAST_MEMBER, Computer, Frame, Notation
 from symeht.papers.steps.testing.events import integers_between, is_true, members
 from symeht.papers.steps.testing.extrapolation import extrapolated
-from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.letters import base_letter, name_of
 from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
@@ -25,6 +25,7 @@ _LARGEST_VALUE = 15  # of a random variable
 _NEGLIGIBLE = 1e-9
 _STEP, _STEP_BESIDE_AN_INTEGRAL = fmpq(1, 2**30), fmpq(1, 2**11)  # the error of an integral is divided by it
 _HIGH_PRECISION = 1200
+_MEASURES = ("mu", "nu", "lambda", "pi", "rho", "m", "P", "Q", "p", "q")
 
 
 def function_of(computer: Computer, expr: Expr, frame: Frame) -> Callable[[Value], Value]:
@@ -133,11 +134,17 @@ def _integral_of_a_tail(function: Callable[[Value], Value]) -> Value:
     return blurred(fine, coarse)
 
 
-def _primitive(computer: Computer, expr: Expr, frame: Frame) -> Value:
-    """Of an unknown function it is rather an integral over everything, for which any interval will do."""
-    if not opaque.has_opaque(expr.args[0]):
+def is_a_measure(variable: Expr, integrand: Expr) -> bool:
+    r"""As the μ of \int f \, d\mu is."""
+    return base_letter(variable) in _MEASURES and variable not in integrand.symbols
+
+
+def _primitive(computer: Computer, expr: Expr, frame: Frame) -> Object:
+    """Of an unknown function it is rather an integral over everything, for which any measure will do."""
+    term, variable, _ = expr.args
+    if not opaque.has_opaque(term) and not is_a_measure(variable, term):
         raise MeaninglessError("a primitive is only known up to a constant")
-    return integral_of(computer, function_of(computer, expr, frame), ONE, TWO, frame)
+    return computer.value(node(opaque.INTEGRAL_OVER, term, variable, opaque.UNSTATED), frame)
 
 
 def _derivative(computer: Computer, expr: Expr, frame: Frame) -> Value:

@@ -1,5 +1,6 @@
 """Sums and extremes over a set: a finite one, an interval, a ball, or a class of functions or vectors."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,16 +12,17 @@ from symeht.expressions.conditions import AND, is_relation, operands
 from symeht.expressions.functions import ABS, BINOMIAL, FACTORIAL, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr, Head, node, symbols_in
-from symeht.expressions.values import UndefinedError, Value
-from symeht.papers.steps.testing.analysis import blurred, combined_over, function_of, integral_of
+from symeht.expressions.values import UndefinedError, Value, whole
+from symeht.papers.steps.testing.analysis import blurred, combined_over, function_of, integral_of, is_a_measure
 from symeht.papers.steps.testing.computing import Computer, Frame, Notation, entries_of
 from symeht.papers.steps.testing.events import compared, members
 from symeht.papers.steps.testing.gradients import units_like
-from symeht.papers.steps.testing.letters import items_of, name_of
+from symeht.papers.steps.testing.letters import base_letter, items_of, name_of, named_parts
 from symeht.papers.steps.testing.vectors import length_of
-from symeht.papers.steps.testing.worlds import Object
+from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _CLASS_SIZE = 3
+_FUNCTIONS = ("f", "g", "h", "u", "v", "w", "F", "G", "H", "X", "Y", "Z", "phi", "varphi", "psi")
 _REALS = "mathbb_R"
 _COMBINES = {
     opaque.SUM_OVER: ADD,
@@ -44,6 +46,12 @@ def _over_set(computer: Computer, expr: Expr, frame: Frame) -> Object:
     (term, variable, collection), joint = expr.args, _COMBINES[expr.head]
     if expr.head is opaque.SUM_OVER and collection is opaque.UNSTATED and _ends_by_itself(term):
         return computer.value(node(SUM, term, variable, ZERO, INFINITY), frame)
+    if expr.head is opaque.INTEGRAL_OVER and is_a_measure(variable, term):
+        return _against_a_measure(computer, expr, frame)
+    if joint is ADD and computer.world.interpretation.densities and _is_everything(collection, variable):
+        return combined_over(
+            computer, ADD, term, [frame.binding(variable, fmpq(at)) for at in computer.world.universe()]
+        )
     if joint in (MAX, MIN):
         direction = 1 if joint is MAX else -1
         if _is_ball(collection):
@@ -60,6 +68,28 @@ def _over_set(computer: Computer, expr: Expr, frame: Frame) -> Object:
     elif collection.head is opaque.INTERVAL and expr.head is opaque.INTEGRAL_OVER:
         return integral_of(computer, function_of(computer, expr, frame), collection.args[0], collection.args[1], frame)
     return combined_over(computer, joint, term, _frames(computer, expr, frame))
+
+
+def _is_everything(collection: Expr, variable: Expr) -> bool:
+    r"""As the sets of a \in A, x \in \mathcal{X} and x \in \mathbb{R}^d are, for a density."""
+    name = name_of(collection)
+    is_a_space = name == "Omega" or name.startswith("mathcal_") or bool(re.search(r"mathbb[_{ ]*R", name))
+    return collection is opaque.UNSTATED or is_a_space or name.lower() == base_letter(variable)
+
+
+def _against_a_measure(computer: Computer, expr: Expr, frame: Frame) -> Object:
+    r"""\int f \, d\mu: the usual letters of functions get other values at each point. P and Q have mass 1."""
+    term, measure, collection = expr.args
+    world, total = computer.world, list[Object]()
+    functions = {name_of(part) for part in named_parts(term) if base_letter(part) in _FUNCTIONS}
+    if not functions and term.symbols:
+        raise MeaninglessError("nothing says what in an integrand is a function")
+    masses = {at: world.function(measure.name, [fmpq(at)]) for at in world.universe()}
+    divisor = computer.applied(ADD, [*masses.values()]) if base_letter(measure) in ("P", "Q") else fmpq(1)
+    for point in members(computer, opaque.UNSTATED if _is_everything(collection, measure) else collection, frame):
+        there = frame._replace(variants={**frame.variants, **{each: (each, whole(point)) for each in functions}})
+        total.append(computer.combined(MUL, [computer.value(term, there), masses.get(whole(point), fmpq(0)) / divisor]))
+    return computer.combined(ADD, total or [fmpq(0)])
 
 
 def _ends_by_itself(term: Expr) -> bool:

@@ -18,7 +18,7 @@ _POINT = symbol("point of a gradient")
 def gradient(computer: Computer, expr: Expr, frame: Frame) -> Object:
     r"""\nabla f(x + y) is that of f, at x + y. \nabla_x f(x + y) is that of the whole."""
     term, variable = expr.args
-    if variable is not opaque.UNSTATED and variable in term.symbols:
+    if variable is not opaque.UNSTATED and computer.depends_on(term, variable):
         point = variable
     elif (argument := point_of(term)) is not None:
         term, variable, point = substituted(term, {argument: _POINT}), _POINT, argument

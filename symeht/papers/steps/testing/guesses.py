@@ -10,7 +10,7 @@ from symeht.expressions.conditions import IF, integer
 from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.text import to_text
-from symeht.expressions.tree import CALL, ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
+from symeht.expressions.tree import ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Claim, Definition
 from symeht.papers.steps.testing.domains import (
     exponents_of_minus_one,
@@ -102,8 +102,6 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, sets_are_full=True, proviso="if its set has every index")
     if any(side.has(opaque.UPPER_INDEX) for side in sides):
         yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
-    if is_identity and any(part.head is CALL and part.has(opaque.GIVEN) for side in sides for part in subtrees(side)):
-        yield replace(start, has_densities=True, proviso="if its functions are densities")
     if all(side.has(opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT) for side in sides):
         yield replace(start, limits_are_reached=True, proviso="if its limits exist")
     yield from with_weights_as_a_law(start, roles)

@@ -60,7 +60,7 @@ class Interpretation:
     events_are_arbitrary: bool = False  # a relation inside Pr says nothing about values
     ties_are_broken: bool = False  # of two random variables, one is always the smaller
     events_are_disjoint: bool = False  # those that have names
-    has_densities: bool = False  # p(x | y) is p(x, y)/p(y)
+    densities: frozenset[str] = frozenset()  # letters for which p(x | y) is p(x, y)/p(y), and adds up to 1
     limits_are_reached: bool = False  # an unknown sequence is as good as its limit
     sets_are_full: bool = False  # a named set has all that an index may run over
     matrices_are_definite: bool = False  # and symmetric
@@ -90,7 +90,7 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
     has_vectors = (bool(claim.non_scalar) and claim.relation.sign == "=") or any(
         side.has(*OF_VECTORS) for side in sides
     )
-    return Interpretation(
+    plain = Interpretation(
         conditions=tuple(each for each in conditions if each.head.name != "="),
         definitions=() if claim.paper else tuple(_solved(conditions, claim.place)),
         log_base=claim.log_base or E,
@@ -98,6 +98,9 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
         dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
         growth=next(iter(_growths(claim, sides, roles)), None),
     )
+    if roles.densities and claim.relation.sign != "=":  # with any other values, the reverse may well hold
+        return _with_densities(plain, roles.densities)
+    return plain
 
 
 def _growths(claim: Claim, sides: Sequence[Expr], roles: Roles) -> list[Growth]:
@@ -113,6 +116,12 @@ def _looks_like_a_power(part: Expr) -> bool:
 
 def with_one_entry(start: Interpretation) -> Interpretation:
     return replace(start, dimension=1, proviso=also(start, "for vectors of one entry"))
+
+
+def _with_densities(start: Interpretation, letters: frozenset[str]) -> Interpretation:
+    names = " and ".join(sorted(letters))
+    words = f"if {names} are densities" if len(letters) > 1 else f"if {names} is a density"
+    return replace(start, densities=letters, proviso=also(start, words))
 
 
 def _with_definite_matrices(start: Interpretation) -> Interpretation:
@@ -134,6 +143,8 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
         found += [
             replace(each, definitions=each.definitions + definitions, proviso=also(each, words)) for each in found[:3]
         ]
+    if roles.densities and not plain.densities:
+        found += [_with_densities(each, roles.densities) for each in found[:3]]
     if bits := _bit_strings_in(claim):
         found += [replace(each, bit_strings=bits, proviso=also(each, "for bit strings")) for each in found[:3]]
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):

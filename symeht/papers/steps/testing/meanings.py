@@ -8,16 +8,18 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import MUL
 from symeht.expressions.functions import BINOMIAL, FACTORIAL
 from symeht.expressions.laws import law_of
-from symeht.expressions.tree import CALL, Expr, Head, call, node, ordered, symbol
+from symeht.expressions.tree import CALL, Expr, Head, call, node, symbol
 from symeht.expressions.values import UndefinedError, Value, sign, whole_or_none
 from symeht.papers.steps.testing.analysis import OF_ANALYSIS
 from symeht.papers.steps.testing.chance import OF_CHANCE
 from symeht.papers.steps.testing.computing import Computer, Frame, Notation
+from symeht.papers.steps.testing.densities import density
 from symeht.papers.steps.testing.extremes import OF_SETS
 from symeht.papers.steps.testing.gradients import gradient
 from symeht.papers.steps.testing.laws import drawn_from_law
 from symeht.papers.steps.testing.lemmas import SPREAD
-from symeht.papers.steps.testing.letters import items_of, name_of
+from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.means_as_sums import as_sum
 from symeht.papers.steps.testing.vectors import OF_VECTORS
 from symeht.papers.steps.testing.worlds import Object
 
@@ -30,7 +32,6 @@ _TRIGONOMETRIC: dict[str, Callable[[arb], arb]] = {
     "arccos": arb.acos,
     "arctan": arb.atan,
 }
-_DENSITIES = ("p", "P", "q", "f", "pi")
 _ARGUMENT = symbol("argument of a derivative")
 
 
@@ -59,16 +60,22 @@ def _with_either_sign(computer: Computer, expr: Expr, frame: Frame) -> Value:
     return value if is_upper == (expr.head is opaque.PLUS_OR_MINUS) else -value
 
 
-def _density(computer: Computer, expr: Expr, frame: Frame) -> Value:
-    """The names of its arguments say which density it is, and their order does not matter."""
+def _is_density(computer: Computer, use: Expr) -> bool:
+    return bool(use.args) and name_of(use) in computer.world.interpretation.densities
 
-    def joint(items: list[Expr]) -> Value:
-        values = [computer.unknown(item, frame) for item in ordered(set(items))]
-        return computer.world.function(expr.name, values) if values else fmpq(1)
 
-    is_conditioned = expr.args[0].head is opaque.GIVEN
-    own, given = map(items_of, expr.args[0].args) if is_conditioned else (list(expr.args), [])
-    return joint(own + given) / joint(given)
+def _as_sum(computer: Computer, quantity: Expr) -> Expr | None:
+    return as_sum(quantity, computer.world.roles.parts) if computer.world.interpretation.densities else None
+
+
+def _mean(computer: Computer, expr: Expr, frame: Frame) -> Object:
+    total = _as_sum(computer, expr)
+    return computer.value(total, frame) if total else OF_CHANCE[opaque.EXPECTATION](computer, expr, frame)
+
+
+def _applied(computer: Computer, expr: Expr, frame: Frame) -> Object:
+    is_open = _is_density(computer, expr) and not computer.has_formula_for(expr)
+    return density(computer, expr, frame) if is_open else computer.named(expr, frame)
 
 
 def _call(computer: Computer, expr: Expr, frame: Frame) -> Object:
@@ -76,8 +83,10 @@ def _call(computer: Computer, expr: Expr, frame: Frame) -> Object:
         return computer.world.spread([computer.number(arg, frame) for arg in expr.args])
     if computer.has_formula_for(expr):
         return computer.named(expr, frame)
-    if computer.world.interpretation.has_densities and expr.args and name_of(expr) in _DENSITIES:
-        return _density(computer, expr, frame)
+    if total := _as_sum(computer, expr):
+        return computer.value(total, frame)
+    if _is_density(computer, expr):
+        return density(computer, expr, frame)
     if law_of(expr):
         return drawn_from_law(computer, expr, frame)
     if len(expr.args) == 1 and expr.name in ("sign", "sgn"):
@@ -96,5 +105,7 @@ NOTATIONS: dict[Head, Notation] = {
     opaque.GRADIENT: gradient,
     **dict.fromkeys((opaque.PLUS_OR_MINUS, opaque.MINUS_OR_PLUS), _with_either_sign),
     **dict.fromkeys((BINOMIAL, FACTORIAL), _by_gamma),
+    opaque.EXPECTATION: _mean,
     CALL: _call,
+    opaque.APPLIED: _applied,
 }

@@ -18,10 +18,12 @@ from symeht.papers.steps.testing.letters import (
     indices_of,
     is_capital,
     items_of,
+    letter_and_subscript,
     name_of,
     named_parts,
     point_of,
 )
+from symeht.papers.steps.testing.means_as_sums import densities_in, parts_of
 
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
 COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
@@ -76,6 +78,8 @@ class Roles:
     usual_laws: set[Expr] = field(default_factory=set)  # subscripts of E and Pr that only say what is random
     weights: dict[str, Expr] = field(default_factory=dict)  # a family that may be a law, and a sum over it
     partitions: dict[str, Expr] = field(default_factory=dict)  # a family of events that may be one, and its sum
+    parts: tuple[Expr, ...] = ()  # of the step
+    densities: frozenset[str] = frozenset()  # letters that may be some
     has_thresholds: bool = False  # whether the values of random variables are only compared, and not gone through
     has_series: bool = False
     has_case_sums: bool = False  # of Pr[X = j] over a set without limits, or of Pr[X ∈ A_j]
@@ -96,6 +100,8 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     parts = [part for side in sides for part in subtrees(side)]
     _note_functions(roles, parts)
     _note_laws(roles, parts)
+    roles.parts = parts_of(sides)
+    roles.densities = densities_in(roles.parts)
     _note_events(roles, parts)
     roles.entries = entries_in(sides, roles.sets)
     _note_weights(roles, parts)
@@ -173,13 +179,22 @@ def _note_use(roles: Roles, part: Expr) -> None:
     elif head is opaque.SIZE and args[0].head in OF_TWO_SETS:
         roles.sets.update(map(name_of, named_parts(args[0])))
     elif head is opaque.GRADIENT:
-        _note_vectors(roles, args[1] if args[1] in args[0].symbols else point_of(args[0]) or args[1])
+        with_parameter = _with_subscript(args[1], args[0])
+        roles.families |= with_parameter
+        is_named = with_parameter or args[1] in args[0].symbols
+        _note_vectors(roles, args[1] if is_named else point_of(args[0]) or args[1])
     elif law_of(part) == "Bin":
         counts = args[:1]
     elif head in OF_VECTORS:
         for arg in args if head is opaque.INNER_PRODUCT else args[:1]:
             _note_vectors(roles, arg)
     roles.wholes.update(*map(_outer_names, counts))
+
+
+def _with_subscript(parameter: Expr, term: Expr) -> set[str]:
+    """The letters of those functions in the term that have it as their subscript, as p_θ(x) has."""
+    names = (letter_and_subscript(part.name) for part in subtrees(term) if part.head is CALL and part.args)
+    return {letter for letter, subscript in names if subscript and subscript == parameter.name}
 
 
 def _note_share(roles: Roles, taken: Expr) -> None:
@@ -227,8 +242,11 @@ def _note_laws(roles: Roles, parts: Sequence[Expr]) -> None:
         variable, *law = text.split(r"\sim", 1)
         if not law or not any(other != text and other.startswith(variable + r"\sim") for other in texts.values()):
             roles.usual_laws.add(subscript)
+    draws = {item for each in subscripts for item in items_of(each) if item.head is opaque.DRAWN}
+    variables = [each.args[0] for each in draws]
+    only_laws = {each for each in draws if variables.count(each.args[0]) == 1}
     for subscript in subscripts - texts.keys():
-        if all(name_of(item) in roles.random for item in items_of(subscript)):
+        if all(item in only_laws or name_of(item) in roles.random for item in items_of(subscript)):
             roles.usual_laws.add(subscript)
 
 
