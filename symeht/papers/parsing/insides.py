@@ -18,7 +18,7 @@ from symeht.papers.tex_source.tokens import ReadError, Token, spelled
 from symeht.papers.tex_source.vocabulary import TEXT
 from symeht.typesetting.text import escape
 
-_MARKED = re.compile(r"(\w+)(?:'+|\^\*)")  # x' and x^* are other names than x
+_MARKED = re.compile(r"(\w+?)(?:'+|\^\*|\d+)")  # x', x^* and x_0 are other names than x
 _MAY_BE_INDEFINITE = re.compile(r"\\(?:pm|mp)\b|(?:(?<![A-Za-z])[Oo]|\\Theta|\\[Oo]mega)\}*\(")
 
 

@@ -11,7 +11,7 @@ from symeht.expressions.arithmetic import ADD, MUL
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import CALL, Expr, Head, node, subtrees, symbol
 from symeht.expressions.uninterpreted import SUCH_THAT, UNSTATED, as_list
-from symeht.papers.parsing.brackets import split_at
+from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.latex_events import EventGrammar
 from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
@@ -59,6 +59,14 @@ def _only_counts(index: Expr, names: Collection[Expr]) -> bool:
     return index.name in _INDICES and not any(each.name in _INDICES or "_" in each.name for each in names)
 
 
+def _without_set_braces(below: list[Token]) -> list[Token]:
+    r"""The subscript \{x \mid x > 0\} says x : x > 0."""
+    parts = split_at(below[1:-1], [":", r"\mid"])
+    if spelled([*below[:1], *below[-1:]]) != r"\{\}" or not all(depths(below)[:-1]) or len(parts) != 2:
+        return below
+    return [*parts[0], below[0]._replace(text=":"), *parts[1]]
+
+
 class BinderGrammar(EventGrammar):
     def opaque_operator(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         """The operator at `start`, whose scripts have been read, with its term."""
@@ -66,6 +74,7 @@ class BinderGrammar(EventGrammar):
         if operator in _ONLY_IN_PAPERS and not (operator in OF_EVENTS and upper is not None):
             self.guess(f"{operator} is not known", self.tokens[start])
         if self.may_guess and upper is None and operator in _OVER_SETS:
+            below = _without_set_braces(below)
             if (value := self._over_several(start, below)) is not None:
                 return value
             below = below or self._implicit_index((*_INDICES, "n"))

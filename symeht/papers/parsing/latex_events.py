@@ -6,6 +6,7 @@ from functools import reduce
 
 from symeht.expressions.arithmetic import MUL, POW
 from symeht.expressions.conditions import AND, OR
+from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import PRODUCT
 from symeht.expressions.tree import ONE, Expr, Head, node, symbol
 from symeht.expressions.uninterpreted import (
@@ -28,10 +29,10 @@ from symeht.expressions.uninterpreted import (
 )
 from symeht.papers.parsing.brackets import depths, split_at
 from symeht.papers.parsing.dots import extreme_over
-from symeht.papers.parsing.latex_letters import SIGNS, is_letter
+from symeht.papers.parsing.latex_letters import SIGNS, is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_sets import SetGrammar
 from symeht.papers.parsing.subscripts import with_runs_as_ranges
-from symeht.papers.tex_source.tokens import ReadError, ReadLimitError, Token, spelled
+from symeht.papers.tex_source.tokens import Cursor, ReadError, ReadLimitError, Token, spelled
 from symeht.papers.tex_source.vocabulary import TEXT
 
 SET_OPERATORS = {r"\cup": UNION, r"\setminus": SET_DIFFERENCE, r"\cap": INTERSECTION}  # the loosest first
@@ -189,16 +190,23 @@ class EventGrammar(SetGrammar):
     def _quantified(self, tokens: Sequence[Token]) -> Expr:
         r"""\exists i \in S : X_i > 0 is a union of events. With \exists t \le T it is over t = 1, …, T."""
         binder = split_at(tokens[1:], _SUCH_THAT)[0]
-        event, (letter, *sets) = tokens[len(binder) + 2 :], split_at(binder, [r"\in", r"\le"])
-        name = spelled(letter).lstrip("\\")
-        if not event or len(letter) != 1 or not is_letter(letter[0].text) or name in self.bound:
+        event, lower = tokens[len(binder) + 2 :], ONE
+        if len(ends := split_at(binder, [r"\le"])) == 3:  # 0 \le t \le T
+            lower, binder = self.reader_of(ends[0]).whole_expression(), binder[len(ends[0]) + 1 :]
+        letter, *_ = split_at(binder, [r"\in", r"\le", r"\ge"])
+        cursor = Cursor(letter)
+        name = take_name(cursor).text if starts_name(cursor.peek()) else ""
+        if not event or not name or cursor.peek() or name in self.bound:
             raise ReadError("cannot tell what this quantifier runs over", tokens[0])
         self.guess(f"{tokens[0].text} is taken to reach to the end of the event", tokens[0])
         members = UNSTATED
-        if sets and binder[1].text == r"\le":
-            members = node(INTEGER_RANGE, ONE, self.reader_of(binder[2:]).whole_expression())
-        elif sets:
-            members = self.set_of(binder[2:])
+        sign, rest = spelled(binder[len(letter) : len(letter) + 1]), binder[len(letter) + 1 :]
+        if sign == r"\le":
+            members = node(INTEGER_RANGE, lower, self.reader_of(rest).whole_expression())
+        elif sign == r"\ge":
+            members = node(INTEGER_RANGE, self.reader_of(rest).whole_expression(), INFINITY)
+        elif sign:
+            members = self.set_of(rest)
         with self.binding(name):
             return node(_QUANTIFIERS[tokens[0].text], self.item(event), symbol(name), members)
 

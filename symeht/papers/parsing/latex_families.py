@@ -174,13 +174,15 @@ class FamilyGrammar(InsideGrammar):
             return False
         start = self.place
         self.take()
-        above = spelled(argument(self))
+        script = argument(self)
+        above, has_commas = spelled(script), self.may_guess and len(split_at(script, [","])) > 1  # n^{t,a}
         is_function = self.is_application() or (above == "-1" and self.peek() == "(")  # f^2(x), or an inverse
         has_list = self.may_guess and self.peek() == "(" and _is_list(self.peek_group())  # P^n(i, j)
         is_marked = name.base in _FUNCTION_LETTERS or (self.may_guess and above in _LABELS)
         is_applied = is_letter(above) and self.has_lone_name_ahead()  # U^j(t)
         self.place = start
-        return has_list or is_applied or (is_marked and is_function) or bool(_COUNTED_UP.fullmatch(above))
+        is_index = has_commas or bool(_COUNTED_UP.fullmatch(above))
+        return is_index or has_list or is_applied or (is_marked and is_function)
 
     def _is_transposed_or_inverted(self, name: Name) -> bool:
         """By the superscript that comes next. The T of x^T may also be the last of the times t of x^t."""

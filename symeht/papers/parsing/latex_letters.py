@@ -43,7 +43,8 @@ class Name(NamedTuple):
         r"""Whether its subscript is a word, as in s_{\min} or p_{\mathrm{mut}}."""
         words = [token.text for token in self.below]
         spelt_out = len(words) > 2 and all(len(word) == 1 and word.isalpha() for word in words)
-        return bool(words) and (_starts_label(words[0]) or (spelt_out and words[0] == "m"))
+        are_indices = set(words) <= set("ijklmn") and "".join(words) != "min"
+        return bool(words) and (_starts_label(words[0]) or (spelt_out and words[0] == "m" and not are_indices))
 
     @property
     def has_formula_below(self) -> bool:

@@ -32,6 +32,9 @@ _ORDER = re.compile(
 class NameGrammar(OperatorGrammar):
     def name(self) -> Expr:
         start, name = self.place, take_name(self)
+        if self.peek() == "(" and self._is_function_with_running_index(name):
+            inside = self.take_group()
+            return self.parsed_or_source(start, lambda: self.on_bracket(name, "(", inside))
         if not self.is_known(name):
             if (value := self._primed_function(name)) is not None:
                 return value
@@ -48,6 +51,12 @@ class NameGrammar(OperatorGrammar):
         if not self.is_known(name) and (value := self.applied(name, start)) is not None:
             return value
         return self._alone(name, start)
+
+    def _is_function_with_running_index(self, name: Name) -> bool:
+        r"""What the paper has said of N_k(T) or N^{(k)}(T) is about one k. In a sum, each k has its own function."""
+        is_function = name.text in self.names.functions or name.text.rstrip("'") in self.names.functions
+        may_vary = self.varies(name) or (name.has_formula_below and bool(self.bound))
+        return is_function and (may_vary or name.marks.partition("^(")[2].rstrip(")") in self.bound)
 
     def _power_of_a_value(self, name: Name, start: int) -> Expr | None:
         """w^2(t) is the square of w(t), if the paper applies w elsewhere or the bracket holds a lone name."""

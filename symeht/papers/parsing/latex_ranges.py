@@ -1,12 +1,13 @@
 r"""\sum, \prod, \max and \min over a range of integers. Over anything else they are opaque."""
 
+import re
 from typing import NamedTuple
 
 from symeht.expressions.arithmetic import ADD, MUL, POW, negated, terms_of
 from symeht.expressions.conditions import AND, RELATIONS, TRUE, cases, integer, is_relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, PRODUCT, SUM
-from symeht.expressions.tree import MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number, symbol
+from symeht.expressions.tree import CALL, MINUS_ONE, ONE, TWO, ZERO, Expr, Head, node, number, subtrees, symbol
 from symeht.expressions.uninterpreted import outer_symbols
 from symeht.papers.parsing.brackets import depths
 from symeht.papers.parsing.grammar import is_constant
@@ -52,6 +53,14 @@ class _Reach(NamedTuple):
     doubtful_factor: Token | None  # the last factor, if it does not depend on the index
 
 
+def _name_that_hides(indices: list[str], term: Expr) -> str:
+    r"""As the x_k of a definition does once it is put under \sum_k, and \overline{xk}. \hat{k} is a name of its own."""
+    own = "|".join(map(re.escape, indices))
+    hiding = re.compile(rf"(?!(?:wide)?(?:hat|bar|tilde|overline|math[a-z]+)_[A-Za-z]$).+_\$?.?(?:{own}).?\$?['*^]*")
+    names = (part.name for part in subtrees(term) if part.is_symbol or part.head is CALL)
+    return next((name for name in names if hiding.fullmatch(name) and not name.endswith(("min", "max"))), "")
+
+
 class RangeGrammar(CalculusGrammar):
     _reaches: tuple[_Reach, ...] = ()
 
@@ -82,6 +91,8 @@ class RangeGrammar(CalculusGrammar):
                 self.guess("a product of ones is taken to go on, as if the 1 and the next term had brackets", token)
                 value = node(ADD, ONE, self.signed_term())
         self._note_reach(value, subscript.ranges)
+        if self.may_guess and (name := _name_that_hides(indices, value)):
+            self.guess(f"{name} is taken not to depend on the index", token)
         if head is PRODUCT or (head is FILLED_MAXIMUM and value.head is MUL and value.args[-1].head is not POW):
             self.require_clear_operand()
         outside: list[Expr] = []

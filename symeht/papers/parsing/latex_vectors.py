@@ -145,19 +145,24 @@ class VectorGrammar(UnknownGrammar):
 
     def inner_product(self) -> Expr:
         start, opener = self.place, self.token()
-        parts = split_at(self.take_group(), [","])
+        parts = split_at(self.take_group(), [",", ";"])
         below = argument(self) if self.accept("_") else []  # a law, or the space of the vectors
         if len(parts) == 1 and not {"|", r"\mid"} & {token.text for token in parts[0]}:
             self.guess("angle brackets are taken for the expectation", opener)
             inside, letter = self.reader_of(parts[0]), call("E")
             letter = node(FAMILY, letter, self.source_of(below)) if below else letter
             return self.parsed_or_source(start, lambda: node(EXPECTATION, letter, inside.whole_expression()))
-        if len(parts) != 2 or (below and not _SPACE.match(spelled(below))):
+        if len(parts) != 2:
             self.guess(r"unknown command \langle", opener)
             return self.source_from(start)
         self.guess(_NO_NUMBER, opener)
-        factors = (self.reader_of(part).whole_expression() for part in parts)
-        return self.parsed_or_source(start, lambda: node(INNER_PRODUCT, *factors))
+
+        def parse() -> Expr:
+            first, second = (self.reader_of(part).whole_expression() for part in parts)
+            has_weight = below and not _SPACE.match(spelled(below))
+            return node(INNER_PRODUCT, first, self.indices_of(below) * second if has_weight else second)
+
+        return self.parsed_or_source(start, parse)
 
     def inner_product_in_signs(self) -> Expr | None:
         """<a, b>, where a factor is due."""

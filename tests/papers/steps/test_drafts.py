@@ -136,3 +136,28 @@ def test_a_minimum_inside_a_chain_is_not_judged_as_a_connective(tmp_path, chain)
     statuses = {step.status for step in check(tmp_path / "a.tex", timeout=4).steps}
     assert statuses
     assert statuses.isdisjoint({"proved", "refuted"})
+
+
+@pytest.mark.parametrize("name", ["N_k", "N_k'", "N^{(k)}"])
+@pytest.mark.parametrize("before", [r"\[ NAME(T) = O(T) \]", r"\[ NAME(T) := T + y_k \]", "% symeht: function NAME\n"])
+def test_a_function_with_the_index_of_its_sum_is_no_constant(tmp_path, name, before):
+    passage = before + r"\[ \sum_{k=1}^3 NAME(T) = 3 NAME(T) \]"
+    assert last_step(tmp_path, passage.replace("NAME", name)).status not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        r"\[ S := x_k + y \] \[ \sum_{k=1}^3 S = 3 x_k + 3y \]",
+        r"\[ f_{k'}(x) = O(x) \] \[ \sum_{k'=1}^3 f_{k'}(x) = 3 f_{k'}(x) \]",
+        r"\[ \sum_{k=1}^3 \overline{xk} = 3 \overline{xk} \]",
+        r"\[ \sum_{m=1}^3 x_{mij} = 3 x_{mij} \]",
+    ],
+)
+def test_no_proof_takes_a_name_with_the_index_in_it_for_a_constant(tmp_path, passage):
+    assert last_step(tmp_path, passage).status not in ("proved", "refuted")
+
+
+@pytest.mark.parametrize("name", [r"\hat{i}", "p_{min}", r"p_{\min}", r"\mathbf{i}"])
+def test_a_label_with_the_letter_of_the_index_is_a_constant(tmp_path, name):
+    assert last_step(tmp_path, rf"\[ \sum_{{i=1}}^3 {name} = 3 {name} \]").status == "proved"
