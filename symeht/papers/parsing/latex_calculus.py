@@ -144,12 +144,24 @@ class CalculusGrammar(BinderGrammar):
             self.tokens[self.place :] = densities
 
     def _give_each_differential_a_sign(self) -> None:
-        r"""\int f \, dx \, dy becomes \int \int f \, dx \, dy."""
+        r"""\int f \, dx \, dy becomes \int \int f \, dx \, dy, and \int dx \, f \, dy \, g gets a second sign too."""
         differential = self._closing_differential() if self.may_guess else None
-        if differential and differential.start > self.place and self._differential_at(differential.stop):
+        if differential is None:
+            return
+        rest = first_term(self.tokens[differential.stop :])
+        outside = [place for place, depth in enumerate(depths(rest), differential.stop) if not depth]
+        later = [
+            each
+            for place in outside
+            if self._may_start_a_differential(place) and (each := self._differential_at(place))
+        ]
+        if later and r"\int" not in (token.text for token in rest):
             self.guess("the integral is taken to be over each of its differentials", self.token())
-            self.tokens.insert(self.place, self.token()._replace(text=r"\int"))
-            self._give_each_differential_a_sign()
+            places = [place for each in (differential, *later) for place in each]
+            end = differential.stop + len(rest)
+            integrand = [self.tokens[place] for place in range(self.place, end) if place not in places]
+            signs = [self.token()._replace(text=r"\int")] * len(later)
+            self.tokens[self.place : end] = [*signs, *integrand, *(self.tokens[place] for place in places)]
 
     def _put_differential_last(self) -> None:
         r"""\int dx f(x) becomes \int f(x) dx, and \int f(x) dx \, g(x) becomes \int f(x) g(x) dx."""
@@ -202,7 +214,7 @@ class CalculusGrammar(BinderGrammar):
             depth += nesting(word)
             if depth < 0 or (depth == 0 and word in (",", *SIGNS)):
                 break
-            if depth > 0 or self.tokens[place - 1].text in ("_", "^", r"\mathrm"):
+            if depth > 0 or not self._may_start_a_differential(place):
                 continue
             if word == r"\int":
                 open_integrals += 1
@@ -211,6 +223,9 @@ class CalculusGrammar(BinderGrammar):
                 if not open_integrals:
                     return differential
         return None
+
+    def _may_start_a_differential(self, place: int) -> bool:
+        return self.tokens[place - 1].text not in ("_", "^", r"\mathrm")
 
     def _differential_at(self, place: int) -> range | None:
         """In a paper its variable may have a font, a prime and indices."""

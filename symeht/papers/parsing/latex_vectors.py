@@ -41,6 +41,7 @@ _MAX_CELLS = 64
 _TRACE = re.compile(r"\\(?:mathrm|operatorname)\{(?:[tT]r|[tT]race)\}")
 _ACCENT = re.compile(r"^(?:wide)?(?:hat|tilde|bar|acute|grave|check|breve|mathring)_")
 _SPACE = re.compile(r"\\math(?:cal|bb|scr)|[FH2]$|L\^|\\ell[_^]")  # no weight, as the A of ⟨x, y⟩_A may be
+_MATRIX = re.compile(r"(?:\\(?:mathbf|boldsymbol)[{ ]?)?\\?[A-Z]")
 _RAISED_T = re.compile(r"T|\\top|\{-?(?:T|\\top)\}")
 _NO_NUMBER = "it has a vector or a matrix"
 
@@ -152,14 +153,14 @@ class VectorGrammar(UnknownGrammar):
             inside, letter = self.reader_of(parts[0]), call("E")
             letter = node(FAMILY, letter, self.source_of(below)) if below else letter
             return self.parsed_or_source(start, lambda: node(EXPECTATION, letter, inside.whole_expression()))
-        if len(parts) != 2:
+        has_weight = bool(below) and not _SPACE.match(spelled(below))
+        if len(parts) != 2 or (has_weight and not _MATRIX.match(spelled(below))):
             self.guess(r"unknown command \langle", opener)
             return self.source_from(start)
         self.guess(_NO_NUMBER, opener)
 
         def parse() -> Expr:
             first, second = (self.reader_of(part).whole_expression() for part in parts)
-            has_weight = below and not _SPACE.match(spelled(below))
             return node(INNER_PRODUCT, first, self.indices_of(below) * second if has_weight else second)
 
         return self.parsed_or_source(start, parse)

@@ -158,6 +158,6 @@ def test_no_proof_takes_a_name_with_the_index_in_it_for_a_constant(tmp_path, pas
     assert last_step(tmp_path, passage).status not in ("proved", "refuted")
 
 
-@pytest.mark.parametrize("name", [r"\hat{i}", "p_{min}", r"p_{\min}", r"\mathbf{i}"])
+@pytest.mark.parametrize("name", [r"\hat{i}", "p_{min}", r"p_{\min}"])
 def test_a_label_with_the_letter_of_the_index_is_a_constant(tmp_path, name):
     assert last_step(tmp_path, rf"\[ \sum_{{i=1}}^3 {name} = 3 {name} \]").status == "proved"

@@ -9,7 +9,7 @@ from symeht.deadline import check_time
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, negated
 from symeht.expressions.conditions import IF
-from symeht.expressions.functions import INFINITY
+from symeht.expressions.functions import ABS, CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import FILLED_MAXIMUM, MAXIMUM, PRODUCT, SUM
 from symeht.expressions.tree import ZERO, Expr, Head, node, substituted, subtrees
 from symeht.expressions.values import UndefinedError, Value, computing_with, rounded_down
@@ -25,6 +25,8 @@ _LARGEST_VALUE = 15  # of a random variable
 _NEGLIGIBLE = 1e-9
 _STEP, _STEP_BESIDE_AN_INTEGRAL = fmpq(1, 2**30), fmpq(1, 2**11)  # the error of an integral is divided by it
 _HIGH_PRECISION = 1200
+_GAUSS_NODES = (8, 11)
+_WITH_CORNERS = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY, opaque.NORM, opaque.SIZE)
 _MEASURES = ("mu", "nu", "lambda", "pi", "rho", "m", "P", "Q", "p", "q")
 
 
@@ -120,7 +122,26 @@ def _integral(computer: Computer, expr: Expr, frame: Frame) -> Value:
     has_steps = any(part.head is opaque.PROBABILITY and variable in part.symbols for part in subtrees(term))
     if has_steps and (lower, upper) == (ZERO, INFINITY):
         return _integral_of_a_tail(function)
+    if _is_smooth(term) and not lower.has(INFINITY.head) and not upper.has(INFINITY.head):
+        coarse, fine = (
+            _by_gauss(function, computer.number(lower, frame), computer.number(upper, frame), count)
+            for count in _GAUSS_NODES
+        )
+        if abs(fine - coarse) < _NEGLIGIBLE * abs(fine):
+            return blurred(fine, coarse) + arb(0, 1e-15)
     return integral_of(computer, function, lower, upper, frame)
+
+
+def _is_smooth(term: Expr) -> bool:
+    """As far as its notation shows. An unknown function is drawn smooth."""
+    return opaque.has_opaque(term) and not term.has(*_WITH_CORNERS)
+
+
+def _by_gauss(function: Callable[[Value], Value], lower: Value, upper: Value, count: int) -> arb:
+    """It needs so few values that integrals can be nested."""
+    middle, radius = (upper + lower) / 2, (upper - lower) / 2
+    nodes = (arb.legendre_p_root(count, place, weight=True) for place in range(count))
+    return radius * sum((weight * function(middle + radius * place.mid()) for place, weight in nodes), arb(0))
 
 
 def _integral_of_a_tail(function: Callable[[Value], Value]) -> Value:

@@ -90,10 +90,6 @@ class Computer:
             return True
         return not inputs.symbols.isdisjoint(frame.bound)
 
-    def depends_on(self, expr: Expr, variable: Expr) -> bool:
-        """As p_θ(x) does on θ, if p is a family."""
-        return variable in self._naming.inputs_of(expr).symbols
-
     def bound_in(self, expr: Expr, frame: Frame) -> Mapping[Expr, Object]:
         """The indices in force on which it may depend."""
         symbols = frame.bound if self._is_all_entangled else self._naming.inputs_of(expr).symbols

@@ -5,9 +5,9 @@ from functools import partial
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import EXP, LN, E
-from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, PI
+from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, MAX, PI
 from symeht.expressions.ranges import MAXIMUM, SUM, is_range
-from symeht.expressions.tree import CALL, ONE, TWO, Expr, call, node, ordered, subtrees, symbol, symbols_in
+from symeht.expressions.tree import CALL, ONE, TWO, ZERO, Expr, call, node, ordered, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Definition
 from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
 
@@ -48,6 +48,16 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         if letter in called:
             definitions = (_custom(call(name, _X), (_X,), body) for name, body in formulas.items())
             yield tuple(definitions), f"with {letter} as {meaning}"
+
+
+def positive_and_negative_parts(parts: Sequence[Expr]) -> Iterator[Definition]:
+    """x^+ and x^-, or a_i^+ and a_i^-, in a step that has their letter without a sign too. Neither is negative."""
+    names = {name_of(part) for part in parts}
+    for part in parts:
+        stem, _, sign = (part.args[0] if part.head is opaque.FAMILY else part).name.partition("^")
+        if sign in ("+", "-") and name_of(symbol(stem)) in names and part.head is not CALL:
+            whole = symbol(stem) if part.is_symbol else part.with_args([call(stem), part.args[1]])
+            yield _custom(part, (), node(MAX, whole if sign == "+" else -whole, ZERO))
 
 
 def _extremes_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Iterator[Definition]:

@@ -9,7 +9,13 @@ from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_
 from symeht.papers.steps.testing.attempts import Attempts, passing
 from symeht.papers.steps.testing.edits import families_of
 from symeht.papers.steps.testing.growth import ORDERS
-from symeht.papers.steps.testing.indirect import FOR_CONTEXT, FOR_INSIDE, from_context, from_inside
+from symeht.papers.steps.testing.indirect import (
+    FOR_CONTEXT,
+    FOR_INSIDE,
+    from_context,
+    from_inside,
+    holding_term_by_term,
+)
 from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
 from symeht.papers.steps.testing.outcomes import (
@@ -91,6 +97,8 @@ def _of_real_numbers(claim: Claim) -> Diagnosis:
     is_open = found.status not in (Status.TESTED, Status.SUSPECT)
     if (found.has_no_values or (is_open and _shares_its_orders(claim))) and (inside := from_inside(claim)):
         return inside
+    if is_open and not found.has_no_values and (by_terms := holding_term_by_term(claim)):
+        return by_terms
     if not is_open or not (signs := list(signs_in_the_text(claim))):
         return found
     reason, weight = "; ".join(sign.reason for sign in signs), max(sign.weight for sign in signs)

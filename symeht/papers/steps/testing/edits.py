@@ -9,7 +9,20 @@ from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse, negate
 from symeht.expressions.conditions import IF, OPPOSITES, REVERSED, is_relation, relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import PRODUCT, SUM, is_range
-from symeht.expressions.tree import CALL, MINUS_ONE, ONE, TWO, ZERO, Expr, node, number, ordered, symbol
+from symeht.expressions.tree import (
+    CALL,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    Expr,
+    node,
+    number,
+    ordered,
+    subtrees,
+    symbol,
+    symbols_in,
+)
 from symeht.papers.steps.testing.letters import INDEXED, letter_and_subscript, name_of, named_parts
 from symeht.papers.steps.testing.roles import COUNTERS, OF_CHANCE
 
@@ -61,6 +74,8 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
         for edit in _inside(expr.args[place], own, counts or (is_counted and expr.head is opaque.LIST)):
             if expr.head.binds and place == 0 and expr.args[1] in expr.args[0].symbols - edit.whole.symbols:
                 continue  # a term that no longer varies makes too many things true
+            if _drawn_in(expr) & (expr.args[place].symbols - edit.whole.symbols):
+                continue  # and so does a mean without its variable
             if is_range(expr) and place > 1 and edit.kind is EditKind.OPERATION:
                 continue  # a far larger limit may take in every case
             if is_range(expr) and place == 3 and _is_negated(edit.whole) and not _is_negated(expr.args[3]):
@@ -79,6 +94,12 @@ def _is_negated(limit: Expr) -> bool:
 
 def _is_hard_to_find(part: Expr) -> bool:
     return not part.args or part.head is opaque.LIST or (part.head is POW and part.args[1] is MINUS_ONE)
+
+
+def _drawn_in(operator: Expr) -> frozenset[Expr]:
+    """The x of an E_{x ~ p}."""
+    laws = subtrees(operator.args[0]) if operator.head in OF_CHANCE else ()
+    return symbols_in(*(each.args[0] for each in laws if each.head is opaque.DRAWN))
 
 
 def _editable(expr: Expr) -> Sequence[int]:

@@ -19,6 +19,7 @@ from symeht.papers.steps.testing.worlds import MeaninglessError
 _MAX_MEMBERS = 400
 _ALL_VALUES = range(-2, 7)  # of a random variable, and of a sum or difference of two
 _AROUND_ZERO = range(-3, 4)  # for a range that may reach to -∞
+_NUMBER_SETS = tuple(f"mathbb_{letter}" for letter in "NZQRC")
 _RARITY = 6  # a rare event happens in one of so many outcomes
 _TIE = arb(10) ** -7  # relative; numerical integrals and series are no better
 
@@ -164,7 +165,7 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
     if head in OVER_EVENTS:
         sets = [members(computer, args[0], frame.binding(args[1], at)) for at in members(computer, args[2], frame)]
         return [each for each in universe if (any if head is opaque.UNION_OVER else all)(each in one for one in sets)]
-    if collection.name.startswith("mathbb_"):
+    if collection.name.startswith(_NUMBER_SETS):
         raise MeaninglessError("a set of numbers is too large to go through")
     if computer.world.interpretation.sets_are_full:
         return [*universe]

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from flint import arb, arb_mat, fmpq
 
-from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.tree import Expr, substituted, symbol
 from symeht.papers.steps.testing.computing import Computer, Frame, entries_of
-from symeht.papers.steps.testing.letters import point_of
+from symeht.papers.steps.testing.letters import functions_with_subscript, point_of
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _STEP = fmpq(1, 2**44)
@@ -18,7 +17,7 @@ _POINT = symbol("point of a gradient")
 def gradient(computer: Computer, expr: Expr, frame: Frame) -> Object:
     r"""\nabla f(x + y) is that of f, at x + y. \nabla_x f(x + y) is that of the whole."""
     term, variable = expr.args
-    if variable is not opaque.UNSTATED and computer.depends_on(term, variable):
+    if variable in term.symbols or functions_with_subscript(variable, term):
         point = variable
     elif (argument := point_of(term)) is not None:
         term, variable, point = substituted(term, {argument: _POINT}), _POINT, argument

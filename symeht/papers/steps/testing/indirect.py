@@ -38,6 +38,15 @@ def from_inside(claim: Claim) -> Diagnosis | None:
     return None
 
 
+def holding_term_by_term(claim: Claim) -> Diagnosis | None:
+    """An extreme that cannot be computed has a made-up value, so the whole may fail though its terms agree."""
+    if claim.relation.sign not in ("~", "!=") and claim.relation.lhs.has(opaque.SUPREMUM, opaque.INFIMUM):
+        with working_at_most(FOR_INSIDE):
+            found = _term_by_term(claim)
+            return found if found and found.status == Status.TESTED else None
+    return None
+
+
 def from_context(claim: Claim) -> Diagnosis | None:
     if is_testable(claim) and claim.relation.sign != "~" and claim.paper:
         with working_at_most(FOR_CONTEXT):

@@ -17,7 +17,7 @@ from symeht.expressions.tree import (
 from symeht.papers.proof_search.decision import related
 from symeht.papers.steps.claim import Claim, Definition, Hypothesis, Known, Place, cited
 from symeht.papers.steps.testing.bridges import bridges_for, unfolded
-from symeht.papers.steps.testing.customs import usual_meanings
+from symeht.papers.steps.testing.customs import positive_and_negative_parts, usual_meanings
 from symeht.papers.steps.testing.entries import OF_VECTORS
 from symeht.papers.steps.testing.growth import Growth, growths_in
 from symeht.papers.steps.testing.lemmas import instances_of, solutions_of, solved_for
@@ -66,6 +66,7 @@ class Interpretation:
     matrices_are_definite: bool = False  # and symmetric
     shape: Shape | None = None  # of one unknown function or family
     bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1
+    signed: frozenset[str] = frozenset()  # letters that are as often negative
     bounds_are_loose: bool = False  # each quantity is far from the bound that is known of it
     is_remote: bool = False  # it uses a line that only looks like the step
     growth: Growth | None = None  # of a step with order terms
@@ -98,7 +99,9 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
         dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
         growth=next(iter(_growths(claim, sides, roles)), None),
     )
-    if roles.densities and claim.relation.sign != "=":  # with any other values, the reverse may well hold
+    if (
+        roles.densities and claim.relation.sign != "=" and not plain.growth
+    ):  # with any other values, the reverse may well hold
         return _with_densities(plain, roles.densities)
     return plain
 
@@ -124,6 +127,12 @@ def _with_densities(start: Interpretation, letters: frozenset[str]) -> Interpret
     return replace(start, densities=letters, proviso=also(start, words))
 
 
+def _with_parts(start: Interpretation, halves: tuple[Definition, ...]) -> Interpretation:
+    signed = frozenset(name_of(each.use).partition("^")[0] for each in halves)
+    words = also(start, "with positive and negative parts")
+    return replace(start, definitions=start.definitions + halves, signed=signed, proviso=words)
+
+
 def _with_definite_matrices(start: Interpretation) -> Interpretation:
     return replace(start, matrices_are_definite=True, proviso=also(start, "for symmetric positive definite matrices"))
 
@@ -143,8 +152,11 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
         found += [
             replace(each, definitions=each.definitions + definitions, proviso=also(each, words)) for each in found[:3]
         ]
-    if roles.densities and not plain.densities:
+    if roles.densities and not plain.densities and not claim.in_the_limit:
         found += [_with_densities(each, roles.densities) for each in found[:3]]
+    numbers = [part for part in roles.parts if name_of(part) not in roles.sets | roles.counted]
+    if halves := tuple(positive_and_negative_parts(numbers)):
+        found += [_with_parts(each, halves) for each in found[:3]]
     if bits := _bit_strings_in(claim):
         found += [replace(each, bit_strings=bits, proviso=also(each, "for bit strings")) for each in found[:3]]
     if claim.log_base is None and any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides):

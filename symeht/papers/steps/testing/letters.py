@@ -118,3 +118,9 @@ def point_of(term: Expr) -> Expr | None:
     if term.head is opaque.APPLIED:
         return next(iter(items_of(term.args[1])), None)
     return term.args[0] if term.head is CALL and term.args else None
+
+
+def functions_with_subscript(parameter: Expr, term: Expr) -> set[str]:
+    """The letters of those in the term that have it as their subscript, as p_θ(x) has."""
+    names = (letter_and_subscript(part.name) for part in subtrees(term) if part.head is CALL and part.args)
+    return {letter for letter, subscript in names if subscript and subscript == parameter.name}

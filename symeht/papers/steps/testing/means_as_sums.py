@@ -9,11 +9,13 @@ from symeht.expressions.arithmetic import MUL, factors_of
 from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import CALL, Expr, call, node, substituted, subtrees
 from symeht.expressions.uninterpreted import arguments_of
-from symeht.papers.steps.testing.letters import indices_of, items_of, letter_and_subscript, name_of
+from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
+from symeht.typesetting.letters import GREEK
 from symeht.typesetting.writer import symbol_for
 
 _DIVERGENCE = re.compile(r"(?:\w+_)?(?:KL|kl)")
-_DENSITY = re.compile(r"(?:hat_|bar_|math[a-z]+_)?(?:p|P|q|pi|rho)(?:\^.*|')?")  # with a tilde it may not add up to 1
+# With a tilde it may not add up to 1, and with a word below it is rather some chance.
+_DENSITY = re.compile(rf"(?:hat_|bar_|math[a-z]+_)?(?:p|P|q|pi|rho)(?:\d|_(?:[A-Za-z]|{'|'.join(GREEK)}))?(?:\^.*|')?")
 _OF_INFORMATION = {"H", "I", "D", "K", "h"}
 _OVER_ALL = (opaque.SUM_OVER, opaque.INTEGRAL_OVER, opaque.PRIMITIVE)
 _TOTALS = (SUM, opaque.SUM_OVER)
@@ -41,14 +43,20 @@ def densities_in(parts: tuple[Expr, ...]) -> frozenset[str]:
     sums = [total for part in parts if (total := as_sum(part, parts))]
     laws = {name_of(each) for total in sums for each in _weights_of(total)}
     written = {name_of(part) for part in parts}
-    uses = [part for part in parts if _is_density(part)]
-    usual = [each for each in uses if _DENSITY.fullmatch(letter_and_subscript(name_of(each))[0])]
+    uses = [part for part in parts if _is_density(part) and not any(map(_is_an_event, arguments_of(part)[0]))]
+    usual = [each for each in uses if _DENSITY.fullmatch(name_of(each))]
     conditioned = {name_of(each) for each in uses if arguments_of(each)[1]} - _OF_INFORMATION
-    variables = {part.args[1] for part in parts if part.head in _OVER_ALL}
+    variables = {part.args[1] for part in parts if part.head in _OVER_ALL and part.args[2].head is not opaque.SUCH_THAT}
     is_summed = any(not variables.isdisjoint(arguments_of(each)[0]) for each in usual)
-    if conditioned or is_summed or laws & written or (sums and variables):
+    is_renamed = len({total.args[1] for total in sums}) > 1  # only as sums do E_{i ~ p} and E_{k ~ p} agree
+    if conditioned or is_summed or is_renamed or laws & written or (sums and variables):
         return frozenset({*map(name_of, usual), *conditioned, *laws})
     return frozenset()
+
+
+def _is_an_event(item: Expr) -> bool:
+    """The Y = 1 of p(Y = 1 | x) only gives a variable its value."""
+    return item.head.is_condition and item.head.name != "="
 
 
 def _weights_of(total: Expr) -> list[Expr]:

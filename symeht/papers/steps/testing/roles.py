@@ -15,10 +15,10 @@ from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subt
 from symeht.papers.steps.testing.entries import OF_VECTORS, Entries, entries_in
 from symeht.papers.steps.testing.letters import (
     INDEXED,
+    functions_with_subscript,
     indices_of,
     is_capital,
     items_of,
-    letter_and_subscript,
     name_of,
     named_parts,
     point_of,
@@ -179,7 +179,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
     elif head is opaque.SIZE and args[0].head in OF_TWO_SETS:
         roles.sets.update(map(name_of, named_parts(args[0])))
     elif head is opaque.GRADIENT:
-        with_parameter = _with_subscript(args[1], args[0])
+        with_parameter = functions_with_subscript(args[1], args[0])
         roles.families |= with_parameter
         is_named = with_parameter or args[1] in args[0].symbols
         _note_vectors(roles, args[1] if is_named else point_of(args[0]) or args[1])
@@ -189,12 +189,6 @@ def _note_use(roles: Roles, part: Expr) -> None:
         for arg in args if head is opaque.INNER_PRODUCT else args[:1]:
             _note_vectors(roles, arg)
     roles.wholes.update(*map(_outer_names, counts))
-
-
-def _with_subscript(parameter: Expr, term: Expr) -> set[str]:
-    """The letters of those functions in the term that have it as their subscript, as p_θ(x) has."""
-    names = (letter_and_subscript(part.name) for part in subtrees(term) if part.head is CALL and part.args)
-    return {letter for letter, subscript in names if subscript and subscript == parameter.name}
 
 
 def _note_share(roles: Roles, taken: Expr) -> None:

@@ -61,6 +61,8 @@ class World:
                 self.drawn[key] = self._tensor(letter, generator, size)
             elif letter == "I" and self.roles.matrices | self.roles.vectors:
                 self.drawn[key] = fmpq(1)
+            elif letter in self.interpretation.signed:
+                self.drawn[key] = generator.choice((-1, 1)) * self._number(letter, generator)
             else:
                 self.drawn[key] = self._number(letter, generator)
         return self.drawn[key]
