@@ -53,14 +53,17 @@ def is_free_in(variable: Sequence[Token], term: Sequence[Token]) -> bool:
     return bool(places) and not any(each.endswith(("d", "{d}", "_{", "_")) for each in before)
 
 
-def with_densities(tokens: Sequence[Token]) -> list[Token]:
-    r"""d\mu(x, y) becomes \mu'(x, y) dx dy, and K(x, dy) becomes K'(x, y) dy."""
+def with_densities(tokens: Sequence[Token], has_ends: bool) -> list[Token]:
+    r"""d\mu(x, y) becomes \mu'(x, y) dx dy, and K(x, dy) becomes K'(x, y) dy.
+
+    Between two ends there is one variable, so the i and j of d\Lambda_s(i, j) are none.
+    """
     out = list[Token]()
     place = 0
     while place < len(tokens):
         ahead, found = tokens[place : place + REACH], None
         if not out or out[-1].text not in _BEFORE_A_SCRIPT:
-            found = _before_its_measure(ahead) or _inside_its_measure(ahead)
+            found = _before_its_measure(ahead, has_ends) or _inside_its_measure(ahead)
         if found:
             out = [*_with_integrand_in_brackets(out), *found.tokens]
         else:
@@ -82,11 +85,11 @@ def _with_integrand_in_brackets(tokens: list[Token]) -> list[Token]:
     return [*before, *typed("(", integrand[0]), *integrand, *typed(")", integrand[-1])]
 
 
-def _before_its_measure(ahead: Sequence[Token]) -> Respelling | None:
+def _before_its_measure(ahead: Sequence[Token], has_ends: bool) -> Respelling | None:
     rest = _after_d(ahead)
     if not rest or (measure := _applied(rest)) is None or not _MEASURE.fullmatch(measure.name.base):
         return None
-    if not all(map(_is_variable, measure.arguments)):
+    if not all(map(_is_variable, measure.arguments)) or (has_ends and len(measure.arguments) > 1):
         return None
     return Respelling(_density(measure, measure.arguments), len(ahead) - len(rest) + measure.length)
 

@@ -50,7 +50,7 @@ class CalculusGrammar(BinderGrammar):
     def integral(self, start: int, below: list[Token], upper: Expr | None) -> Expr:
         self._open_braced_integrand()
         self._open_braced_differentials()
-        self._spell_out_measures()
+        self._spell_out_measures(has_ends=upper is not None)
         self._lower_differential()
         if upper is None:
             self._give_each_differential_a_sign()
@@ -137,9 +137,9 @@ class CalculusGrammar(BinderGrammar):
                 self.guess("the braces around a differential are left out", self.tokens[place])
                 del self.tokens[place + len(latex_tokens(match[0])) - 1], self.tokens[place]
 
-    def _spell_out_measures(self) -> None:
+    def _spell_out_measures(self, has_ends: bool) -> None:
         ahead = self.tokens[self.place :]
-        if self.may_guess and (densities := with_densities(ahead)) != ahead:
+        if self.may_guess and (densities := with_densities(ahead, has_ends)) != ahead:
             self.guess("the measure is taken to have a density", ahead[0])
             self.tokens[self.place :] = densities
 

@@ -53,6 +53,9 @@ class OperatorGrammar(FamilyGrammar):
         if self.may_guess and self.peek() == "(" and name.text in self.names.factors and self._multiplies(name):
             self.guess(f"{name.text} is taken for a factor", name.token)
             return None
+        if self.may_guess and [self.peek(ahead) for ahead in range(4)] == ["(", name.token.text, ")", "_"]:
+            self.guess(f"{name.text} is taken for a factor", name.token)  # before a falling power, as in N (N)_2
+            return None
         if self.may_guess and name.below and name.base in _COEFFICIENTS and self._is_iverson_bracket():
             return None
         if self.may_guess and self._is_array(name):

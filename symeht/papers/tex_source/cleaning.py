@@ -98,6 +98,7 @@ _FORGOTTEN_BACKSLASH = re.compile(
 )
 _OPERATOR_LETTER = re.compile(r"\\math(bb|bf|ds|rm) ?([EP]|\{([EP]|Pr|Var|Cov)\})")
 _WORD_IN_FONT = re.compile(r"\{?\\(?:text(?:sc|rm|up|normal)?\b|sc\b|rm\b|scshape|normalfont) ?\{?([A-Za-z]+)\}?")
+_BOLD_IN_A_BOX = re.compile(r"\{?\\boldmath ?\{?\$ ?([^$]+)\$\}*")
 _SPACE_IN_TEXT = re.compile(r"(?<!\\)(\\[,;: ]|~)+")
 _BLANK = re.compile(r"\\hspace\*? ?\{[^{}]*\}|(\\q?quad ?)+")
 _LABEL = re.compile(r"\\(?:e|eq|eqn|z)label")  # defined in a file that is not at hand
@@ -333,6 +334,8 @@ def _plainer(cursor: Cursor, token: Token, before: str) -> list[Token] | None:
         words = _SPACE_IN_TEXT.sub(" ", with_spaces(printed)).strip()
         if _BLANK.fullmatch(words):
             return typed(GAP)
+        if bold := _BOLD_IN_A_BOX.fullmatch(words):
+            return [*typed(r"\boldsymbol"), *braced(latex_tokens(bold[1], token))]
         if in_font := _WORD_IN_FONT.fullmatch(words):
             words = in_font[1]
         if word.endswith("intertext"):

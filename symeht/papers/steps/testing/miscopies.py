@@ -41,7 +41,13 @@ def miscopy_that_takes_its_value(step: Subject) -> Miscopy | None:
 
 def _first_that_mends(step: Subject, above: float) -> Miscopy | None:
     candidates = (each for each in step.claim.miscopies if each.odds > max(above, _least_odds(step, each)))
-    return next((each for each in candidates if passing(step, each.mended)), None)
+    return next((each for each in candidates if _mends(step, each)), None)
+
+
+def _mends(step: Subject, miscopy: Miscopy) -> bool:
+    """Not by making an identity of densities, where the step may leave out a condition that does not matter."""
+    mended = passing(step, miscopy.mended)
+    return mended is not None and not (step.is_equation and mended.trials[-1].interpretation.densities)
 
 
 def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:

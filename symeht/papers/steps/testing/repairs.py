@@ -95,8 +95,8 @@ def _fits_by_chance(step: Subject, copy: Relation, edit: Edit, trial: Trial) -> 
     """Between different unknown quantities stands a fact. A change may fit by making them constant, or by a count."""
     if step.left_unknowns == step.right_unknowns:
         return False
-    if edit.kind is EditKind.LETTER:
-        return misplaces_chance(step, copy)
+    if edit.kind is EditKind.LETTER:  # a density may lack a condition of which it is independent
+        return misplaces_chance(step, copy) or (edit.is_in_index and bool(trial.interpretation.densities))
     is_rescaling = edit.kind in (EditKind.OPERATION, EditKind.FACTOR) or edit.old.is_rational
     is_of_a_side = edit.removed in (ZERO, *step.sides) and edit.removed.head is not ADD
     return is_rescaling and (step.is_one_sided or is_of_a_side) and not trial.interpretation.definitions
