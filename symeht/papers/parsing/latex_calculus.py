@@ -23,6 +23,8 @@ from symeht.typesetting.writer import symbol_for
 _ENDS_IN_DIFFERENTIAL = re.compile(r"(d|\\mathrm\{d\})([a-z]|\\[a-z]+)$")
 _BRACED_DIFFERENTIAL = re.compile(r"\{\\mathrm(\{d\}| d)([a-z]|\\[a-z]+)(_\w)?\}")
 _STARTS_A_DERIVATIVE = re.compile(r"\\frac\{\\mathrm(\{d\}| d)")
+# As in dW_s and d\hat{F}, which are no variables.
+_INTEGRATOR = re.compile(r"(?:[A-Z]|\\[mn]u)(?:_\{?[^\d{]|\^)|\\Pr|\\(?!mathbf|boldsymbol)[a-z]+[{ ](?:[A-Z]|\\[mn]u)")
 _DIFFERENTIATED_BY = re.compile(r"(?:[a-zA-Z]|\\[a-z]+)(?:_\w)?(?:\^.+)?|\{?\\(?:mathbf|boldsymbol)\b[^/]+")
 
 
@@ -70,6 +72,8 @@ class CalculusGrammar(BinderGrammar):
 
         def parse() -> Expr:
             written = after_differential(self.tokens[differential.start : differential.stop]) or []
+            if upper is not None and _INTEGRATOR.match(spelled(written)):
+                raise ReadError("the ends belong to the time of this process, or the argument of this law", written[0])
             term, variable = self._integrand_and_variable(integrand, written)
             if upper is not None:
                 is_named = self.may_guess and spelled(below[:2]) == self.peek(-1) + "="  # as in \int_{t=1}^T
