@@ -64,7 +64,7 @@ def test_the_text_speaks_where_a_step_has_no_value(tmp_path, passage, words):
     [
         " ".join(rf"\[ \Pr[Y_{{t+1}} = k {sign} 1 \mid Y_t = k] = \frac{{k (n - k)}}{{n^2}} \]" for sign in "+-"),
         " ".join(rf"\[ \sum_{{t=1}}^h g^t L_{{a,t}}(m) + c_0 {sign} V(a) + b \]" for sign in (r"\ge", "<")),
-        r"\[ \int_a^b \int_0^h f(z - u) \, du \, dz + g(h) = \int_0^h \int_a^b f(z - u) \, dz \, du + r(h) \]",
+        r"\[ \int_a^b \int_0^h |f(z - u)| \, du \, dz + g(h) = \int_0^h \int_a^b |f(z - u)| \, dz \, du + r(h) \]",
         r"Let $\pi^{(t)}$ be the law, with $\pi^{(t)} > 0$. \[ \pi^{(t+1)} = \pi^{(t)} P \]",
     ],
 )
