@@ -7,6 +7,7 @@ stands. An *indefinite* one, such as O(n), need not be.
 from collections.abc import Iterator, Sequence
 
 from symeht.expressions.arithmetic import LN, E, quotient
+from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import CALL, Expr, Head, node, number, rewritten, subtrees
 
 _OPAQUE = {CALL}
@@ -85,6 +86,7 @@ INTERVAL = _opaque("an interval", 2, "interval(#1, #2)", "[#1, #2]")
 
 # A term, its variable, and the set that this runs over.
 SUM_OVER = _opaque("sum over", 3, "sum(#1, #2 in #3)", r"\sum_{#2 \in #3} #1", binds=True)
+SUMS = (SUM, SUM_OVER)
 PRODUCT_OVER = _opaque("prod over", 3, "prod(#1, #2 in #3)", r"\prod_{#2 \in #3} #1", binds=True)
 MAXIMUM_OVER = _opaque("maximum over", 3, "maximum(#1, #2 in #3)", r"\max_{#2 \in #3} #1", binds=True)
 MINIMUM_OVER = _opaque("minimum over", 3, "minimum(#1, #2 in #3)", r"\min_{#2 \in #3} #1", binds=True)

@@ -25,6 +25,15 @@ def depths(tokens: Sequence[Token]) -> list[int]:
     return list(accumulate(nesting(token.text) for token in tokens))
 
 
+def closer_of_first(tokens: Sequence[Token]) -> int:
+    """The place of the bracket that closes the one they start with; 0 if there is none."""
+    return next((place for place, depth in enumerate(depths(tokens)) if depth <= 0), 0)
+
+
+def is_enclosed(tokens: Sequence[Token], *openers: str) -> bool:
+    return len(tokens) > 2 and tokens[0].text in openers and all(depths(tokens)[:-1])
+
+
 def split_at(tokens: Sequence[Token], separators: Collection[str]) -> list[list[Token]]:
     """The parts between those separators that stand outside all brackets."""
     parts: list[list[Token]] = [[]]

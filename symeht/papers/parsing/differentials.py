@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.papers.parsing.brackets import depths, split_at
+from symeht.papers.parsing.brackets import closer_of_first, depths, split_at
 from symeht.papers.parsing.latex_letters import ACCENTS, Name, starts_name, take_name
 from symeht.papers.parsing.respelled_sums import REACH, Respelling, typed
 from symeht.papers.tex_source.cleaning import argument
@@ -124,7 +124,7 @@ def _applied(tokens: Sequence[Token]) -> _Applied | None:
         cursor = Cursor(tokens)
         name = take_name(cursor)
         bracket = cursor.tokens[cursor.place :]
-        closer = next((place for place, depth in enumerate(depths(bracket)) if depth <= 0), 0)
+        closer = closer_of_first(bracket)
         arguments = split_at(bracket[1:closer], [","])
         if cursor.peek() == "(" and all(arguments):
             return _Applied(name, cursor.tokens[: cursor.place], arguments, cursor.place + closer + 1)

@@ -11,7 +11,7 @@ from symeht.expressions.arithmetic import ADD, MUL
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.tree import CALL, Expr, Head, node, subtrees, symbol
 from symeht.expressions.uninterpreted import SUCH_THAT, UNSTATED, as_list
-from symeht.papers.parsing.brackets import depths, split_at
+from symeht.papers.parsing.brackets import is_enclosed, split_at
 from symeht.papers.parsing.latex_events import EventGrammar
 from symeht.papers.parsing.latex_letters import ACCENTS, SIGNS, starts_name, take_name
 from symeht.papers.parsing.latex_sets import has_bare_naturals
@@ -62,7 +62,7 @@ def _only_counts(index: Expr, names: Collection[Expr]) -> bool:
 def _without_set_braces(below: list[Token]) -> list[Token]:
     r"""The subscript \{x \mid x > 0\} says x : x > 0."""
     parts = split_at(below[1:-1], [":", r"\mid"])
-    if spelled([*below[:1], *below[-1:]]) != r"\{\}" or not all(depths(below)[:-1]) or len(parts) != 2:
+    if not is_enclosed(below, r"\{") or below[-1].text != r"\}" or len(parts) != 2:
         return below
     return [*parts[0], below[0]._replace(text=":"), *parts[1]]
 

@@ -27,7 +27,7 @@ from symeht.expressions.uninterpreted import (
     UNSTATED,
     as_list,
 )
-from symeht.papers.parsing.brackets import depths, split_at
+from symeht.papers.parsing.brackets import depths, is_enclosed, split_at
 from symeht.papers.parsing.dots import extreme_over
 from symeht.papers.parsing.latex_letters import SIGNS, is_letter, starts_name, take_name
 from symeht.papers.parsing.latex_sets import SetGrammar
@@ -47,10 +47,6 @@ _BEFORE_AN_OPERAND = (*SIGNS, *SET_OPERATORS, *_CONNECTIVES, "+", "-", "/", ",",
 def states_event(tokens: Sequence[Token]) -> bool:
     """Whether it has a relation outside all brackets."""
     return len(split_at(tokens, (*SIGNS, *_MEMBERSHIPS))) > 1
-
-
-def _is_enclosed(tokens: Sequence[Token], *openers: str) -> bool:
-    return len(tokens) > 2 and tokens[0].text in openers and all(depths(tokens)[:-1])
 
 
 def _has_no_separator(tokens: Sequence[Token], *separators: str) -> bool:
@@ -128,9 +124,9 @@ class EventGrammar(SetGrammar):
     def items_of(self, tokens: Sequence[Token]) -> list[Expr]:
         if self.may_guess and tokens and tokens[0].text in _QUANTIFIERS:  # its comma starts no further item
             return [self.item(tokens)]
-        if _is_enclosed(tokens, "{") and len(split_at(tokens[1:-1], [",", ";", r"\|"])) > 1:  # braces do not print
+        if is_enclosed(tokens, "{") and len(split_at(tokens[1:-1], [",", ";", r"\|"])) > 1:  # braces do not print
             tokens = tokens[1:-1]
-        elif _is_enclosed(tokens, "(", r"\{") and all(map(states_event, split_at(tokens[1:-1], [","]))):
+        elif is_enclosed(tokens, "(", r"\{") and all(map(states_event, split_at(tokens[1:-1], [","]))):
             tokens = tokens[1:-1] if _has_no_separator(tokens[1:-1], ":", r"\mid") else tokens
         for separator in (";", r"\|"):  # as in f(x; θ) and D(p ‖ q)
             if self.may_guess and len(parts := split_at(tokens, [separator])) == 2:
@@ -150,7 +146,7 @@ class EventGrammar(SetGrammar):
             return super().item(tokens) if value is None else value
 
     def _compound_event(self, tokens: Sequence[Token]) -> Expr | None:
-        if _is_enclosed(tokens, "(", "[", r"\{", "{") and _has_no_separator(tokens[1:-1], ",", ":", r"\mid"):
+        if is_enclosed(tokens, "(", "[", r"\{", "{") and _has_no_separator(tokens[1:-1], ",", ":", r"\mid"):
             inside = tokens[1:-1]
             if states_event(inside) or len(split_at(inside, [*SET_OPERATORS, *_CONNECTIVES])) > 1:
                 return self.item(inside)
@@ -170,7 +166,7 @@ class EventGrammar(SetGrammar):
             return node(COMPLEMENT, element)
         if tokens and tokens[0].text == r"\neg":
             return node(COMPLEMENT, self.item(tokens[1:]))
-        if tokens and tokens[0].text in (r"\overline", r"\bar") and _is_enclosed(tokens[1:], "{"):
+        if tokens and tokens[0].text in (r"\overline", r"\bar") and is_enclosed(tokens[1:], "{"):
             inside = tokens[2:-1]
             if states_event(inside) or len(split_at(inside, SET_OPERATORS)) > 1:
                 self.guess("a bar is taken for the complement", tokens[0])
@@ -232,9 +228,9 @@ class EventGrammar(SetGrammar):
     def _written_set(self, tokens: Sequence[Token]) -> Expr | None:
         if (split := self._split(tokens, SET_OPERATORS)) is not None:
             return self.small(_joined(split[0], [self.as_event(self.set_of(part)) for part in split[1]]))
-        if _is_enclosed(tokens, r"\{") and tokens[-1].text == r"\}":
+        if is_enclosed(tokens, r"\{") and tokens[-1].text == r"\}":
             return self._in_braces(tokens[1:-1]) or self.source_of(tokens)
-        if not _is_enclosed(tokens, "(", "["):
+        if not is_enclosed(tokens, "(", "["):
             return None
         brackets = tokens[0].text + tokens[-1].text
         parts = split_at(tokens[1:-1], [",", ".."])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
-from symeht.papers.parsing.brackets import OPENERS, depths, split_at
+from symeht.papers.parsing.brackets import OPENERS, closer_of_first, split_at
 from symeht.papers.parsing.latex_letters import ACCENTS, BOLD_FONTS, LETTERS, SIGNS, is_letter, starts_name, take_name
 from symeht.papers.parsing.respelled_sums import REACH, Respelling, spare_letter, typed, with_plain_indices
 from symeht.papers.parsing.spelling_table import ANYWHERE, AS_A_FACTOR, length_of, looked_up
@@ -194,7 +194,7 @@ def _each_letter_bold(ahead: Sequence[Token]) -> Iterator[Respelling]:
 
 def _operator_on_a_set(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""\max\{x_i : i \in S\} is \max_{i \in S} (x_i)."""
-    first, length = ahead[0], next((at for at, depth in enumerate(depths(ahead[1:])) if not depth), 0)
+    first, length = ahead[0], closer_of_first(ahead[1:])
     parts = split_at(ahead[2 : length + 1], [":", r"\colon", r"\mid"])
     if spelled(ahead[1:2]) != r"\{" or len(parts) != 2 or not all(parts):
         return
@@ -308,7 +308,7 @@ def _indicator(ahead: Sequence[Token]) -> Iterator[Respelling]:
 def _bracketed(cursor: Cursor) -> list[Token]:
     """What stands in the brackets that come next."""
     rest = cursor.tokens[cursor.place :]
-    length = next((at for at, depth in enumerate(depths(rest)) if not depth), 0)
+    length = closer_of_first(rest)
     if length < 2:
         raise cursor.unexpected("a formula in brackets")
     cursor.place += length + 1

@@ -9,7 +9,7 @@ from symeht.deadline import check_time
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, negated
 from symeht.expressions.conditions import IF
-from symeht.expressions.functions import ABS, CEIL, FLOOR, INFINITY, MAX, MIN
+from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, MAXIMUM, PRODUCT, SUM
 from symeht.expressions.tree import ZERO, Expr, Head, node, substituted, subtrees
 from symeht.expressions.values import UndefinedError, Value, computing_with, rounded_down
@@ -17,7 +17,7 @@ from symeht.papers.steps.testing.computing import LAST_MEMBER, Computer, Frame, 
 from symeht.papers.steps.testing.events import integers_between, is_true, members
 from symeht.papers.steps.testing.extrapolation import extrapolated
 from symeht.papers.steps.testing.letters import base_letter, name_of
-from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS
+from symeht.papers.steps.testing.roles import OF_TWO_SETS, OVER_EVENTS, PIECEWISE
 from symeht.papers.steps.testing.worlds import MeaninglessError, Object
 
 _SERIES_TERMS, _LAST_ZEROS = 80, 5
@@ -26,7 +26,7 @@ _NEGLIGIBLE = 1e-9
 _STEP, _STEP_BESIDE_AN_INTEGRAL = fmpq(1, 2**30), fmpq(1, 2**11)  # the error of an integral is divided by it
 _HIGH_PRECISION = 1200
 _GAUSS_NODES = (8, 11)
-_WITH_CORNERS = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY, opaque.NORM, opaque.SIZE)
+_WITH_CORNERS = (*PIECEWISE, opaque.NORM, opaque.SIZE)
 _MEASURES = ("mu", "nu", "lambda", "pi", "rho", "m", "P", "Q", "p", "q")
 
 

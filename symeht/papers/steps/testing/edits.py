@@ -64,7 +64,7 @@ def edits_of(side: Expr, letters: Sequence[Expr]) -> Iterator[Edit]:
 def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]:
     for new, kind in _changes(expr, letters, is_counted):
         yield Edit(new, expr, new, kind, expr, new, is_in_index=new.head is opaque.FAMILY)
-    is_indexed = expr.head in INDEXED or expr.head is CALL
+    is_indexed, drawn = expr.head in INDEXED or expr.head is CALL, _drawn_in(expr)
     for place in _editable(expr):
         own = [expr.args[1], *letters] if expr.head.binds and place == 0 else letters
         if is_range(expr) and place > 1:  # a fraction would leave it empty, which makes too many things true
@@ -74,7 +74,7 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
         for edit in _inside(expr.args[place], own, counts or (is_counted and expr.head is opaque.LIST)):
             if expr.head.binds and place == 0 and expr.args[1] in expr.args[0].symbols - edit.whole.symbols:
                 continue  # a term that no longer varies makes too many things true
-            if _drawn_in(expr) & (expr.args[place].symbols - edit.whole.symbols):
+            if drawn and drawn & (expr.args[place].symbols - edit.whole.symbols):
                 continue  # and so does a mean without its variable
             if is_range(expr) and place > 1 and edit.kind is EditKind.OPERATION:
                 continue  # a far larger limit may take in every case

@@ -6,7 +6,7 @@ from itertools import chain
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, LN, E
-from symeht.expressions.conditions import IF, integer
+from symeht.expressions.conditions import integer
 from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM
 from symeht.expressions.text import to_text
@@ -23,10 +23,9 @@ from symeht.papers.steps.testing.events import is_race
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, Interpretation, also, bearing_on
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
 from symeht.papers.steps.testing.letters import as_product, name_of, named_parts
-from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, Roles
+from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, PIECEWISE, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
-_PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 _OFFSPRING = symbol("Offspring")  # its capital makes it random
 _PARTIAL = (ABS, MAX, MIN, LN, BINOMIAL, FACTORIAL)  # an identity with these may need a sign
@@ -127,7 +126,7 @@ def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: boo
     if not is_identity:
         yield replace(start, magnitudes="large sizes", proviso="for large sizes")
     yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
-    if not is_identity or any(side.has(*_PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
+    if not is_identity or any(side.has(*PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
         yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
     yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
     if any(side.has(FLOOR, CEIL) for side in sides):

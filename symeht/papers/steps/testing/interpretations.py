@@ -99,10 +99,8 @@ def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:
         dimension=3 if has_vectors and (roles.vectors | roles.matrices) & roles.letters else 1,
         growth=next(iter(_growths(claim, sides, roles)), None),
     )
-    if (
-        roles.densities and claim.relation.sign != "=" and not plain.growth
-    ):  # with any other values, the reverse may well hold
-        return _with_densities(plain, roles.densities)
+    if roles.densities and claim.relation.sign != "=" and not plain.growth:
+        return _with_densities(plain, roles.densities)  # with any other values, the reverse may well hold
     return plain
 
 

@@ -5,12 +5,11 @@ from itertools import product
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW
-from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import ONE, TWO, Expr, node, simplified
+from symeht.expressions.uninterpreted import SUMS
 from symeht.papers.steps.testing.letters import name_of, named_parts
 from symeht.papers.steps.testing.roles import Roles
 
-SUMS = (SUM, opaque.SUM_OVER)
 _MAX_TERMS = 16
 
 

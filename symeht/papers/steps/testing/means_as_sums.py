@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import MUL, factors_of
-from symeht.expressions.ranges import SUM
 from symeht.expressions.tree import CALL, Expr, call, node, substituted, subtrees
 from symeht.expressions.uninterpreted import arguments_of
 from symeht.papers.steps.testing.letters import indices_of, items_of, name_of
@@ -18,7 +17,6 @@ _DIVERGENCE = re.compile(r"(?:\w+_)?(?:KL|kl)")
 _DENSITY = re.compile(rf"(?:hat_|bar_|math[a-z]+_)?(?:p|P|q|pi|rho)(?:\d|_(?:[A-Za-z]|{'|'.join(GREEK)}))?(?:\^.*|')?")
 _OF_INFORMATION = {"H", "I", "D", "K", "h"}
 _OVER_ALL = (opaque.SUM_OVER, opaque.INTEGRAL_OVER, opaque.PRIMITIVE)
-_TOTALS = (SUM, opaque.SUM_OVER)
 
 
 def parts_of(sides: Sequence[Expr]) -> tuple[Expr, ...]:
@@ -40,10 +38,10 @@ def as_sum(quantity: Expr, parts: tuple[Expr, ...]) -> Expr | None:
 
 def densities_in(parts: tuple[Expr, ...]) -> frozenset[str]:
     """The letters that may be some. One must have a condition, or be summed over, or be a law that is named outside."""
-    sums = [total for part in parts if (total := as_sum(part, parts))]
+    sums = [total for part in parts if part.head in (opaque.EXPECTATION, CALL) and (total := as_sum(part, parts))]
     laws = {name_of(each) for total in sums for each in _weights_of(total)}
     written = {name_of(part) for part in parts}
-    uses = [part for part in parts if _is_density(part) and not any(map(_is_an_event, arguments_of(part)[0]))]
+    uses = [part for part in parts if _has_arguments(part) and not any(map(_is_an_event, arguments_of(part)[0]))]
     usual = [each for each in uses if _DENSITY.fullmatch(name_of(each))]
     conditioned = {name_of(each) for each in uses if arguments_of(each)[1]} - _OF_INFORMATION
     variables = {part.args[1] for part in parts if part.head in _OVER_ALL and part.args[2].head is not opaque.SUCH_THAT}
@@ -61,7 +59,7 @@ def _is_an_event(item: Expr) -> bool:
 
 def _weights_of(total: Expr) -> list[Expr]:
     """Of a sum that `as_sum` has made."""
-    while total.head in _TOTALS:
+    while total.head in opaque.SUMS:
         total = total.args[0]
     return list(factors_of(total.args[0]))
 
@@ -85,7 +83,7 @@ def _mean_as_sum(mean: Expr, parts: Sequence[Expr]) -> Expr | None:
 def _over_members(term: Expr, draw: Expr, parts: Sequence[Expr]) -> Expr | None:
     r"""For i \sim p_t, if the step has p_{i,t} or p_t(i). The range is that of a sum in the step."""
     index, law = draw.args
-    totals = [each for each in parts if each.head in _TOTALS]
+    totals = [each for each in parts if each.head in opaque.SUMS]
     for total in totals if index.is_symbol else ():
         own = total.args[1]
         members = [substituted(each, {own: index}) for each in subtrees(total.args[0]) if _is_member(each, law, own)]
@@ -96,10 +94,10 @@ def _over_members(term: Expr, draw: Expr, parts: Sequence[Expr]) -> Expr | None:
 
 
 def _is_member(part: Expr, law: Expr, index: Expr) -> bool:
-    return name_of(part) == name_of(law) and index in indices_of(part) and not _is_density(law)
+    return name_of(part) == name_of(law) and index in indices_of(part) and not _has_arguments(law)
 
 
-def _is_density(part: Expr) -> bool:
+def _has_arguments(part: Expr) -> bool:
     return bool(arguments_of(part)[0])
 
 
@@ -108,7 +106,7 @@ def _weight_of(law: Expr, parts: Sequence[Expr]) -> Expr | None:
     if law.head is not opaque.DRAWN:
         return next((part for part in parts if part.head is CALL and part.args and part.name == law.name), None)
     variable, name = law.args
-    if all(map(_is_density, factors_of(name))):
+    if all(map(_has_arguments, factors_of(name))):
         return name
     return call(name.name, variable) if name.is_symbol else node(opaque.APPLIED, name, variable)
 
@@ -124,7 +122,7 @@ def _summed(term: Expr, weight: Expr) -> Expr:
 def _divergence_as_sum(use: Expr, parts: Sequence[Expr]) -> Expr | None:
     if use.head is not CALL or len(use.args) != 2 or not _DIVERGENCE.fullmatch(use.name):
         return None
-    first, second = (each if _is_density(each) else _weight_of(each, parts) for each in use.args)
+    first, second = (each if _has_arguments(each) else _weight_of(each, parts) for each in use.args)
     if first is None or second is None or arguments_of(first)[0] != arguments_of(second)[0]:
         return None
     return _summed(node(opaque.UNBASED_LOG, first / second), first)

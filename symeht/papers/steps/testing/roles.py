@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
-from symeht.expressions.conditions import IN_INTEGERS, IN_REALS, is_relation
-from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC, INFINITY
+from symeht.expressions.conditions import IF, IN_INTEGERS, IN_REALS, is_relation
+from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, HARMONIC, INFINITY, MAX, MIN
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import CALL, MINUS_ONE, ONE, Expr, simplified, subtrees
@@ -46,6 +46,7 @@ OVER_SETS = (
 )
 OF_TWO_SETS = (opaque.UNION, opaque.INTERSECTION, opaque.SET_DIFFERENCE)
 SET_OPERATIONS = (opaque.COMPLEMENT, *OF_TWO_SETS)
+PIECEWISE = (ABS, MAX, MIN, FLOOR, CEIL, IF, opaque.INDICATOR, opaque.PROBABILITY)
 _OF_CALCULUS = (opaque.INTEGRAL, opaque.DERIVATIVE, opaque.PARTIAL_DERIVATIVE, opaque.LIMIT)
 
 

@@ -9,11 +9,11 @@ from symeht.expressions.conditions import REVERSED, is_relation, opposite
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import PRODUCT, SUM
 from symeht.expressions.tree import ONE, TWO, ZERO, Expr, fresh_symbol, node, substituted, subtrees
-from symeht.expressions.uninterpreted import EXPECTATION, GIVEN, PROBABILITY, VARIANCE
+from symeht.expressions.uninterpreted import EXPECTATION, GIVEN, PROBABILITY, SUMS, VARIANCE
 from symeht.papers.steps.claim import Claim, Known, Relation
 from symeht.papers.steps.testing.lemmas import Rule
 from symeht.papers.steps.testing.letters import name_of
-from symeht.papers.steps.testing.linearity import SUMS, mean_of, sum_by_terms
+from symeht.papers.steps.testing.linearity import mean_of, sum_by_terms
 from symeht.papers.steps.testing.roles import Roles, as_event
 from symeht.papers.steps.testing.tail_bounds import (
     FOR_COUNTS,
