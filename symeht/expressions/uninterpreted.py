@@ -130,6 +130,7 @@ INDEFINITE_SOURCE = _indefinite("indefinite source text", 2, "#1", "#1")
 # Not opaque: the checker tries each base that may be meant.
 UNBASED_LOG = Head("log", latex=r"\log(#1)")  # ln to some authors, and log₂ to others
 UNBASED_LG = Head("lg", latex=r"\lg(#1)")  # log₁₀ to some, and log₂ to others
+LOGARITHMS = (LN, UNBASED_LOG, UNBASED_LG)
 
 
 def as_list(items: Sequence[Expr], joint: Head = LIST) -> Expr:

@@ -181,7 +181,8 @@ class _Splitter:
             mark = row.parts[0].tokens[0]
             self._found[-1].sides[-1].append(mark._replace(text=f"{GUESS}the row with {mark.text} is not read"))
             return
-        if [spelled(part.tokens) for part in row.parts] == [r"\vdots"] and self._found and not self._found[-1].is_open:
+        has_only_dots = [spelled(part.tokens) for part in row.parts] in ([r"\vdots"], [r"\dots"])
+        if has_only_dots and self._found and not self._found[-1].is_open:
             return
         if self._found and row.first_word == r"\forall":
             row = _with_its_claim_first(row)

@@ -20,7 +20,7 @@ _PREFIX = commands(
     "sec csc coth deg dim ker gcd arg partial Re Im neg bigotimes bigoplus bigvee bigwedge oint iint iiint"
 )
 _NO_VALUE = commands(
-    "choose over atop in notin ni quad pm mp dots vdots ddots mid nmid to gets mapsto rightarrow leftarrow "
+    "choose over atop brace brack in notin ni quad pm mp dots vdots ddots mid nmid to gets mapsto rightarrow leftarrow "
     "longrightarrow longmapsto xrightarrow uparrow downarrow nearrow searrow leadsto subset subseteq subsetneq supset "
     "supseteq equiv cong doteq prec preceq succ succeq preccurlyeq succcurlyeq perp parallel not forall exists colon "
     "bmod pmod mod cdot rangle top because therefore lessgtr gtrless nless ngtr lneq gneq "

@@ -13,6 +13,7 @@ from symeht.papers.tex_source.lexer import latex_tokens
 from symeht.papers.tex_source.tokens import Cursor, Token, spelled
 
 _OVER_PAIRS = re.compile(r"_\{(?:e=)?(?:\([a-z],[a-z]\)|\\\{[a-z],[a-z]\\\})\\in\b")
+_OVER_A_SET = re.compile(r"(?P<start>_\{[a-z])(?:\\in\b|\\notin\b|:)")
 _OVER_TWO_SETS = re.compile(r"_\{[a-z]\\in\b[^,;]+[,;][a-z]\\in\b")
 _OVER_SUBSETS = re.compile(r"_\{[A-Z](?:\\subset|\\in\\binom)")
 _SUBSETS = re.compile(
@@ -46,6 +47,8 @@ def spare_letter(tokens: Sequence[Token]) -> str:
 def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
     r"""Of the \sum or \prod that comes next."""
     subscript = spelled(ahead[1:30])
+    if ahead[0].text == r"\prod":
+        yield from _product_before_another(ahead)
     if _OVER_TWO_SETS.match(subscript):
         yield from _one_for_each_set(ahead)
     elif ahead[0].text == r"\sum" and _OVER_PAIRS.match(subscript):
@@ -63,6 +66,14 @@ def with_plain_indices(ahead: Sequence[Token]) -> Iterator[Respelling]:
         yield _in_place_of(match, f"{ahead[0].text}_{{{match['index']}", ahead)
     elif match := _ALL_BUT.match(subscript):
         yield from _over_all_but_some(match, ahead)
+
+
+def _product_before_another(ahead: Sequence[Token]) -> Iterator[Respelling]:
+    r"""\prod_{i \in A} x_i ends where \prod_{i \in B} takes up its index."""
+    term = first_term(ahead)
+    first, *later = split_at(term[1:], [r"\prod"])
+    if later and (own := _OVER_A_SET.match(spelled(first))) and spelled(later[0]).startswith(own["start"]):
+        yield Respelling([*typed("(", ahead[0]), ahead[0], *first, *typed(")", ahead[0])], 1 + len(first))
 
 
 def _in_place_of(subscript: re.Match[str], operators: str, ahead: Sequence[Token]) -> Respelling:

@@ -172,6 +172,7 @@ class Claim:
     in_the_limit: Relation | None = None  # what its ≈ or ≲ may mean, with an order term
     is_rough_value: bool = False  # its ≈ is about digits, and about no limit
     as_written: Relation | None = None  # if definitions have been put into `relation`; they may be of another case
+    rivals: tuple[Relation, ...] = ()  # what other readers would take it for, as they take 1/2 n for n/2
     special: SpecialReading | None = None
     inline: bool = False  # it stands in the running text
     is_condition: bool = False  # the words or the layout say that it is sought or supposed, rather than asserted

@@ -85,7 +85,7 @@ _BLOCKS = ("aligned", "split", "gathered", "alignedat", "multlined", "array", "I
 _CLOSERS = commands("rvert rVert rangle rfloor rceil")
 _SPACED_BY_BRACES = ("=", "<", ">", "+", "-", ",", *_CLOSERS, *commands("sum prod int"))
 _BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": "|", r"\lVert": r"\|"}
-_INFIXES = commands("over choose atop")  # they reach as far as the braces around them
+_INFIXES = commands("over choose atop brace brack")  # they reach as far as the braces around them
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _IN_WORDS = {"implies": IMPLIES, "which implies": IMPLIES, "iff": IFF, "if and only if": IFF}
 _IN_WORDS |= {"is equivalent to": IFF, "except if": "unless", "except when": "unless", "only if": IMPLIES}

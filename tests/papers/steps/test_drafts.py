@@ -5,7 +5,7 @@ from support import ROOT, SHARED, needs_shared
 
 from symeht import check
 
-NAMES = ("drafts", "notation", "spellings", "measures", "context", "inferences")
+NAMES = ("drafts", "notation", "spellings", "measures", "context", "inferences", "habits")
 FILES = [ROOT / "tests" / "proofs" / f"{name}.txt" for name in NAMES]
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 DRAFTS = [line.split(" | ", 1) for line in LINES if not line.startswith("#")]

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS, integer
 from symeht.expressions.evaluation import holds_at
-from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC
+from symeht.expressions.functions import BINOMIAL, FACTORIAL, HARMONIC, INFINITY
 from symeht.expressions.ranges import is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import Expr, number, ordered, substituted, symbols_in
@@ -17,6 +17,7 @@ from symeht.papers.proof_search.decision import Decision, Verdict, domain_for, p
 from symeht.papers.proof_search.time_limit import result_in_time
 from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation, cited
 from symeht.papers.steps.judging.relations import judge_relation
+from symeht.papers.steps.testing.domains import may_be_fractional
 
 _COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
 _OF_COUNTS = (BINOMIAL, FACTORIAL, HARMONIC)  # papers write these of whole numbers only
@@ -44,7 +45,22 @@ def judge_in_paper(claim: Claim, context: PaperContext, seconds: float) -> tuple
     decision, conditions = _for_whole_numbers(claim, decision, conditions, seconds)
     if decision.counterexample is not None:
         decision, conditions = _within_possible(claim, decision, conditions, context.possible, seconds)
-    return _despite_unstated(claim, context, decision, conditions, seconds), []
+    decision = _despite_unstated(claim, context, decision, conditions, seconds)
+    return decision if context.has_directives else _despite_rounding(relation, decision), []
+
+
+def _despite_rounding(relation: Relation, decision: Decision) -> Decision:
+    """Who sums up to log n or ε n takes that for a whole number."""
+    if (point := decision.counterexample) is None:
+        return decision
+    ranges = [part for side in (relation.lhs, relation.rhs) for part in outer_subtrees(side) if is_range(part)]
+    for lower, upper in (each.args[2:] for each in ranges):
+        fractional = [end for end in (lower, upper) if may_be_fractional(end)]
+        is_meant = [*map(integer, fractional), *([lower <= upper] if fractional and upper is not INFINITY else [])]
+        if not all(_certainly_holds(condition, point) for condition in is_meant):
+            reason = f"it fails at {point_text(point)}, where {to_text(fractional[0])} may not be a limit that is meant"
+            return Decision(Verdict.UNKNOWN, f"{reason}; to claim it there too, {_HINT}")
+    return decision
 
 
 def _typed(conditions: Sequence[Expr]) -> set[Expr]:
@@ -121,7 +137,7 @@ def _within_possible(
     if again.verdict == Verdict.REFUTED:  # which of them is meant was a guess
         decision, doubtful = again, rivals
     point = decision.counterexample or {}
-    broken = [each for each in doubtful if _fails(each.condition, point)] or doubtful
+    broken = [each for each in doubtful if certainly_fails(each.condition, point)] or doubtful
     if not broken:
         return decision, conditions
     says = f"{cited([broken[0].place], claim.place)} has {to_text(broken[0].condition)}"
@@ -144,11 +160,19 @@ def _consistent(conditions: list[Expr], candidates: list[Expr]) -> tuple[list[in
     return kept, rivals
 
 
-def _fails(condition: Expr, point: Mapping[str, Fraction]) -> bool:
-    """Certainly. The point may leave some of its symbols open."""
+def _certainly_holds(condition: Expr, point: Mapping[str, Fraction]) -> bool:
+    return _truth_of(condition, point) is True
+
+
+def certainly_fails(condition: Expr, point: Mapping[str, Fraction]) -> bool:
+    return _truth_of(condition, point) is False
+
+
+def _truth_of(condition: Expr, point: Mapping[str, Fraction]) -> bool | None:
+    """The point may leave some of its symbols open."""
     with suppress(ArithmeticError, KeyError):
-        return not holds_at(condition, {symbol: point[symbol.name] for symbol in condition.symbols}, max_terms=100)
-    return False
+        return holds_at(condition, {symbol: point[symbol.name] for symbol in condition.symbols}, max_terms=100)
+    return None
 
 
 def _despite_unstated(
@@ -192,7 +216,7 @@ def _fails_everywhere(
 def _trials(symbols: list[Expr], conditions: Sequence[Expr]) -> list[tuple[Fraction, ...]]:
     """Each value of each symbol comes up, with all others at the same rank, before the random mixtures do."""
     axes = [
-        [value for value in _ORDINARY if not any(_fails(part, {symbol.name: value}) for part in conditions)]
+        [value for value in _ORDINARY if not any(certainly_fails(part, {symbol.name: value}) for part in conditions)]
         for symbol in symbols
     ]
     if not all(axes):

@@ -1,5 +1,6 @@
 """The verdict on a claim, with all that its reader had to say about it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from symeht.papers.proof_search.given_bounds import proof_from_bounds
 from symeht.papers.steps.claim import Claim, Hypothesis, Relation, Rounding, SpecialReading
 from symeht.papers.steps.judging.inquiries import is_inquiry, judge_inquiry
 from symeht.papers.steps.judging.relations import judge_relation
-from symeht.papers.steps.judging.unstated import judge_in_paper
+from symeht.papers.steps.judging.unstated import certainly_fails, judge_in_paper
 from symeht.papers.steps.results import ProofStep, assumed
 
 _DECIDED = (Verdict.PROVED, Verdict.REFUTED)
@@ -52,7 +53,7 @@ def judge(claim: Claim, seconds: float) -> Judgement:
         decision = _with_alternatives_defined(claim, decision, seconds)
     if _why_undecidable(claim) and decision.verdict in _DECIDED:
         decision, hypotheses = Decision(Verdict.UNKNOWN, _why_undecidable(claim)), []
-    decision = _doubted(decision, claim.doubt)
+    decision = _doubted(decision, claim.doubt or _doubt_from_rivals(claim.rivals, decision))
     if claim.rounding and (why := _doubt_from_rounding(claim.rounding, decision)):
         decision, hypotheses = Decision(Verdict.UNKNOWN, why), []
     file, line, column = claim.place
@@ -92,6 +93,14 @@ def _doubted(decision: Decision, doubt: str) -> Decision:
         return decision
     place = f" at {point_text(decision.counterexample)}" if decision.counterexample else ""
     return Decision(Verdict.UNKNOWN, f"it fails{place}, but {doubt}")
+
+
+def _doubt_from_rivals(rivals: Sequence[Relation], decision: Decision) -> str:
+    """A counterexample counts only if it is one under every reading."""
+    if (point := decision.counterexample) is None:
+        return ""
+    unrefuted = (each for each in rivals if each.sign == "~" or not certainly_fails(relation(*each), point))
+    return next((f"it may mean {each.text}" for each in unrefuted), "")
 
 
 def _with_special_functions(claim: Claim, special: SpecialReading, seconds: float) -> Decision:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from symeht.expressions.arithmetic import ADD, LN, MUL, POW
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS
 from symeht.expressions.functions import HARMONIC
-from symeht.expressions.ranges import SUM
+from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.tree import CALL, ONE, ZERO, Expr, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import (
     APPLIED,
@@ -44,6 +44,8 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
         doubt = "a power of 0 or 1 may be a string of bits"
     if not doubt and _may_have_a_transpose(claim):
         doubt = "the raised T may be a transpose"
+    if not doubt and _may_run_over_primes(claim):
+        doubt = "its index p may run over primes"
     if not doubt and scope.notation.has_residues and _may_be_about_residues(claim):
         doubt = "the paper also computes with residues"
     return replace(claim, doubt=doubt, non_scalar=min(suspects - typed - scope.declared, default=""))
@@ -52,6 +54,11 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
 def _may_have_a_bit_string(claim: Claim) -> bool:
     powers = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in subtrees(side) if part.head is POW]
     return claim.paper is not None and any(power.args[0] in (ZERO, ONE) and power.args[1].symbols for power in powers)
+
+
+def _may_run_over_primes(claim: Claim) -> bool:
+    indices = (part.args[1] for part in subtrees(claim.relation.both_sides) if is_range(part))
+    return claim.paper is not None and not claim.paper.has_directives and symbol("p") in indices
 
 
 def _may_be_about_residues(claim: Claim) -> bool:

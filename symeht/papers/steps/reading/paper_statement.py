@@ -12,6 +12,7 @@ from symeht.expressions.tree import Expr, ordered, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import FAMILY, INDEFINITE_SOURCE, functions_in, has_indefinite, outer_symbols
 from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
+from symeht.papers.parsing.rivals import rival_spellings
 from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
 from symeht.papers.steps.reading.approximations import in_the_limit, is_about_values
 from symeht.papers.steps.reading.connectives import Junction, Obligation, is_in_implication
@@ -246,6 +247,7 @@ class PaperStatement:
             in_the_limit=in_the_limit(relation, link.token.text),
             is_rough_value=is_about_values(relation, link.token.text, _has_decimals(link)),
             as_written=self._as_written(link, written),
+            rivals=tuple(self._rivals(link, relation)),
             miscopies=() if self._is_inline else tuple(self._miscopies(link)),
             mended_patterns=() if self._is_inline else tuple(self._mended_patterns(link, written)),
             objection=self._overview.directions.objection_to(link.token, self._written),
@@ -266,6 +268,13 @@ class PaperStatement:
             plain = link.read(replace(names, values=values, functions=functions, guesses=[]))
             return None if plain == relation else self._scope.with_model_rate(plain)
         return None
+
+    def _rivals(self, link: UnreadLink, usual: Relation) -> Iterator[Relation]:
+        for left, right in rival_spellings(link.left, link.right):
+            with suppress(ReadError):
+                rival = link._replace(left=left, right=right).read(replace(self.names, guesses=[]))
+                if (rival := self._scope.with_model_rate(rival)) != usual:
+                    yield rival
 
     def _is_about_growth(self, relation: Relation) -> bool:
         """Whether it is clear which symbol is meant to be large."""
@@ -299,6 +308,8 @@ class PaperStatement:
             return f'the text says "{self._words}"'
         if self._sought and (self._is_inline or (symbols and not self._overview.has_directives)):
             return f'the text says "{self._sought}"'
+        if self._is_assignment(relation) and not self._overview.has_directives:
+            return f"it may give {relation.lhs.name} a new value"
         if line := text_line([*link.left, *link.right], self._scope):
             return f"it uses the definition in the text at line {line}, which may not apply here"
         restricted = self._text.described | self._text.restricted

@@ -42,7 +42,7 @@ from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD
 
 _FOR_WHOLE, _FOR_AS_WRITTEN, _FOR_DEFINITION = 3.5, 1.0, 2.0
 _SHORT_FORMULA = 14  # nodes
-SECONDS = _FOR_WHOLE + _FOR_AS_WRITTEN + FOR_INSIDE + FOR_CONTEXT
+SECONDS = _FOR_WHOLE + 2 * _FOR_AS_WRITTEN + FOR_INSIDE + FOR_CONTEXT
 
 
 _MAY_BE_COMPLEX = Diagnosis(Status.UNCHECKED, "i may be the imaginary unit, and only real values are tried")
@@ -92,7 +92,7 @@ def _of_claim(claim: Claim) -> Diagnosis:
 
 def _of_real_numbers(claim: Claim) -> Diagnosis:
     found = _of_whole(claim) if is_testable(claim) else _of_broken_pattern(claim)
-    if found.status != Status.TESTED and (other := _as_written(claim, found)):
+    if found.status != Status.TESTED and (other := _as_written(claim, found) or _read_otherwise(claim)):
         return other
     is_open = found.status not in (Status.TESTED, Status.SUSPECT)
     if (found.has_no_values or (is_open and _shares_its_orders(claim))) and (inside := from_inside(claim)):
@@ -140,6 +140,17 @@ def _as_written(claim: Claim, found: Diagnosis) -> Diagnosis | None:
         is_repaired = other.status == Status.SUSPECT and bool(other.change) and plain.relation.sign == "="
         if other.status == Status.TESTED or (is_repaired and found.status != Status.SUSPECT):
             return other
+    return None
+
+
+def _read_otherwise(claim: Claim) -> Diagnosis | None:
+    """With no further guess."""
+    with working_at_most(_FOR_AS_WRITTEN):
+        for rival in (replace(claim, relation=each, rounding=None) for each in claim.rivals if each.sign != "~"):
+            if is_testable(rival) and (attempts := Attempts(Subject(rival), may_guess=False)).success:
+                found = as_holding(attempts)
+                if found.status == Status.TESTED:
+                    return replace(found, reason=f"{found.reason}, if it means {rival.relation.text}")
     return None
 
 

@@ -1,14 +1,21 @@
 """The ranges that a formula suggests and its paper leaves unsaid: n - k is positive, and n/2 is whole."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, LN, MUL, POW, coefficient_and_rest
+from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, coefficient_and_rest
 from symeht.expressions.functions import BINOMIAL, CEIL, FACTORIAL, FLOOR
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import MINUS_ONE, Expr, ordered, simplified, subtrees, symbols_in
+from symeht.expressions.tree import MINUS_ONE, Expr, ordered, simplified, subtrees, symbol, symbols_in
+from symeht.expressions.uninterpreted import LOGARITHMS
+from symeht.papers.steps.claim import NOWHERE, Definition
+from symeht.papers.steps.testing.lemmas import solved_for
+from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.roles import COUNTERS
 
 _MAX_DIFFERENCE = 30  # nodes
+_WHOLE_LIMIT = symbol("k_whole")  # its letter makes it a small count
 _OF_POSITIVE_NUMBERS = (MUL, POW, LN, opaque.UNBASED_LOG, BINOMIAL, FACTORIAL)
 
 
@@ -50,12 +57,32 @@ def rounded_halves(sides: Sequence[Expr]) -> set[Expr]:
     return {each for each in symbols_in(*sides) if any(simplified(half) is each / 2 for half in rounded)}
 
 
+def may_be_fractional(limit: Expr) -> bool:
+    """By its form, as n/2, √n, log n and ε n may, while n − k, 2ᵏ and ⌊n/2⌋ are whole if their letters are."""
+    if limit.head is POW:
+        base, exponent = limit.args
+        return may_be_fractional(base) or may_be_fractional(exponent) or (exponent.is_rational and exponent.value < 0)
+    if limit.head is MUL and sum(factor.is_symbol for factor in limit.args) > 1:
+        return True
+    if limit.head in (ADD, MUL):
+        return any(map(may_be_fractional, limit.args))
+    return limit.is_rational != limit.is_integer or limit.head in (EXP, *LOGARITHMS)
+
+
 def fractional_limits(sides: Sequence[Expr]) -> set[Expr]:
-    """Such as n/2."""
+    """Such as n/2 and log n."""
     free = symbols_in(*sides)
     ends = {end for side in sides for part in subtrees(side) if is_range(part) for end in part.args[2:]}
-    divided = {end for end in ends for part in subtrees(end) if part.head is POW or part.is_rational != part.is_integer}
-    return {end for end in divided if not end.has(FLOOR, CEIL) and end.symbols <= free}
+    return {end for end in ends if may_be_fractional(end) and end.symbols <= free}
+
+
+def making_whole(limit: Expr, log_base: Expr) -> Definition | None:
+    """Such as n = 2^k for log₂ n, and ε = k/n for ε n. Values that are drawn hardly ever do that."""
+    letters = sorted(ordered(limit.symbols), key=lambda each: name_of(each) in COUNTERS)
+    with suppress(ArithmeticError, TypeError):
+        gap = simplified(opaque.with_log_base(limit, log_base)) - (_WHOLE_LIMIT + 1)
+        return solved_for(letters[0], gap, NOWHERE) if letters else None
+    return None
 
 
 def forward_ranges(sides: Sequence[Expr]) -> set[Expr]:

@@ -24,6 +24,7 @@ from symeht.expressions.tree import (
     symbols_in,
 )
 from symeht.papers.steps.testing.letters import INDEXED, letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.regrouping import regrouped
 from symeht.papers.steps.testing.roles import COUNTERS, OF_CHANCE
 
 _TWINS = {FLOOR: CEIL, CEIL: FLOOR, MAX: MIN, MIN: MAX, SUM: PRODUCT, PRODUCT: SUM}
@@ -39,6 +40,8 @@ class EditKind(IntEnum):
     OPERATION = 3
     LETTER = 4
     FACTOR = 5
+    BRACKET = 6
+    OMISSION = 7
 
 
 class Edit(NamedTuple):
@@ -134,6 +137,7 @@ def _changes(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[tupl
     if name_of(expr) and head is not opaque.SOURCE:
         yield from ((letter, EditKind.LETTER) for letter in _with_other_letters(expr, letters) if letter is not expr)
         yield node(POW, expr, TWO), EditKind.OPERATION
+    yield from ((new, EditKind.BRACKET) for new in regrouped(expr))
     if expr.is_symbol:
         yield from ((new, EditKind.SHIFT) for new in _neighbouring_members(expr))
     elif head is ADD:

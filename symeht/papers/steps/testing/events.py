@@ -124,13 +124,15 @@ def _contains(computer: Computer, collection: Expr, value: Value, frame: Frame) 
 
 
 def integers_between(computer: Computer, lower: Expr, upper: Expr, frame: Frame) -> list[fmpq]:
-    first, last = (
-        -whole(rounded_down(-computer.number(lower, frame))),
-        whole(rounded_down(computer.number(upper, frame))),
-    )
+    first, last = -_last_up_to(-computer.number(lower, frame)), _last_up_to(computer.number(upper, frame))
     if last - first > _MAX_MEMBERS:
         raise MeaninglessError("a range is too long to add up")
     return [fmpq(place) for place in range(first, last + 1)]
+
+
+def _last_up_to(limit: Value) -> int:
+    """log₂ 8 is computed as a narrow ball around 3."""
+    return whole(rounded_down(limit if isinstance(limit, fmpq) else limit + _TIE**3))
 
 
 def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
@@ -167,7 +169,7 @@ def members(computer: Computer, collection: Expr, frame: Frame) -> list[Value]:
         return [each for each in universe if (any if head is opaque.UNION_OVER else all)(each in one for one in sets)]
     if collection.name.startswith(_NUMBER_SETS):
         raise MeaninglessError("a set of numbers is too large to go through")
-    if computer.world.interpretation.sets_are_full:
+    if name_of(collection) and name_of(collection) == computer.world.interpretation.full_set:
         return [*universe]
     label, indices = computer.label_and_indices(collection, frame) if name_of(collection) else (repr(collection), [])
     key = label, *map(str, indices)

@@ -8,7 +8,7 @@ from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, LN, E
 from symeht.expressions.conditions import integer
 from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
-from symeht.expressions.ranges import SUM
+from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Claim, Definition
@@ -16,6 +16,7 @@ from symeht.papers.steps.testing.domains import (
     exponents_of_minus_one,
     forward_ranges,
     fractional_limits,
+    making_whole,
     positive_differences,
     rounded_halves,
 )
@@ -23,11 +24,12 @@ from symeht.papers.steps.testing.events import is_race
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, Interpretation, also, bearing_on
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
 from symeht.papers.steps.testing.letters import as_product, name_of, named_parts
-from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, PIECEWISE, Roles
+from symeht.papers.steps.testing.roles import CONSTANT, OF_CHANCE, OVER_SETS, PIECEWISE, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 _OFFSPRING = symbol("Offspring")  # its capital makes it random
+_N, _LARGE_CONSTANT = symbol("n"), number(1000)
 _PARTIAL = (ABS, MAX, MIN, LN, BINOMIAL, FACTORIAL)  # an identity with these may need a sign
 
 
@@ -97,8 +99,8 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
             yield replace(start, is_all_random=True, proviso="if every letter inside E and Pr is random")
     for letters in _possible_factors(sides, is_identity):
         yield replace(start, factors=letters, proviso="if a letter before a bracket is a factor")
-    if len(_named_sets(sides)) == 1 and not any(side.has(opaque.COMPLEMENT) for side in sides):
-        yield replace(start, sets_are_full=True, proviso="if its set has every index")
+    if (whole := _whole_set(sides)) is not None:
+        yield replace(start, full_set=name_of(whole), proviso=f"if {to_text(whole)} has every index")
     if any(side.has(opaque.UPPER_INDEX) for side in sides):
         yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
     if all(side.has(opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT) for side in sides):
@@ -110,8 +112,9 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         for parity, remainder in (("even", 0), ("odd", 1)):
             condition = integer((exponent + remainder) / 2)
             yield replace(start, conditions=(*start.conditions, condition), proviso=f"for {parity} {to_text(exponent)}")
-    if ends := tuple(map(integer, ordered(fractional_limits(sides)))):
-        yield replace(start, conditions=start.conditions + ends, proviso="if the limits of its sums are whole")
+    yield from _with_whole_limits(start, sides)
+    if (same := _equal_sizes(sides)) and is_identity:
+        yield replace(start, definitions=(*start.definitions, same), proviso="if all its indices have one range")
     if forwards := tuple(ordered(forward_ranges(sides))):
         yield replace(start, conditions=start.conditions + forwards, proviso="if no index lies past the end of its sum")
     complements = tuple(_complements(sides))
@@ -121,10 +124,28 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, log_base=number(10), proviso=r"if \log has base 10")
 
 
+def _with_whole_limits(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
+    ends, proviso = ordered(fractional_limits(sides)), "if the limits of its sums are whole"
+    if ends and not any(end.has(*opaque.LOGARITHMS) for end in ends):
+        yield replace(start, conditions=(*start.conditions, *map(integer, ends)), proviso=proviso)
+    if ends and (definition := making_whole(min(ends, key=lambda end: end.size), start.log_base)):
+        yield replace(start, definitions=(*start.definitions, definition), proviso=proviso)
+
+
+def _equal_sizes(sides: Sequence[Expr]) -> Definition | None:
+    """A sum over j : i ∈ S_j does not say that j ends at m, and would run up to n."""
+    parts = [part for side in sides for part in subtrees(side)]
+    unlimited = {part.args[1] for part in parts if part.head is opaque.SUCH_THAT}
+    limits = {part.args[3]: part.args[1] for part in parts if is_range(part) and part.args[3].is_symbol}
+    others = [limit for limit, index in limits.items() if index in unlimited and limit is not _N]
+    return Definition(others[0], (), _N) if others and _N in limits else None
+
+
 def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: bool) -> Iterator[Interpretation]:
     """These come last, since an inequality may hold by them alone."""
     if not is_identity:
         yield replace(start, magnitudes="large sizes", proviso="for large sizes")
+        yield from _for_large_enough(start, sides)
     yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
     if not is_identity or any(side.has(*PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
         yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
@@ -135,9 +156,29 @@ def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: boo
         yield replace(start, magnitudes="counts in any order", proviso="for small sizes")
 
 
-def _named_sets(sides: Sequence[Expr]) -> set[Expr]:
-    uses = [part for side in sides for part in subtrees(side) if part.head in (*OVER_SETS, opaque.ELEMENT)]
-    return {part.args[-1] for part in uses if name_of(part.args[-1])}
+def _for_large_enough(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
+    """Papers leave it unsaid that n is large, and that a constant is chosen to fit."""
+    if any(opaque.has_opaque(side) for side in sides):
+        return
+    if _N in symbols_in(*sides):
+        yield replace(start, magnitudes="huge n", proviso="for very large n")
+        if any(side.has(*opaque.LOGARITHMS) for side in sides):
+            yield replace(start, magnitudes="vast n", proviso="for very large n")
+    for constant in [each for each in ordered(sides[0].symbols & sides[1].symbols) if CONSTANT.fullmatch(each.name)][
+        :1
+    ]:
+        definitions = (*start.definitions, Definition(constant, (), _LARGE_CONSTANT))
+        proviso = f"for a large constant {constant.name}"
+        yield replace(start, definitions=definitions, magnitudes="huge n", proviso=proviso)  # n outgrows any constant
+
+
+def _whole_set(sides: Sequence[Expr]) -> Expr | None:
+    """The one from which others are taken away, or else its only one."""
+    parts = [part for side in sides for part in subtrees(side)]
+    diminished = {part.args[0] for part in parts if part.head is opaque.SET_DIFFERENCE}
+    used = {part.args[-1] for part in parts if part.head in (*OVER_SETS, opaque.ELEMENT)}
+    named = [each for each in diminished or used if name_of(each)]
+    return named[0] if len(named) == 1 and not any(side.has(opaque.COMPLEMENT) for side in sides) else None
 
 
 def _possible_factors(sides: Sequence[Expr], is_identity: bool) -> list[frozenset[str]]:

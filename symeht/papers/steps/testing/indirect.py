@@ -1,6 +1,5 @@
 """A step that fails as it stands, or has no value, may follow from another relation that can be tested."""
 
-import re
 from dataclasses import replace
 from itertools import islice
 
@@ -18,6 +17,7 @@ from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.outcomes import Diagnosis, as_holding, as_suspect, is_testable
 from symeht.papers.steps.testing.repairs import by_edit, repair_of_equation, with_sign
 from symeht.papers.steps.testing.rewritings import rewritings_of
+from symeht.papers.steps.testing.roles import CONSTANT
 from symeht.papers.steps.testing.signs import Sign, tie_in
 from symeht.papers.steps.testing.solutions import equations_solved_by, first_values_for, with_solution
 from symeht.papers.steps.testing.subject import Subject
@@ -25,7 +25,6 @@ from symeht.papers.steps.testing.terms import inside_operators, with_terms
 from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD
 
 FOR_INSIDE, FOR_CONTEXT = 1.0, 1.5  # seconds
-_CONSTANT = re.compile(r"[cC]\d*'*")
 _MAX_EDITS = 80
 _SHORT_FORMULA = 5  # nodes
 
@@ -167,7 +166,7 @@ def _for_some_constant(claim: Claim) -> Diagnosis | None:
     earlier += [side for each in claim.definitions for side in (each.use, each.body)]
     fixed = symbols_in(lhs, *earlier, *([claim.before.lhs] if claim.before else []))
     candidates = terms_of(rhs) if sign == "=" else ordered(rhs.symbols)
-    constants = [each for each in candidates if each.is_symbol and each not in fixed and _CONSTANT.fullmatch(each.name)]
+    constants = [each for each in candidates if each.is_symbol and each not in fixed and CONSTANT.fullmatch(each.name)]
     if not constants or claim.is_condition or rhs in constants:
         return None
     order = node(opaque.ORDERS["O" if sign == "=" else "Theta"], ONE)

@@ -36,6 +36,7 @@ Magnitudes = Literal[
     "large sizes",
     "logarithmic sizes",
     "huge n",
+    "vast n",
     "tiny reals",
     "huge reals",
     "all real",
@@ -62,7 +63,7 @@ class Interpretation:
     events_are_disjoint: bool = False  # those that have names
     densities: frozenset[str] = frozenset()  # letters for which p(x | y) is p(x, y)/p(y), and adds up to 1
     limits_are_reached: bool = False  # an unknown sequence is as good as its limit
-    sets_are_full: bool = False  # a named set has all that an index may run over
+    full_set: str = ""  # the letter of one that has all that an index may run over
     matrices_are_definite: bool = False  # and symmetric
     shape: Shape | None = None  # of one unknown function or family
     bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1
@@ -152,7 +153,7 @@ def main_interpretations(claim: Claim, plain: Interpretation, roles: Roles) -> l
         ]
     if roles.densities and not plain.densities and not claim.in_the_limit:
         found += [_with_densities(each, roles.densities) for each in found[:3]]
-    numbers = [part for part in roles.parts if name_of(part) not in roles.sets | roles.counted]
+    numbers = [part for part in roles.parts if name_of(part) not in roles.sets | (roles.counted - roles.random)]
     if halves := tuple(positive_and_negative_parts(numbers)):
         found += [_with_parts(each, halves) for each in found[:3]]
     if bits := _bit_strings_in(claim):

@@ -1,16 +1,16 @@
 """The one small change that makes a failing step hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from symeht.deadline import working_at_most
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
 from symeht.expressions.conditions import IF, REVERSED, is_relation
-from symeht.expressions.functions import CEIL, FLOOR, MAX, MIN
+from symeht.expressions.functions import BINOMIAL, CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
 from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, call, simplified, substituted, subtrees, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
@@ -20,6 +20,7 @@ from symeht.papers.steps.testing.edits import Edit, EditKind, families_of, lette
 from symeht.papers.steps.testing.growth import ORDERS
 from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.letters import as_printed, base_letter, count_of, name_of
+from symeht.papers.steps.testing.omissions import restored_copies
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import Trial
 from symeht.typesetting.writer import to_latex
@@ -27,7 +28,7 @@ from symeht.typesetting.writer import to_latex
 _SECONDS = 1.5
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _MAX_NEW = 3  # ingredients that only one side has; with more, no single change makes an identity
-_MAX_TRIALS = 6
+_MAX_TRIALS, _TRIALS_FOR_OMISSIONS = 6, 3
 _LONG_PART = 12  # nodes
 _OF_MOMENTS = (opaque.VARIANCE, opaque.COVARIANCE)
 _DOTS = call("...", tex=r"\dots")
@@ -81,13 +82,21 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
         and not _has_impossible_event(step, trial)
         and not _gives_another_value(step, trial)  # A + B = 3 is no slip for the A + B = 4 of an earlier example
     ]
+    if not trials:
+        return None
+    trials.sort(key=lambda each: (each is not step.plain, gaps[each]))
     with working_at_most(_SECONDS):
-        candidates = step.edited_copies() if trials else []
-        for trial in sorted(trials, key=lambda each: (each is not step.plain, gaps[each]))[:_MAX_TRIALS]:
-            for copy, edit in candidates:
-                is_repair = _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit)
-                if is_repair and not _fits_by_chance(step, copy, edit, trial):
-                    return by_edit(copy, edit)
+        by_one_change = _first_repair(step, step.edited_copies(), trials[:_MAX_TRIALS])
+        as_read = [trial for trial in trials if not trial.interpretation.factors][:_TRIALS_FOR_OMISSIONS]
+        return by_one_change or _first_repair(step, restored_copies(step.claim), as_read)
+    return None
+
+
+def _first_repair(step: Subject, candidates: Iterable[tuple[Relation, Edit]], trials: Sequence[Trial]) -> Repair | None:
+    for trial, (copy, edit) in product(trials, candidates):
+        is_repair = _really_holds(step, copy, trial) and not _may_be_a_fact(step, copy, edit)
+        if is_repair and not _fits_by_chance(step, copy, edit, trial):
+            return by_edit(copy, edit)
     return None
 
 
@@ -186,10 +195,13 @@ def repair_of_spelling(step: Subject) -> Repair | None:
 
 
 def repair_of_undefined(step: Subject) -> Repair | None:
-    """By a limit of a sum or a product."""
+    """By a limit of a sum or a product, or by a binomial coefficient that is upside down."""
     with working_at_most(_SECONDS):
         for copy, edit in step.edited_copies():
-            if not is_range(edit.old) or edit.old.args[2:] == edit.new.args[2:] or edit.kind > EditKind.SHIFT:
+            is_of_a_limit = (
+                is_range(edit.old) and edit.old.args[2:] != edit.new.args[2:] and edit.kind <= EditKind.SHIFT
+            )
+            if not is_of_a_limit and (edit.kind, edit.removed.head) != (EditKind.BRACKET, BINOMIAL):
                 continue
             holds = copy.lhs is not copy.rhs and step.plain.tally(copy, step.world_count, patience=1).holds
             if holds and not step.plain.is_trivial(copy):

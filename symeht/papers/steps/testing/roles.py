@@ -27,6 +27,7 @@ from symeht.papers.steps.testing.means_as_sums import densities_in, parts_of
 
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
 COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
+CONSTANT = re.compile(r"[cC]\d*'*")  # the usual names of one that is chosen to fit
 _SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
 _WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
 _ESTIMATOR = re.compile(r"(wide)?(hat|tilde)_")

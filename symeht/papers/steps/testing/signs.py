@@ -37,9 +37,11 @@ from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld, Trial
 from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, NOT_SHOWN_TO_HOLD, Witness, witness_of
 from symeht.papers.steps.testing.worlds import HUGE
+from symeht.papers.steps.testing.wrong_indices import wrong_index
 from symeht.typesetting.writer import to_latex
 
 _N = symbol("n")
+_LARGE = ("large sizes", "huge n", "vast n")
 _SHORT_SIDE = 4  # nodes
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
@@ -68,6 +70,8 @@ def signs_of_a_slip(attempts: Attempts) -> Iterator[Sign]:
         yield Sign(0.85, "the chain holds without this line")
     if index := _stray_index(step):
         yield Sign(0.6, f"the index `{to_latex(index)}` also stands outside its sum")
+    if sign := _wrong_index(step.claim):
+        yield sign
     if step.claim.objection:
         yield Sign(0.6, step.claim.objection)
     if not repair and (sign := _other_bound(step)):
@@ -116,6 +120,8 @@ def signs_in_the_text(claim: Claim) -> Iterator[Sign]:
         return
     if claim.objection and not claim.is_condition:
         yield Sign(0.5, claim.objection)
+    if sign := _wrong_index(claim):
+        yield sign
     if miscopy := likely_miscopy(claim):
         yield _miscopy_sign(miscopy, is_mended=False)
 
@@ -200,7 +206,7 @@ def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
     is_customary = bool(guess.definitions) and guess.has_only_customs
     is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings)
     is_narrower = is_narrower or (bool(guess.definitions) and all(map(is_range_of_members, guess.definitions)))
-    return is_customary or is_narrower or guess.magnitudes == "large sizes"
+    return is_customary or is_narrower or guess.magnitudes in _LARGE or guess.log_base is not plain.log_base
 
 
 def _needless_guess_in_the_limit(step: Subject, success: Trial) -> Sign | None:
@@ -221,6 +227,8 @@ def _growth(step: Subject) -> Sign | None:
     plain = [trial.interpretation for trial in step.main if trial.interpretation.has_only_customs]
     huge = [step.trial(replace(each, magnitudes="huge n")).tally(step.relation, 3) for each in plain]
     if not huge or not all(tally.always_fails and all(map(_has_huge_n, tally.failures)) for tally in huge):
+        return None
+    if any(step.trial(replace(each, magnitudes="vast n")).tally(step.relation, 3).holds for each in plain):
         return None
     smaller = step.trial(replace(plain[0], magnitudes="large sizes")).tally(step.relation, 1).failures
     return Sign(0.65, "it fails for large n", witness=witness_of([*smaller, *huge[0].failures][0]))
@@ -283,6 +291,13 @@ def _has_only_shared_members(step: Subject) -> bool:
     """As its unknown quantities. A p_{t,i} that both sides have is as good as a letter, but an f(n) may grow."""
     are_letters = all(each.head is FAMILY and _N not in each.symbols for each in step.left_unknowns if each.args)
     return are_letters and step.left_unknowns == step.right_unknowns
+
+
+def _wrong_index(claim: Claim) -> Sign | None:
+    if (found := wrong_index(claim)) is None:
+        return None
+    idle, loose = map(to_latex, found)
+    return Sign(0.7, f"an operator runs over `{idle}`, but its term has `{loose}` instead")
 
 
 def _stray_index(step: Subject) -> Expr | None:

@@ -14,6 +14,7 @@ from symeht.papers.steps.testing.shapes import Course, value_with
 Object = Value | arb_mat  # a number, or a vector or a matrix
 Key = tuple[str | int, ...]  # a letter and its indices
 HUGE = 10**60  # so that even ln n is large
+_VAST = 10**800  # so that a power of ln n is below a root of n
 _DENOMINATORS = (7, 11, 13, 17)
 _USUAL_ATTEMPTS = 25  # after so many worlds that break a condition, any magnitudes are tried
 _POSITIVE_ATTEMPTS = 75  # and after so many, negative values
@@ -80,8 +81,8 @@ class World:
         magnitudes = self.interpretation.magnitudes
         if self._attempt >= _USUAL_ATTEMPTS and letter in self._restricted and generator.random() < 0.6:
             return self._wild_number(letter, generator)
-        if magnitudes == "huge n" and letter == "n":
-            return fmpq(HUGE * generator.randint(1, 9))
+        if magnitudes in ("huge n", "vast n") and letter == "n":
+            return fmpq((HUGE if magnitudes == "huge n" else _VAST) * generator.randint(1, 9))
         if magnitudes == "all whole" and letter not in self.roles.shares:
             return fmpq(generator.randint(2, 9))
         if self.roles.is_whole(letter, by_convention=magnitudes != "all real"):
