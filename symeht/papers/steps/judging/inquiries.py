@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
+from symeht.expressions.arithmetic import EXP, POW, factors_of
 from symeht.expressions.conditions import integer, is_relation, relation
+from symeht.expressions.functions import HARMONIC
 from symeht.expressions.laws import HAS_LAW, law_of
-from symeht.expressions.ranges import is_range
+from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, Expr, node, ordered, subtrees, symbol, symbols_in
-from symeht.expressions.uninterpreted import LIMIT, OF_RANDOM_VARIABLES, has_opaque
+from symeht.expressions.uninterpreted import LIMIT, LOGARITHMS, OF_RANDOM_VARIABLES, has_opaque
 from symeht.papers.proof_kernel.chance.space import Space
 from symeht.papers.proof_kernel.orders.members import BIG_O, has_orders
 from symeht.papers.proof_kernel.terms import StuckError
@@ -18,9 +21,11 @@ from symeht.papers.proof_search.inquiry import Growing, inquire, is_readable
 from symeht.papers.proof_search.time_limit import result_in_time
 from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation
 from symeht.papers.steps.judging.relations import for_each_base
-from symeht.papers.steps.judging.unstated import is_count, judge_in_paper
+from symeht.papers.steps.judging.unstated import certainly_fails, is_count, judge_in_paper
 
 _USUAL = symbol("n")
+_SIZES = frozenset(map(symbol, ("n", "N", "T")))
+_LARGE = Fraction(10**100)
 _LAWS_IN_TWO_VERSIONS = ("Geom", "Hyp")  # counted from 0 or from 1; with the parameters in any order
 _Found = tuple[Decision, list[Hypothesis]]
 
@@ -56,6 +61,23 @@ def judge_inquiry(claim: Claim, seconds: float) -> _Found | None:
     if decision.verdict == Verdict.REFUTED and not (claim.is_condition or claim.rounding):
         return _confirmed(claim, claim.paper, decision, seconds)
     return None
+
+
+def doubt_from_growth(claim: Claim, context: PaperContext, seconds: float) -> str:
+    """A paper leaves it unsaid that n is large. Beside a logarithm, that may start far above all points tried."""
+    lhs, sign, rhs = claim.relation
+    symbols = claim.relation.symbols
+    sizes = (symbols if len(symbols) == 1 else symbols & _SIZES) - context.quantified - symbols_in(*claim.local)
+    if context.has_directives or claim.is_eventual or sign[0] not in "<>":
+        return ""
+    is_slow = any(side.has(*LOGARITHMS, HARMONIC, SUM) for side in (lhs, rhs))
+    for size in ordered(sizes):
+        if any(certainly_fails(each.condition, {size.name: _LARGE}) for each in context.given):
+            continue
+        verdict = _inquired(replace(claim, is_eventual=True, growing=(size,)), [], seconds).verdict
+        if verdict == Verdict.PROVED or (is_slow and verdict != Verdict.REFUTED):
+            return f"it {'holds' if verdict == Verdict.PROVED else 'may hold'} for large {size.name}"
+    return ""
 
 
 def _has_law_in_two_versions(claim: Claim, hypotheses: Sequence[Hypothesis]) -> bool:
@@ -106,6 +128,8 @@ def _confirmed(claim: Claim, context: PaperContext, refutation: Decision, second
         return _at_exact_parameters(claim, context, seconds)
     if written.has(*OF_RANDOM_VARIABLES) or any(side.is_symbol for side in written.args):
         return None  # k = O(1) says something about k
+    if claim.relation.rhs.head in (POW, EXP) and any(each.head is BIG_O for each in factors_of(claim.relation.lhs)):
+        return None  # in O(2^n) = 2^O(n), nobody thinks of 0
     others = written.symbols - ({*claim.growing} or {_USUAL} if has_orders(written) or claim.is_eventual else set())
     are_declared = bool(claim.growing) or not has_orders(written)
     if others and not (are_declared and others <= symbols_in(*claim.stated)):

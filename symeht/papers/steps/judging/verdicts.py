@@ -15,7 +15,7 @@ from symeht.expressions.uninterpreted import UNBASED_LG, opaque_in, with_log_bas
 from symeht.papers.proof_search.decision import Decision, Verdict, decide, point_text
 from symeht.papers.proof_search.given_bounds import proof_from_bounds
 from symeht.papers.steps.claim import Claim, Hypothesis, Relation, Rounding, SpecialReading
-from symeht.papers.steps.judging.inquiries import is_inquiry, judge_inquiry
+from symeht.papers.steps.judging.inquiries import doubt_from_growth, is_inquiry, judge_inquiry
 from symeht.papers.steps.judging.relations import judge_relation
 from symeht.papers.steps.judging.unstated import certainly_fails, judge_in_paper
 from symeht.papers.steps.results import ProofStep, assumed
@@ -54,6 +54,8 @@ def judge(claim: Claim, seconds: float) -> Judgement:
     if _why_undecidable(claim) and decision.verdict in _DECIDED:
         decision, hypotheses = Decision(Verdict.UNKNOWN, _why_undecidable(claim)), []
     decision = _doubted(decision, claim.doubt or _doubt_from_rivals(claim.rivals, decision))
+    if claim.paper and decision.counterexample:
+        decision = _doubted(decision, doubt_from_growth(_with_stated_base(claim), claim.paper, seconds))
     if claim.rounding and (why := _doubt_from_rounding(claim.rounding, decision)):
         decision, hypotheses = Decision(Verdict.UNKNOWN, why), []
     file, line, column = claim.place

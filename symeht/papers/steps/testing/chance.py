@@ -1,5 +1,6 @@
 """Expectation, probability and variance, on a small finite probability space."""
 
+import re
 from collections.abc import Callable
 
 from flint import fmpq
@@ -14,6 +15,7 @@ from symeht.papers.steps.testing.letters import items_of
 from symeht.papers.steps.testing.roles import OVER_EVENTS, SET_OPERATIONS
 from symeht.papers.steps.testing.worlds import Key, MeaninglessError
 
+_MARK_OF_A_COPY = re.compile(r"(\d+|_[ijkn])?'*$")
 _MAX_OUTCOMES = 1500
 _OF_EVENTS = (opaque.ELEMENT, opaque.UNION, opaque.INTERSECTION, opaque.COMPLEMENT, *OVER_EVENTS)
 _Function = Callable[[Frame], Value]
@@ -34,8 +36,8 @@ class _Law:
     def _weights(self, source: Key) -> list[fmpq]:
         world = self._computer.world
         is_shared = world.interpretation.dependence == "identical"
-        generator = world.generator("law", self._name, source[:1] if is_shared else source)
-        is_fair = world.interpretation.support == (-1, 1)
+        generator = world.generator("law", self._name, _original_of(source) if is_shared else source)
+        is_fair = sum(world.interpretation.support) == 0
         weights = [1 if is_fair else generator.randint(1, 9) for _ in range(self._computer.ways_of(source))]
         return [fmpq(weight, sum(weights)) for weight in weights]
 
@@ -81,6 +83,11 @@ class _Law:
         number = self._computer.number
         together = self.mean(lambda frame: number(first, frame) * number(second, frame))
         return together - self.mean(lambda frame: number(first, frame)) * self.mean(lambda frame: number(second, frame))
+
+
+def _original_of(source: Key) -> Key:
+    """X_1, X_i and X' are copies of X."""
+    return tuple(_MARK_OF_A_COPY.sub("", str(name)) for name in source[:1])
 
 
 def _is_event(expr: Expr) -> bool:

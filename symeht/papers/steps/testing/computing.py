@@ -227,6 +227,8 @@ class Computer:
         is_function = expr.head is opaque.APPLIED or (expr.head is CALL and bool(expr.args))
         if letter in world.roles.summable and any(each and abs(each) > LAST_MEMBER for each in wholes):
             return fmpq(0)
+        if world.interpretation.starts_at_zero and any(each and each < 0 for each in wholes):
+            return fmpq(0)
         if is_function and letter in world.roles.processes:
             is_function = False
         is_weight = world.interpretation.weights_add_to_one and letter in world.roles.weights

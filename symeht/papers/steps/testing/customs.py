@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import EXP, LN, E
+from symeht.expressions.arithmetic import ADD, EXP, LN, E, negated
 from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, MAX, PI
 from symeht.expressions.ranges import MAXIMUM, SUM, is_range
 from symeht.expressions.tree import CALL, ONE, TWO, ZERO, Expr, call, node, ordered, subtrees, symbol, symbols_in
@@ -38,8 +38,8 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         yield _CONSTANTS, "with the usual e and pi"
     if _EULER.use in free and any(side.has(HARMONIC, SUM) for side in sides):
         yield (_EULER,), "with Euler's gamma"
-    if extremes := tuple(_extremes_of_families(parts, free)):
-        yield extremes, "with the usual " + " and ".join(each.use.name for each in extremes)
+    if statistics := tuple(_statistics_of_families(parts, free)):
+        yield statistics, "with the usual " + " and ".join(each.use.name for each in statistics)
     raised = {letter_and_subscript(name_of(part))[0] for part in parts if part.head is opaque.UPPER_INDEX}
     if "C" in raised:
         yield (_custom(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K)),), "with C as a binomial coefficient"
@@ -60,8 +60,8 @@ def positive_and_negative_parts(parts: Sequence[Expr]) -> Iterator[Definition]:
             yield _custom(part, (), node(MAX, whole if sign == "+" else -whole, ZERO))
 
 
-def _extremes_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Iterator[Definition]:
-    """w_max is the largest of the w_i that a sum or product goes through."""
+def _statistics_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Iterator[Definition]:
+    r"""w_max is the largest of the w_i that a sum or product goes through, and \bar{w} their mean. So may μ be."""
     members = {
         name_of(member): (member, *total.args[1:])
         for total in parts
@@ -75,3 +75,15 @@ def _extremes_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Itera
             member, *run = members[letter]
             largest = node(MAXIMUM, member if subscript == "max" else -member, *run)
             yield _custom(each, (), largest if subscript == "max" else -largest)
+        elif (averaged := _averaged_in(letter, parts, each)) in members:
+            member, index, lower, upper = members[averaged]
+            yield _custom(each, (), node(SUM, member, index, lower, upper) / (upper - lower + 1))
+
+
+def _averaged_in(letter: str, parts: Sequence[Expr], name: Expr) -> str:
+    """The letter under its bar, or that of the family from whose members μ is taken away."""
+    accent, _, plain = letter.partition("_")
+    if accent in ("bar", "overline"):
+        return plain
+    deviations = (part for part in parts if part.head is ADD and part.args[1:] == (negated(name),))
+    return next((name_of(part.args[0]) for part in deviations if name.name == "mu"), "")

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, coefficient_and_rest
-from symeht.expressions.functions import BINOMIAL, CEIL, FACTORIAL, FLOOR
+from symeht.expressions.functions import BINOMIAL, CEIL, FACTORIAL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import MINUS_ONE, Expr, ordered, simplified, subtrees, symbol, symbols_in
+from symeht.expressions.tree import MINUS_ONE, ONE, Expr, ordered, simplified, subtrees, symbol, symbols_in
 from symeht.expressions.uninterpreted import LOGARITHMS
 from symeht.papers.steps.claim import NOWHERE, Definition
 from symeht.papers.steps.testing.lemmas import solved_for
@@ -55,6 +55,15 @@ def rounded_halves(sides: Sequence[Expr]) -> set[Expr]:
     """The p of ⌊p/2⌋."""
     rounded = {part.args[0] for side in sides for part in subtrees(side) if part.head in (FLOOR, CEIL)}
     return {each for each in symbols_in(*sides) if any(simplified(half) is each / 2 for half in rounded)}
+
+
+def cases_of_an_extreme(sides: Sequence[Expr]) -> list[Expr]:
+    """a ≥ b and a ≤ b, if one side has max(a, b) or min(a, b) and the other has no such choice left."""
+    extreme, *others = [part for side in sides for part in subtrees(side) if part.head in (MAX, MIN)] or [ONE]
+    if others or len(extreme.args) != 2 or opaque.has_opaque(extreme) or not extreme.symbols <= symbols_in(*sides):
+        return []
+    first, second = extreme.args
+    return [first >= second, first <= second]
 
 
 def may_be_fractional(limit: Expr) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import EXP, MUL, POW, inverse
+from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, inverse
 from symeht.expressions.tree import Expr, node, ordered, rewritten, subtrees, symbol, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.testing.letters import base_letter, name_of
@@ -43,7 +43,7 @@ def growths_in(sides: Sequence[Expr], roles: Roles, constants: Collection[Expr])
     for each in sorted(ordered(named), key=lambda each: _rank(each, roles, constants))[:_MAX_SYMBOLS]:
         growing = Growth(each, is_exponent=each in exponents, tracked=_tracked(sides[1], each, constants))
         if roles.is_whole(name_of(each), by_convention=name_of(each) not in roles.shares):
-            found.append(growing)
+            found += [growing, Growth(each, vanishes=True)] if _may_be_a_short_time(each, sides, roles) else [growing]
         elif _is_small(each, roles):
             found += [Growth(each, vanishes=True), growing]
         else:
@@ -70,6 +70,11 @@ def _in_order_terms(*sides: Expr) -> frozenset[Expr]:
 
 def _is_small(letter: Expr, roles: Roles) -> bool:
     return base_letter(letter) in SMALL or name_of(letter) in roles.shares
+
+
+def _may_be_a_short_time(letter: Expr, sides: Sequence[Expr], roles: Roles) -> bool:
+    """As the t of 1 − λt + o(t) is."""
+    return letter.name == "t" and "t" not in roles.wholes and sides[1].head is ADD and sides[0].has(EXP)
 
 
 def _is_constant(letter: Expr, constants: Collection[Expr]) -> bool:

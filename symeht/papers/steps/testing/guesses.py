@@ -1,18 +1,20 @@
 """What else a step may mean, with one guess changed at a time. It is suspect only if it fails under all of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain
+from typing import get_args
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, LN, E
+from symeht.expressions.arithmetic import ADD, EXP, LN, E
 from symeht.expressions.conditions import integer
-from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
+from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, HARMONIC, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
 from symeht.papers.steps.claim import Claim, Definition
 from symeht.papers.steps.testing.domains import (
+    cases_of_an_extreme,
     exponents_of_minus_one,
     forward_ranges,
     fractional_limits,
@@ -21,14 +23,23 @@ from symeht.papers.steps.testing.domains import (
     rounded_halves,
 )
 from symeht.papers.steps.testing.events import is_race
-from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, Interpretation, also, bearing_on
+from symeht.papers.steps.testing.interpretations import (
+    NEGATIVE_SUPPORT,
+    SYMMETRIC_SUPPORT,
+    Interpretation,
+    Outsize,
+    Scale,
+    also,
+    bearing_on,
+)
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
 from symeht.papers.steps.testing.letters import as_product, name_of, named_parts
-from symeht.papers.steps.testing.roles import CONSTANT, OF_CHANCE, OVER_SETS, PIECEWISE, Roles
+from symeht.papers.steps.testing.roles import CONSTANT, OF_CHANCE, OVER_SETS, PIECEWISE, SHARES, SIZES, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 _OFFSPRING = symbol("Offspring")  # its capital makes it random
+_MAX_SIZES = 3
 _N, _LARGE_CONSTANT = symbol("n"), number(1000)
 _PARTIAL = (ABS, MAX, MIN, LN, BINOMIAL, FACTORIAL)  # an identity with these may need a sign
 
@@ -95,6 +106,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
             yield replace(start, definitions=(*start.definitions, definition), proviso=f"if the process never {course}")
         if not roles.inside_chance.isdisjoint(_RANDOM_SIGNS):
             yield replace(start, support=(-1, 1), dependence="identical", proviso="if the variables are random signs")
+        yield from _with_symmetric_variables(start, sides)
         if roles.inside_chance != roles.random:
             yield replace(start, is_all_random=True, proviso="if every letter inside E and Pr is random")
     for letters in _possible_factors(sides, is_identity):
@@ -113,6 +125,10 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
             condition = integer((exponent + remainder) / 2)
             yield replace(start, conditions=(*start.conditions, condition), proviso=f"for {parity} {to_text(exponent)}")
     yield from _with_whole_limits(start, sides)
+    if is_identity and (roles.summable or any(side.has(opaque.SUCH_THAT) for side in sides)):
+        yield replace(start, starts_at_zero=True, proviso="if its indices start at 0, and what is before them is 0")
+    for case in cases_of_an_extreme(sides) if is_identity else ():
+        yield replace(start, conditions=(*start.conditions, case), proviso=f"if {to_text(case)}")
     if (same := _equal_sizes(sides)) and is_identity:
         yield replace(start, definitions=(*start.definitions, same), proviso="if all its indices have one range")
     if forwards := tuple(ordered(forward_ranges(sides))):
@@ -122,6 +138,16 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, definitions=start.definitions + complements, proviso="if q = 1 - p")
     if any(side.has(opaque.UNBASED_LOG, opaque.UNBASED_LG) for side in sides) and start.log_base is E and is_identity:
         yield replace(start, log_base=number(10), proviso=r"if \log has base 10")
+
+
+def _with_symmetric_variables(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
+    """For Pr[|X| ≥ t], and for the generating function of a centred variable at a small argument."""
+    symmetric = replace(start, support=SYMMETRIC_SUPPORT, dependence="identical")
+    parts = [part for side in sides for part in subtrees(side)]
+    if any(part.head is opaque.PROBABILITY and part.has(ABS, opaque.SIZE) for part in parts):
+        yield replace(symmetric, proviso="if the variables are symmetric")
+    elif any(part.head is opaque.EXPECTATION and part.has(EXP) for part in parts):
+        yield replace(symmetric, magnitudes="all real", proviso="if the variables are symmetric, for values below 1")
 
 
 def _with_whole_limits(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
@@ -160,16 +186,23 @@ def _for_large_enough(start: Interpretation, sides: Sequence[Expr]) -> Iterator[
     """Papers leave it unsaid that n is large, and that a constant is chosen to fit."""
     if any(opaque.has_opaque(side) for side in sides):
         return
-    if _N in symbols_in(*sides):
-        yield replace(start, magnitudes="huge n", proviso="for very large n")
-        if any(side.has(*opaque.LOGARITHMS) for side in sides):
-            yield replace(start, magnitudes="vast n", proviso="for very large n")
+    symbols = symbols_in(*sides)
+    scales = get_args(Scale)[: 3 if any(side.has(*opaque.LOGARITHMS, HARMONIC) for side in sides) else 1]
+    for size in [each for each in ordered(symbols) if _may_be_large(each, symbols)][:_MAX_SIZES]:
+        for scale in scales:
+            yield replace(start, outsize=Outsize(size.name, scale), proviso=f"for very large {size.name}")
     for constant in [each for each in ordered(sides[0].symbols & sides[1].symbols) if CONSTANT.fullmatch(each.name)][
         :1
     ]:
-        definitions = (*start.definitions, Definition(constant, (), _LARGE_CONSTANT))
-        proviso = f"for a large constant {constant.name}"
-        yield replace(start, definitions=definitions, magnitudes="huge n", proviso=proviso)  # n outgrows any constant
+        definitions, proviso = (Definition(constant, (), _LARGE_CONSTANT),), f"for a large constant {constant.name}"
+        yield replace(start, definitions=start.definitions + definitions, outsize=Outsize("n", "huge"), proviso=proviso)
+
+
+def _may_be_large(letter: Expr, symbols: Set[Expr]) -> bool:
+    """An index such as k stays below a size."""
+    if letter.name in SIZES or letter.name == "t":
+        return True
+    return len(symbols) == 1 and letter.name not in SHARES and not CONSTANT.fullmatch(letter.name)
 
 
 def _whole_set(sides: Sequence[Expr]) -> Expr | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, MUL, E
@@ -28,6 +28,7 @@ from symeht.papers.steps.testing.shapes import Shape
 _MAX_BOUNDS = 2  # earlier inequalities that are each tried as a condition
 USUAL_SUPPORT = (1, 2, 3)  # the values of each random variable
 NEGATIVE_SUPPORT = (-2, -1, 1)
+SYMMETRIC_SUPPORT = (-2, -1, 1, 2)
 _REAL_EXPONENTS = ("alpha", "beta", "gamma", "epsilon", "varepsilon")
 Magnitudes = Literal[
     "usual",
@@ -35,13 +36,19 @@ Magnitudes = Literal[
     "counts in any order",
     "large sizes",
     "logarithmic sizes",
-    "huge n",
-    "vast n",
     "tiny reals",
     "huge reals",
     "all real",
     "all whole",
 ]
+Scale = Literal["large", "huge", "vast"]
+
+
+class Outsize(NamedTuple):
+    """A letter that is far larger than all others."""
+
+    letter: str
+    scale: Scale
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Interpretation:
     conditions: tuple[Expr, ...] = ()
     definitions: tuple[Definition, ...] = ()
     magnitudes: Magnitudes = "usual"
+    outsize: Outsize | None = None
     log_base: Expr = E
     dependence: Literal["any", "independent", "identical"] = "any"
     support: tuple[int, ...] = USUAL_SUPPORT
@@ -62,6 +70,7 @@ class Interpretation:
     ties_are_broken: bool = False  # of two random variables, one is always the smaller
     events_are_disjoint: bool = False  # those that have names
     densities: frozenset[str] = frozenset()  # letters for which p(x | y) is p(x, y)/p(y), and adds up to 1
+    starts_at_zero: bool = False  # a sum without limits does, and a family is 0 before that
     limits_are_reached: bool = False  # an unknown sequence is as good as its limit
     full_set: str = ""  # the letter of one that has all that an index may run over
     matrices_are_definite: bool = False  # and symmetric

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E
 from symeht.expressions.functions import FACTORIAL, INFINITY
-from symeht.expressions.tree import MINUS_ONE, ONE, Expr, Head, node
+from symeht.expressions.tree import MINUS_ONE, Expr, Head, node
 from symeht.papers.steps.claim import Claim, Relation
 from symeht.papers.steps.testing.edits import Edit, EditKind
 from symeht.papers.steps.testing.ingredients import unknown_quantities
@@ -16,7 +16,7 @@ from symeht.papers.steps.testing.roles import SIZES
 
 _FUNCTIONS = (*opaque.LOGARITHMS, EXP, FACTORIAL)
 _OF_LAWS = ("p", "q", "pi")
-_LONG_PIECE = 10  # nodes
+_SHORT_SIDE, _LONG_PIECE = 6, 10  # nodes
 _MAX_PIECES = 6
 
 
@@ -55,6 +55,8 @@ def restored_copies(claim: Claim) -> Iterator[tuple[Relation, Edit]]:
 
 
 def _restorations(side: Expr, other: Expr, claim: Claim) -> Iterator[Edit]:
+    if side.size < _SHORT_SIDE:  # it may be a name, with another formula in each case
+        return
     spots = list(_spots_in(_Spot(side)))
     lost = _pieces_in(other) - _pieces_in(side)
     for piece in [each for each in lost if not _may_be_neutral(each, side, other, claim)][:_MAX_PIECES]:
@@ -103,8 +105,10 @@ def _may_be_neutral(piece: _Piece, side: Expr, other: Expr, claim: Claim) -> boo
     letters = piece.operand.symbols & other.symbols
     if len(letters) > 1 or any(is_capital(each.name) and each.name not in SIZES for each in letters):
         return True  # as the p + q of a law is, and a matrix or a set may be
+    if piece.head is ADD and letters - side.symbols:
+        return True  # it may vanish in a limit, or between two ends
     given_a_value = {*(claim.paper.equated if claim.paper else ()), *(name_of(each.use) for each in claim.definitions)}
-    return any(each.name in given_a_value or name_of(each) != each.name for each in letters - side.symbols)
+    return any(each.name in given_a_value or not each.name.isalpha() for each in letters - side.symbols)
 
 
 def _is_weight_of_a_term(piece: _Piece, side: Expr) -> bool:
@@ -120,4 +124,5 @@ def _fits(piece: _Piece, spot: _Spot) -> bool:
         return False
     if piece.head in (ADD, MUL):
         return not spot.path or spot.path[-1][0].head is not piece.head
-    return spot.part is not ONE and bool(spot.part.symbols) and not (piece.head is POW and opaque.has_opaque(spot.part))
+    may_be_a_fact = opaque.has_opaque(spot.part) and (piece.head is POW or not spot.path)
+    return bool(spot.part.symbols) and not may_be_a_fact

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse
 from symeht.expressions.functions import BINOMIAL, FACTORIAL
-from symeht.expressions.tree import MINUS_ONE, Expr, node
+from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, node
 from symeht.expressions.uninterpreted import SUMS
 
 
@@ -54,7 +54,8 @@ def _with_terms_let_out(factors: tuple[Expr, ...]) -> Iterator[Expr]:
 def _with_wider_powers(factors: tuple[Expr, ...]) -> Iterator[Expr]:
     """a bᵏ becomes (a b)ᵏ, and 2 n! becomes (2 n)!."""
     for place, power in enumerate(factors[1:], 1):
-        if power.head in (POW, FACTORIAL) and not _is_divisor(power) and factors[place - 1] is not MINUS_ONE:
+        is_power = power.head is FACTORIAL or (power.head is POW and power.args[1] not in (MINUS_ONE, ZERO))
+        if is_power and factors[place - 1] is not MINUS_ONE:
             wider = power.with_args([node(MUL, factors[place - 1], power.args[0]), *power.args[1:]])
             yield node(MUL, *factors[: place - 1], wider, *factors[place + 1 :])
 

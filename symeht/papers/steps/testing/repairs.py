@@ -30,7 +30,7 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _MAX_NEW = 3  # ingredients that only one side has; with more, no single change makes an identity
 _MAX_TRIALS, _TRIALS_FOR_OMISSIONS = 6, 3
 _LONG_PART = 12  # nodes
-_OF_MOMENTS = (opaque.VARIANCE, opaque.COVARIANCE)
+_OF_MOMENTS = (opaque.EXPECTATION, opaque.VARIANCE, opaque.COVARIANCE)
 _DOTS = call("...", tex=r"\dots")
 _ATOM, _SHORT_SIDE, _SMALL_STEP = 3, 14, 24  # nodes
 
@@ -87,8 +87,10 @@ def repair_of_equation(attempts: Attempts) -> Repair | None:
     trials.sort(key=lambda each: (each is not step.plain, gaps[each]))
     with working_at_most(_SECONDS):
         by_one_change = _first_repair(step, step.edited_copies(), trials[:_MAX_TRIALS])
+        if by_one_change or step.relation.both_sides.has(FLOOR, CEIL):  # at small values a floor is often 0 or 1
+            return by_one_change
         as_read = [trial for trial in trials if not trial.interpretation.factors][:_TRIALS_FOR_OMISSIONS]
-        return by_one_change or _first_repair(step, restored_copies(step.claim), as_read)
+        return _first_repair(step, restored_copies(step.claim), as_read)
     return None
 
 

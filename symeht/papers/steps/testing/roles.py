@@ -28,8 +28,8 @@ from symeht.papers.steps.testing.means_as_sums import densities_in, parts_of
 SIZES = frozenset(["n", "m", "N", "M", "L", "T", "K", "lambda", "mu"])  # usually the larger whole numbers
 COUNTERS = SIZES | {"i", "j", "k", "d", "t", "ell", "l"}
 CONSTANT = re.compile(r"[cC]\d*'*")  # the usual names of one that is chosen to fit
-_SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
-_WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho)(\^.*|'*)")  # in any font, and with any mark
+SHARES = {"p", "q", "epsilon", "varepsilon", "delta"}  # no whole numbers, even as the index of a family
+_WEIGHT = re.compile(r"(\w+_)?(p|q|w|pi|alpha|rho|lambda|nu)(\^.*|'*)")  # in any font, and with any mark
 _ESTIMATOR = re.compile(r"(wide)?(hat|tilde)_")
 OF_CHANCE = opaque.OF_RANDOM_VARIABLES
 OVER_EVENTS = (opaque.UNION_OVER, opaque.INTERSECTION_OVER)
@@ -110,7 +110,7 @@ def roles_in(sides: Sequence[Expr], conditions: Sequence[Expr]) -> Roles:
     signs = {each.head.name for part in parts if part.head in OF_CHANCE for each in subtrees(part) if is_relation(each)}
     has_sums = any(is_range(part) or part.head in OVER_SETS for part in parts)
     roles.has_thresholds = bool(signs) and "=" not in signs and not has_sums
-    roles.thresholds = _thresholds_among(parts) - _SHARES
+    roles.thresholds = _thresholds_among(parts) - SHARES
     roles.counted = {name_of(part.args[0]) for part in parts if part.head is opaque.SIZE} - {""}
     _note_partitions(roles, parts)
     roles.has_case_sums = bool(roles.partitions) or any(map(_is_case_sum, parts))
@@ -164,7 +164,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
         counts = args
     elif head in INDEXED and head is not opaque.APPLIED:
         roles.families.add(name_of(part))
-        counts = [each for each in items_of(args[1]) if _SHARES.isdisjoint(_outer_names(each))]
+        counts = [each for each in items_of(args[1]) if SHARES.isdisjoint(_outer_names(each))]
     elif head is POW and args[0] is MINUS_ONE:
         counts = args[1:]
     elif head is POW and args[1].is_symbol and name_of(args[1]) in SIZES:

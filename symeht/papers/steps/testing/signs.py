@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from flint import fmpq
-
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
 from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
-from symeht.papers.steps.claim import Claim, Miscopy
+from symeht.papers.steps.claim import Claim, Definition, Miscopy
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.ingredients import unknown_quantities
-from symeht.papers.steps.testing.interpretations import Interpretation
+from symeht.papers.steps.testing.interpretations import SYMMETRIC_SUPPORT, Interpretation, Outsize
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.member_ranges import is_range_of_members
 from symeht.papers.steps.testing.miscopies import (
@@ -34,14 +32,13 @@ from symeht.papers.steps.testing.repairs import (
     with_sign,
 )
 from symeht.papers.steps.testing.subject import Subject
-from symeht.papers.steps.testing.trials import NO_VALUE, FailingWorld, Trial
+from symeht.papers.steps.testing.trials import NO_VALUE, Trial
 from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, NOT_SHOWN_TO_HOLD, Witness, witness_of
-from symeht.papers.steps.testing.worlds import HUGE
 from symeht.papers.steps.testing.wrong_indices import wrong_index
 from symeht.typesetting.writer import to_latex
 
 _N = symbol("n")
-_LARGE = ("large sizes", "huge n", "vast n")
+_ABOVE_N = ("m", "T")  # sizes that often are
 _SHORT_SIDE = 4  # nodes
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
 _TIE = Witness(None, None, "the two sides are equal at every point tried")
@@ -204,9 +201,11 @@ def _reversal(step: Subject) -> Sign | None:
 def _may_be_set_up(guess: Interpretation, plain: Interpretation) -> bool:
     """Whether it is a case that the text may well have in mind."""
     is_customary = bool(guess.definitions) and guess.has_only_customs
-    is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings)
+    is_convention = guess.log_base is not plain.log_base or guess.starts_at_zero
+    is_narrower = guess.conditions != plain.conditions or bool(guess.bit_strings) or guess.support == SYMMETRIC_SUPPORT
     is_narrower = is_narrower or (bool(guess.definitions) and all(map(is_range_of_members, guess.definitions)))
-    return is_customary or is_narrower or guess.magnitudes in _LARGE or guess.log_base is not plain.log_base
+    is_large = guess.magnitudes == "large sizes" or guess.outsize is not None
+    return is_customary or is_convention or is_narrower or is_large
 
 
 def _needless_guess_in_the_limit(step: Subject, success: Trial) -> Sign | None:
@@ -225,19 +224,13 @@ def _growth(step: Subject) -> Sign | None:
     if not _is_plain_inequality(step) or step.left != {"n"}:
         return None
     plain = [trial.interpretation for trial in step.main if trial.interpretation.has_only_customs]
-    huge = [step.trial(replace(each, magnitudes="huge n")).tally(step.relation, 3) for each in plain]
-    if not huge or not all(tally.always_fails and all(map(_has_huge_n, tally.failures)) for tally in huge):
+    huge = [step.trial(replace(each, outsize=Outsize("n", "huge"))).tally(step.relation, 3) for each in plain]
+    if not huge or not all(tally.always_fails for tally in huge):
         return None
-    if any(step.trial(replace(each, magnitudes="vast n")).tally(step.relation, 3).holds for each in plain):
+    if any(step.trial(replace(each, outsize=Outsize("n", "vast"))).tally(step.relation, 3).holds for each in plain):
         return None
     smaller = step.trial(replace(plain[0], magnitudes="large sizes")).tally(step.relation, 1).failures
     return Sign(0.65, "it fails for large n", witness=witness_of([*smaller, *huge[0].failures][0]))
-
-
-def _has_huge_n(world: FailingWorld) -> bool:
-    """A condition may have kept it small."""
-    size = world.values.get(("n",))
-    return isinstance(size, fmpq) and size >= HUGE
 
 
 def _miscopy_sign(miscopy: Miscopy, is_mended: bool) -> Sign:
@@ -278,13 +271,24 @@ def _signs_in_values(attempts: Attempts) -> Iterator[Sign]:
         elif not step.is_equation and not step.has_orders and attempts.tallies[0].always_fails:
             yield from filter(None, [_reversal(step)])
     elif step.has_orders:
-        if _has_only_shared_members(step) and step.left ^ step.right <= {"n"}:
+        has_same_letters = _has_only_shared_members(step) and step.left ^ step.right <= {"n"}
+        if has_same_letters and not step.claim.rounding and not _holds_if_n_is_the_smaller(step):
             yield Sign(0.7, "the constant that it needs grows without bound")
     elif step.is_equation:
         if _is_rearrangement(step):
             yield Sign(0.6, "both sides have the same ingredients")
     elif _is_estimate(step):
         yield Sign(0.7, "it fails at every point tried")
+
+
+def _holds_if_n_is_the_smaller(step: Subject) -> bool:
+    """As O(n + m) = O(m) does, which uses that there are no fewer edges than vertices."""
+    plain = step.plain.interpretation
+    if plain.growth is None or plain.growth.symbol is not _N:
+        return False
+    larger = [each for each in plain.growth.tracked if each.name in _ABOVE_N or _N not in step.relation.rhs.symbols]
+    squares = tuple(Definition(each, (), _N**2) for each in larger)
+    return bool(larger) and step.trial(replace(plain, definitions=squares)).tally(step.relation, 3).holds
 
 
 def _has_only_shared_members(step: Subject) -> bool:

@@ -13,8 +13,11 @@ from symeht.papers.steps.testing.shapes import Course, value_with
 
 Object = Value | arb_mat  # a number, or a vector or a matrix
 Key = tuple[str | int, ...]  # a letter and its indices
-HUGE = 10**60  # so that even ln n is large
-_VAST = 10**800  # so that a power of ln n is below a root of n
+_SCALES: dict[str, Value] = {
+    "large": fmpq(10**5),  # e⁻ⁿ can still be computed
+    "huge": fmpq(10**60),  # even ln n is large
+    "vast": arb((1, 2**150)),  # 2 to that power, so that ln ln n is large too
+}
 _DENOMINATORS = (7, 11, 13, 17)
 _USUAL_ATTEMPTS = 25  # after so many worlds that break a condition, any magnitudes are tried
 _POSITIVE_ATTEMPTS = 75  # and after so many, negative values
@@ -56,7 +59,9 @@ class World:
     def value(self, letter: str, key: Key) -> Object:
         if key not in self.drawn:
             generator, size = self.generator(key), self.interpretation.dimension
-            if letter in self.interpretation.bit_strings and key != (letter,):
+            if (outsize := self.interpretation.outsize) and key == (outsize.letter,):
+                self.drawn[key] = _SCALES[outsize.scale] * generator.randint(1, 9)
+            elif letter in self.interpretation.bit_strings and key != (letter,):
                 self.drawn[key] = fmpq(generator.randint(0, 1))
             elif size > 1 and letter in self.roles.matrices | self.roles.vectors:
                 self.drawn[key] = self._tensor(letter, generator, size)
@@ -81,8 +86,6 @@ class World:
         magnitudes = self.interpretation.magnitudes
         if self._attempt >= _USUAL_ATTEMPTS and letter in self._restricted and generator.random() < 0.6:
             return self._wild_number(letter, generator)
-        if magnitudes in ("huge n", "vast n") and letter == "n":
-            return fmpq((HUGE if magnitudes == "huge n" else _VAST) * generator.randint(1, 9))
         if magnitudes == "all whole" and letter not in self.roles.shares:
             return fmpq(generator.randint(2, 9))
         if self.roles.is_whole(letter, by_convention=magnitudes != "all real"):
@@ -161,4 +164,5 @@ class World:
         letter = next((each for each in "nNmKd" if each in self.roles.letters), None)
         size = self.value(letter, (letter,)) if letter else None
         is_usable = isinstance(size, fmpq) and size.q == 1 and 3 <= size <= 20
-        return range(1, int(size.p) + 1) if is_usable and isinstance(size, fmpq) else range(1, 4)
+        last = int(size.p) if is_usable and isinstance(size, fmpq) else 3
+        return range(0 if self.interpretation.starts_at_zero else 1, last + 1)

@@ -8,7 +8,14 @@ from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import is_range
 from symeht.expressions.tree import CALL, Expr, subtrees, symbol
 from symeht.papers.steps.claim import Claim
-from symeht.papers.steps.testing.letters import INDEXED, base_letter, indices_of, letter_and_subscript, named_parts
+from symeht.papers.steps.testing.letters import (
+    INDEXED,
+    base_letter,
+    indices_of,
+    letter_and_subscript,
+    name_of,
+    named_parts,
+)
 from symeht.papers.steps.testing.roles import OVER_SETS
 
 _USUAL_INDICES = {"i", "j", "k", "l", "ell", "m", "n", "t"}
@@ -38,7 +45,8 @@ def _wrong_indices(side: Expr, chain: list[Expr], claim: Claim) -> Iterator[Wron
         term, variable = operator.args[:2]
         loose = (_letters_in(term) & _letters_in(side)) - fixed
         indices = _letters_in_indices(term)
-        arguments = {each.name for part in named_parts(term) for each in indices_of(part) if each.is_symbol}
+        uses = [part for part in subtrees(term, is_leaf=lambda part: bool(name_of(part))) if name_of(part)]
+        arguments = {each.name for use in uses for each in indices_of(use) if each.is_symbol}
         if operator.head in (opaque.INTEGRAL, opaque.SUM_OVER) and loose & arguments:
             likely = arguments
         elif operator.head in _LIMITS or INFINITY in operator.args:
