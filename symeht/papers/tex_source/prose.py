@@ -41,6 +41,7 @@ _PASSING_DOUBT = re.compile(
     r"|all but|but (one|two|three|for|not)|almost (all|every)|finitely|(all|every|any) such|rearranging"
     r"|under (\w+ ){0,2}(assumptions?|conditions?|hypothes[ie]s)|(is|are|be) (false|wrong|incorrect)"
     r"|fails? to hold|not (true|hold|follow|have|always|necessarily|in general))\b"
+    r"|[^\x00-\u024f]{2,}"  # no word in another script is matched
 )
 # The last words before a display that is asserted, rather than named, sought or supposed.
 _ASSERTING = re.compile(

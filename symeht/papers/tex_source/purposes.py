@@ -45,10 +45,16 @@ _DENIES = re.compile(
     r"|field|ring|group|binary|base|arithmetic|clock|convention|overflow|floating|round\w*|roughly|approximately"
     r"|division|python|claims?|disprove|prove|exercise|student)\b"
 )
-_ABSURD = re.compile(r"\b(contradict\w*|absurd|impossible)\b")
+_ABSURD = re.compile(
+    r"\b(contradict\w*|absurd|impossible|(this|that|which) (cannot (be|happen|hold)$|is (false|wrong|incorrect)))\b"
+)
+_NOT_ASSERTED = re.compile(
+    r"\b(tempting|mistakes?|find the error|disprove|is it true|following is (false|wrong)|check whether"
+    r"|would (have|get|imply|mean|give))\b"
+)
 _NOT_LITERAL = re.compile(
     r"\b(modulo|in binary|finite field|roughly|approximately|up to (\w+ ){0,2}(factors?|terms)|to (first|leading) order"
-    r"|ignoring|neglecting)\b|^over\b"
+    r"|ignoring|neglecting|floating point|integer division|rounded|semiring)\b|^over\b"
 )
 _RESTRICTS = re.compile(r"\b(if|when(ever)?|provided|assuming|given|once|long as|probability|in|on|under)\b")
 _QUALIFIES = re.compile(r"\b(if|when|whenever|otherwise|else|unless|except|case|even|odd)\b")
@@ -95,7 +101,7 @@ def qualifying_words(before: Sequence[Unit], after: Sequence[Unit]) -> str:
 
 def caveat_in(words: str) -> str:
     """The words of a display's sentence by which it need not hold as written, even if it has only numbers."""
-    found = _ABSURD.search(words) or _NOT_LITERAL.search(words)
+    found = _ABSURD.search(words) or _NOT_ASSERTED.search(words) or _NOT_LITERAL.search(words)
     return found[0] if found else ""
 
 

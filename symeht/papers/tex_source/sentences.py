@@ -8,7 +8,7 @@ from typing import TypeGuard
 from symeht.papers.tex_source.documents import RELATION_SIGNS, Item, edge
 from symeht.papers.tex_source.tokens import Token, commands
 
-_WORD_OR_MARK = re.compile(r"[A-Za-z]+(?:-[a-z]+)?|\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\[{}]|[.,;:?{}]")
+_WORD_OR_MARK = re.compile(r"[^\W\d_]+(?:-[a-z]+)?|\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\[{}]|[.,;:?{}]")
 _PARTS = commands("item paragraph subparagraph")
 _ASIDES = commands("footnote footnotetext caption")
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "remark", "exercise", "problem")

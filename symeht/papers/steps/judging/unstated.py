@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from symeht.expressions.conditions import IN_INTEGERS, IN_REALS, integer
 from symeht.expressions.evaluation import holds_at
@@ -18,11 +19,12 @@ from symeht.papers.proof_search.time_limit import result_in_time
 from symeht.papers.steps.claim import Claim, Hypothesis, PaperContext, Relation, cited
 from symeht.papers.steps.judging.relations import judge_relation
 from symeht.papers.steps.testing.domains import may_be_fractional
+from symeht.papers.steps.testing.letters import TWO_VALUES, may_have_two_values
 
 _COUNTERS = ("n", "m", "k", "i", "j", "d", "N", "L", "t", "q", "r", "ell", "lambda", "mu")  # usually whole numbers
 _OF_COUNTS = (BINOMIAL, FACTORIAL, HARMONIC)  # papers write these of whole numbers only
 _ORDINARY = [Fraction(value) for value in ("2", "7", "1/3", "1000", "1/1000", "9/10", "1000000000")]
-_MAX_TRIALS = 24
+_MAX_TRIALS, _MAX_BITS = 24, 4
 _HINT = "say so with `% symeht: assume`"
 
 
@@ -191,9 +193,26 @@ def _despite_unstated(
     # Any other symbol may be defined by this very step.
     known = (ranged & own) | _counted(relation) | (outer_symbols(relation.lhs) & outer_symbols(relation.rhs))
     free_to_vary = all(symbol in known and symbol.name not in context.loose | context.equated for symbol in unstated)
+    if free_to_vary and (kind := _holds_for_two_values(relation, conditions, unstated)):
+        return Decision(Verdict.UNKNOWN, f"it fails at {point_text(decision.counterexample)}, but holds for {kind}")
     if free_to_vary and (ordinary := _fails_everywhere(relation, conditions, unstated, seconds)) is not None:
         return ordinary
     return Decision(Verdict.UNKNOWN, f"it fails at {point_text(decision.counterexample)}; {advice}")
+
+
+def _holds_for_two_values(relation: Relation, conditions: Sequence[Expr], unstated: list[Expr]) -> str:
+    """For which of `TWO_VALUES`, if for any."""
+    letters = list(filter(may_have_two_values, unstated))
+    for kind, values in TWO_VALUES.items() if 0 < len(letters) <= _MAX_BITS else ():
+        points = (dict(zip(letters, map(number, each), strict=True)) for each in product(values, repeat=len(letters)))
+        if all(_judged_at(point, relation, conditions, 1.0).verdict == Verdict.PROVED for point in points):
+            return kind
+    return ""
+
+
+def _judged_at(point: Mapping[Expr, Expr], relation: Relation, conditions: Sequence[Expr], seconds: float) -> Decision:
+    pinned = Relation(substituted(relation.lhs, point), relation.sign, substituted(relation.rhs, point))
+    return judge_relation(pinned, [substituted(part, point) for part in conditions], seconds)
 
 
 def _fails_everywhere(
@@ -203,8 +222,7 @@ def _fails_everywhere(
     refutations = []
     for values in _trials(unstated, conditions):
         point = dict(zip(unstated, map(number, values), strict=True))
-        pinned = Relation(substituted(relation.lhs, point), relation.sign, substituted(relation.rhs, point))
-        decision = judge_relation(pinned, [substituted(part, point) for part in conditions], min(seconds, 1.0))
+        decision = _judged_at(point, relation, conditions, min(seconds, 1.0))
         if decision.verdict == Verdict.PROVED:
             return None
         if decision.counterexample is not None:

@@ -1,16 +1,23 @@
-"""What a sign such as ≈, ≲ or → usually means. It states no error, so this only serves for testing."""
+"""What ≈, ≲, → or the = of a rounded result usually means. None states an error, so this gives no verdict."""
 
-from symeht.expressions.arithmetic import ADD, MUL
+from contextlib import suppress
+
+from flint import arb
+
+from symeht.expressions.arithmetic import ADD, MUL, difference
+from symeht.expressions.evaluation import evaluate
 from symeht.expressions.functions import INFINITY
-from symeht.expressions.tree import ONE, Expr, node, symbols_in
+from symeht.expressions.tree import ONE, Expr, node, symbol, symbols_in
 from symeht.expressions.uninterpreted import ORDERS, has_indefinite, has_opaque
-from symeht.papers.steps.claim import Relation
+from symeht.papers.steps.claim import Relation, Rounding
 from symeht.papers.tex_source.vocabulary import TENDS
 
 _ORDER_OF_THE_RIGHT = {r"\lesssim": "O", r"\gtrsim": "Omega", r"\asymp": "Theta", r"\ll": "o", r"\gg": "omega"}
 _EQUIVALENT = (r"\approx", r"\sim", r"\simeq")
 _IN_A_CHAIN = {r"\approx": "=", r"\simeq": "=", r"\lesssim": "<=", r"\gtrsim": ">="}
 _VANISHING = node(ORDERS["o"], ONE)
+_LEAST_ROUNDED = 20  # below that, nobody writes = for the nearest whole number
+ROUNDING_ERROR = symbol("rounding error")
 
 
 def in_the_limit(relation: Relation, word: str) -> Relation | None:
@@ -45,3 +52,14 @@ def is_about_values(relation: Relation, word: str, has_decimals: bool) -> bool:
     if word not in (r"\approx", r"\simeq") or has_indefinite(lhs) or has_indefinite(rhs):
         return False
     return lhs.symbols == rhs.symbols if has_decimals else not symbols_in(lhs, rhs)
+
+
+def rounding_to_a_whole(equation: Relation) -> Rounding | None:
+    """As in 365 ln 2 = 253."""
+    lhs, _, rhs = equation
+    if lhs.symbols or not rhs.is_integer or abs(rhs.value) < _LEAST_ROUNDED:
+        return None
+    with suppress(ArithmeticError, KeyError):
+        if 0 < abs(arb(evaluate(difference(lhs, rhs), {}, max_terms=100))) < 0.5:
+            return Rounding(difference(lhs, rhs) + ROUNDING_ERROR / 2, ROUNDING_ERROR)
+    return None

@@ -26,6 +26,12 @@ from symeht.papers.parsing.latex_letters import BOLD_FONTS, is_bold
 from symeht.papers.steps.claim import Claim
 from symeht.papers.steps.reading.scope import Scope
 
+_CONSTANTS = {
+    **dict.fromkeys(("phi", "varphi"), "the golden ratio"),
+    "omega": "a root of unity",
+    "i": "the imaginary unit",
+    "I": "the identity",
+}
 _WITH_A_LETTER = (FAMILY, UPPER_INDEX, UPPER_INDEX_IN_BRACKETS, APPLIED, *OF_RANDOM_VARIABLES)
 
 
@@ -44,6 +50,8 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
         doubt = "a power of 0 or 1 may be a string of bits"
     if not doubt and _may_have_a_transpose(claim):
         doubt = "the raised T may be a transpose"
+    if not doubt and (constants := _may_be_constants(claim, scope)):
+        doubt = f"{constants[0]} may be {_CONSTANTS[constants[0]]}"
     if not doubt and _may_run_over_primes(claim):
         doubt = "its index p may run over primes"
     if not doubt and scope.notation.has_residues and _may_be_about_residues(claim):
@@ -54,6 +62,14 @@ def with_doubts_about_names(claim: Claim, scope: Scope, names: Names) -> Claim:
 def _may_have_a_bit_string(claim: Claim) -> bool:
     powers = [part for side in (claim.relation.lhs, claim.relation.rhs) for part in subtrees(side) if part.head is POW]
     return claim.paper is not None and any(power.args[0] in (ZERO, ONE) and power.args[1].symbols for power in powers)
+
+
+def _may_be_constants(claim: Claim, scope: Scope) -> list[str]:
+    """Beside other letters, an i is an index."""
+    if claim.paper is None or claim.relation.sign != "=":
+        return []
+    names = {each.name for each in claim.relation.symbols - claim.paper.quantified} - scope.declared
+    return sorted(names & _CONSTANTS.keys() - ({"i"} if len(names) > 1 else set()))
 
 
 def _may_run_over_primes(claim: Claim) -> bool:

@@ -14,7 +14,12 @@ from symeht.papers.parsing.displays import Statement
 from symeht.papers.parsing.grammar import Names
 from symeht.papers.parsing.rivals import rival_spellings
 from symeht.papers.steps.claim import Claim, Known, Logic, Miscopy, PaperContext, Place, Relation, Rounding
-from symeht.papers.steps.reading.approximations import in_the_limit, is_about_values
+from symeht.papers.steps.reading.approximations import (
+    ROUNDING_ERROR,
+    in_the_limit,
+    is_about_values,
+    rounding_to_a_whole,
+)
 from symeht.papers.steps.reading.connectives import Junction, Obligation, is_in_implication
 from symeht.papers.steps.reading.copying.miscopies import Doubt, all_changes_in, miscopies_in
 from symeht.papers.steps.reading.copying.phrases import Phrases
@@ -41,7 +46,6 @@ _FOR_LARGE = re.compile(r"\b(large|big)\b")
 _MAX_MISCOPIES = 2  # that are tried in one step
 _MAX_CHANGES = 40  # that are read for a pattern of dots
 _SUPPOSED = "the text supposes it"
-_ROUNDING_ERROR = symbol("rounding error")
 
 
 @dataclass(frozen=True)
@@ -321,14 +325,16 @@ class PaperStatement:
 
     def _rounding(self, link: UnreadLink, exact: Relation) -> Rounding | None:
         """The decimals of an equation may be rounded."""
-        if link.sign != "=" or not _has_decimals(link):
+        if link.sign != "=":
             return None
+        if not _has_decimals(link):
+            return rounding_to_a_whole(exact)
         with suppress(ReadError):
-            blurred = self._scope.with_model_rate(link.read(replace(self.names, rounding=_ROUNDING_ERROR, guesses=[])))
-            if _ROUNDING_ERROR in blurred.symbols:
-                return Rounding(difference(blurred.lhs, blurred.rhs), _ROUNDING_ERROR)
-            if _ROUNDING_ERROR in symbols_in(blurred.lhs, blurred.rhs):  # in an order or an event, where no ball can go
-                return Rounding(difference(exact.lhs, exact.rhs), _ROUNDING_ERROR)
+            blurred = self._scope.with_model_rate(link.read(replace(self.names, rounding=ROUNDING_ERROR, guesses=[])))
+            if ROUNDING_ERROR in blurred.symbols:
+                return Rounding(difference(blurred.lhs, blurred.rhs), ROUNDING_ERROR)
+            if ROUNDING_ERROR in symbols_in(blurred.lhs, blurred.rhs):  # in an order or an event, where no ball can go
+                return Rounding(difference(exact.lhs, exact.rhs), ROUNDING_ERROR)
         return None
 
     def _miscopies(self, link: UnreadLink) -> Iterator[Miscopy]:

@@ -4,18 +4,33 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, EXP, LN, E, negated
+from symeht.expressions.arithmetic import ADD, EXP, LN, POW, E, negated
 from symeht.expressions.functions import BINOMIAL, ERF, EULER, GAMMA, HARMONIC, INFINITY, LAMBERT_W, MAX, PI
 from symeht.expressions.ranges import MAXIMUM, SUM, is_range
-from symeht.expressions.tree import CALL, ONE, TWO, ZERO, Expr, call, node, ordered, subtrees, symbol, symbols_in
+from symeht.expressions.tree import (
+    CALL,
+    ONE,
+    TWO,
+    ZERO,
+    Expr,
+    call,
+    node,
+    number,
+    ordered,
+    subtrees,
+    symbol,
+    symbols_in,
+)
 from symeht.papers.steps.claim import Definition
-from symeht.papers.steps.testing.letters import letter_and_subscript, name_of, named_parts
+from symeht.papers.steps.testing.letters import is_capital, letter_and_subscript, name_of, named_parts
 
 _custom = partial(Definition, is_custom=True)
 _X, _N, _K = symbol("x"), symbol("n"), symbol("k")
 _ROOT_OF_TWO = TWO ** (ONE / 2)
 _CONSTANTS = _custom(symbol("e"), (), E), _custom(symbol("pi"), (), PI)
 _EULER = _custom(symbol("gamma"), (), EULER)
+_GOLDEN = tuple(_custom(symbol(name), (), (1 + number(5) ** (ONE / 2)) / 2) for name in ("phi", "varphi"))
+_IDENTITY = _custom(symbol("I"), (), ONE)
 _C_N_K = node(opaque.UPPER_INDEX, node(opaque.FAMILY, call("C"), _N), _K)
 _FUNCTIONS = {  # by their letters
     "Gamma": ("the gamma function", {"Gamma": node(GAMMA, _X)}),
@@ -36,6 +51,12 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
     free, parts = symbols_in(*sides), [part for side in sides for part in subtrees(side)]
     if any(each.use in free for each in _CONSTANTS):
         yield _CONSTANTS, "with the usual e and pi"
+    if golden := tuple(
+        each for each in _GOLDEN if any(part.head is POW and part.args[0] is each.use for part in parts)
+    ):
+        yield golden, "with the golden ratio"
+    if _IDENTITY.use in free and any(is_capital(each.name) for each in free - {_IDENTITY.use}):
+        yield (_IDENTITY,), "with I as the identity"
     if _EULER.use in free and any(side.has(HARMONIC, SUM) for side in sides):
         yield (_EULER,), "with Euler's gamma"
     if statistics := tuple(_statistics_of_families(parts, free)):

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import get_args
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, EXP, LN, E
+from symeht.expressions.arithmetic import ADD, EXP, LN, POW, E
 from symeht.expressions.conditions import integer
 from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, HARMONIC, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM, is_range
@@ -22,6 +22,7 @@ from symeht.papers.steps.testing.domains import (
     positive_differences,
     rounded_halves,
 )
+from symeht.papers.steps.testing.entries import OF_VECTORS
 from symeht.papers.steps.testing.events import is_race
 from symeht.papers.steps.testing.interpretations import (
     NEGATIVE_SUPPORT,
@@ -33,7 +34,7 @@ from symeht.papers.steps.testing.interpretations import (
     bearing_on,
 )
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
-from symeht.papers.steps.testing.letters import as_product, name_of, named_parts
+from symeht.papers.steps.testing.letters import TWO_VALUES, as_product, may_have_two_values, name_of, named_parts
 from symeht.papers.steps.testing.roles import CONSTANT, OF_CHANCE, OVER_SETS, PIECEWISE, SHARES, SIZES, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
@@ -176,6 +177,9 @@ def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: boo
     if not is_identity or any(side.has(*PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
         yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
     yield replace(start, magnitudes="all real", proviso="for values between 0 and 1")
+    if is_identity and (letters := _bits_or_signs(sides)):
+        for kind, values in TWO_VALUES.items():
+            yield replace(start, two_valued=(letters, values), proviso=f"for {kind} {' and '.join(sorted(letters))}")
     if any(side.has(FLOOR, CEIL) for side in sides):
         yield replace(start, magnitudes="all whole", proviso="for whole numbers")
     if is_identity and all(side.has(opaque.PROBABILITY) for side in sides):
@@ -203,6 +207,15 @@ def _may_be_large(letter: Expr, symbols: Set[Expr]) -> bool:
     if letter.name in SIZES or letter.name == "t":
         return True
     return len(symbols) == 1 and letter.name not in SHARES and not CONSTANT.fullmatch(letter.name)
+
+
+def _bits_or_signs(sides: Sequence[Expr]) -> frozenset[str]:
+    """Those with a subscript or in an exponent. A plain x is more often a real number."""
+    if any(side.has(*OF_CHANCE, *OF_VECTORS) for side in sides):
+        return frozenset()
+    exponents = symbols_in(*(part.args[-1] for side in sides for part in subtrees(side) if part.head in (POW, EXP)))
+    names = [name for side in sides for name in named_parts(side) if may_have_two_values(name)]
+    return frozenset(name_of(each) for each in names if name_of(each) != each.name or each in exponents)
 
 
 def _whole_set(sides: Sequence[Expr]) -> Expr | None:

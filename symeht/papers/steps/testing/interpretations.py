@@ -76,6 +76,7 @@ class Interpretation:
     matrices_are_definite: bool = False  # and symmetric
     shape: Shape | None = None  # of one unknown function or family
     bit_strings: frozenset[str] = frozenset()  # letters whose members are 0 or 1
+    two_valued: tuple[frozenset[str], tuple[int, int]] | None = None  # letters, and the values that they have
     signed: frozenset[str] = frozenset()  # letters that are as often negative
     bounds_are_loose: bool = False  # each quantity is far from the bound that is known of it
     is_remote: bool = False  # it uses a line that only looks like the step
@@ -91,7 +92,7 @@ class Interpretation:
         """Special values and laws make too many false equations true."""
         is_usual = self.magnitudes == "usual" and self.support == USUAL_SUPPORT and self.dependence != "identical"
         is_special = self.events_are_disjoint or self.matrices_are_definite or self.shape is not None
-        return is_usual and not is_special and not self.is_remote
+        return is_usual and not is_special and not self.is_remote and not self.two_valued
 
 
 def plain_interpretation(claim: Claim, roles: Roles) -> Interpretation:

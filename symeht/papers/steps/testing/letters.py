@@ -15,6 +15,8 @@ from symeht.typesetting.letters import STYLES
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:_?(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
 _STYLED = re.compile(rf"^(?:(?:{STYLES}|math(?:ds|scr|frak))_?)+")
 _IMAGINARY_UNITS = ("i", "mathrm_i", "mathsf_i", "iota")
+_OF_BITS_AND_SIGNS = (*"xyzXYZbsI", "sigma")
+TWO_VALUES = {"bits": (0, 1), "signs": (-1, 1)}
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
 
 
@@ -40,6 +42,11 @@ def has_imaginary_unit(*sides: Expr) -> bool:
     has_angle = any(part is PI or part.head.name in ("sin", "cos") for part in parts)
     units = symbols_in(*sides) & {*map(symbol, _IMAGINARY_UNITS)}
     return has_angle and any(part.head is EXP and not units.isdisjoint(part.symbols) for part in parts)
+
+
+def may_have_two_values(name: Expr) -> bool:
+    """By its letter, as a bit x_i, an indicator X or a sign σ_i has."""
+    return name.head is not CALL and base_letter(name) in _OF_BITS_AND_SIGNS
 
 
 def is_capital(letter: str) -> bool:

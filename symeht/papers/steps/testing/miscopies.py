@@ -45,9 +45,11 @@ def _first_that_mends(step: Subject, above: float) -> Miscopy | None:
 
 
 def _mends(step: Subject, miscopy: Miscopy) -> bool:
-    """Not by making an identity of densities, where the step may leave out a condition that does not matter."""
-    mended = passing(step, miscopy.mended)
-    return mended is not None and not (step.is_equation and mended.trials[-1].interpretation.densities)
+    """Not by making an identity of bits, or of densities, where the step may leave out an idle condition."""
+    if (mended := passing(step, miscopy.mended)) is None:
+        return False
+    meaning = mended.trials[-1].interpretation
+    return not (step.is_equation and (meaning.densities or meaning.two_valued))
 
 
 def miscopy_that_needs_a_guess(attempts: Attempts) -> Miscopy | None:

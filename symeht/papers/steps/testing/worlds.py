@@ -61,6 +61,8 @@ class World:
             generator, size = self.generator(key), self.interpretation.dimension
             if (outsize := self.interpretation.outsize) and key == (outsize.letter,):
                 self.drawn[key] = _SCALES[outsize.scale] * generator.randint(1, 9)
+            elif (two_valued := self.interpretation.two_valued) and letter in two_valued[0]:
+                self.drawn[key] = fmpq(generator.choice(two_valued[1]))
             elif letter in self.interpretation.bit_strings and key != (letter,):
                 self.drawn[key] = fmpq(generator.randint(0, 1))
             elif size > 1 and letter in self.roles.matrices | self.roles.vectors:
