@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, E
+from symeht.expressions.arithmetic import ADD, LN, MUL, POW, E
 from symeht.expressions.functions import INFINITY
 from symeht.expressions.ranges import PRODUCT, SUM, is_range
 from symeht.expressions.tree import (
@@ -107,7 +107,22 @@ def _across_gap(joint: Head, before: Sequence[Expr], after: Sequence[Expr]) -> l
         return [*reversed(right[match.after :]), whole, *reversed(left[: len(left) - match.before])]
     if joint is ADD and not after and (series := power_series(before)):
         return [series]
+    if joint is ADD and len(after) == 1 and (geometric := _geometric_sum(before, after[0])):
+        return [geometric]
     return None
+
+
+def _geometric_sum(first_terms: Sequence[Expr], last: Expr) -> Expr | None:
+    """Such as n + n/2 + n/4 + … + 1, whose last term shows no counter."""
+    terms = [simplified(each) for each in first_terms]
+    if len(terms) < 3 or ZERO in (*terms, simplified(last)) or not symbols_in(terms[0], last):
+        return None
+    ratio, *others = {later / earlier for earlier, later in pairwise(terms)}
+    if others or not ratio.is_rational or ratio.value <= 0 or ratio is ONE:
+        return None
+    counter, span = fresh_symbol("j", symbols_in(terms[0], last)), simplified(last) / terms[0]
+    count = LN(span) / LN(ratio) if ratio.value > 1 else LN(1 / span) / LN(1 / ratio)
+    return node(SUM, terms[0] * ratio**counter, counter, ZERO, count)
 
 
 def _best_match(before: Sequence[Expr], after: Sequence[Expr]) -> _Match | None:

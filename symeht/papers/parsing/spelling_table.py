@@ -71,6 +71,8 @@ AS_A_FACTOR = _table(
     ),
     (rf"\\deg ?({_MEMBER})(?![(_])", r"\\mathrm{deg}(\1)"),
     (r"\\deg(?=[(_])", r"\\mathrm{deg}"),
+    (r"\\binom\{(\w)\}\{\\le ?(\w)\}", r"(\\sum_{\\iota=0}^{\2} \\binom{\1}{\\iota})"),
+    (r"\(\{([\w+-]+)\\atop ?([\w+-]+)\}\)", r"\\binom{\1}{\2}"),
     (r"\\iint(?![_^])", r"\\int \\int"),
     (r"\\frac\{\\delta\}\{\\delta ([a-z])\}", r"\\frac{\\partial}{\\partial \1}"),
 )

@@ -10,7 +10,12 @@ from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.computing import TOO_LONG
 from symeht.papers.steps.testing.growth import ORDERS, Growth
-from symeht.papers.steps.testing.guesses import narrower_interpretations, other_interpretations, with_weights_as_a_law
+from symeht.papers.steps.testing.guesses import (
+    narrower_interpretations,
+    other_interpretations,
+    with_constants_beside_n,
+    with_weights_as_a_law,
+)
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, USUAL_SUPPORT, Interpretation, Magnitudes
 from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import name_of
@@ -91,11 +96,18 @@ class Attempts:
             is_helped = own.definitions or own.conditions != plain.conditions or own.weights_add_to_one
             sizes = () if step.has_orders else _ANY_SIZE
             if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, sizes):
-                self.trials.append(trial)
-                self.tallies.append(tally)
-                self.success = trial
-                return True
+                return self._succeeds_in(trial, tally)
+        for trial in map(step.trial, with_constants_beside_n(plain, step.sides) if step.is_nested else ()):
+            tally = trial.tally(step.relation, step.world_count, patience=1)
+            if tally.holds and _leaves_little_room(step, trial) and _holds_with(step, trial, ("reals above 1",)):
+                return self._succeeds_in(trial, tally)
         return False
+
+    def _succeeds_in(self, trial: Trial, tally: TrialTally) -> bool:
+        self.trials.append(trial)
+        self.tallies.append(tally)
+        self.success = trial
+        return True
 
     def _is_degenerate(self, trial: Trial, tally: TrialTally) -> bool:
         """A bound that a definition makes exact is meant. One that special values make exact is not."""
@@ -186,10 +198,15 @@ def _is_trivial_for_chance(step: Subject, trial: Trial) -> bool:
 
 def _shows_that_it_matters(step: Subject, trial: Trial) -> bool:
     """Of definitions for a step that holds without them too: they explain each letter, and leave little room."""
+    is_explained = bool(trial.interpretation.definitions) and not step.gap_in(trial)
+    return is_explained and _leaves_little_room(step, trial)
+
+
+def _leaves_little_room(step: Subject, trial: Trial) -> bool:
+    """Whether a factor 2 would break the inequality somewhere."""
     lhs, sign, rhs = step.relation
     tighter = Relation(2 * lhs, sign, rhs) if sign[0] == "<" else Relation(lhs, sign, 2 * rhs)
-    is_explained = bool(trial.interpretation.definitions) and not step.gap_in(trial)
-    return is_explained and bool(trial.tally(tighter, 8, patience=1).failures)
+    return bool(trial.tally(tighter, 8, patience=1).failures)
 
 
 def _holds_with(step: Subject, trial: Trial, sizes: Sequence[Magnitudes]) -> bool:

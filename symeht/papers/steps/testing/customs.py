@@ -61,6 +61,8 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
         yield (_EULER,), "with Euler's gamma"
     if statistics := tuple(_statistics_of_families(parts, free)):
         yield statistics, "with the usual " + " and ".join(each.use.name for each in statistics)
+    if degrees := tuple(_degrees(parts)):
+        yield degrees, "with the usual degrees"
     raised = {letter_and_subscript(name_of(part))[0] for part in parts if part.head is opaque.UPPER_INDEX}
     if "C" in raised:
         yield (_custom(_C_N_K, (_N, _K), node(BINOMIAL, _N, _K)),), "with C as a binomial coefficient"
@@ -79,6 +81,16 @@ def positive_and_negative_parts(parts: Sequence[Expr]) -> Iterator[Definition]:
         if sign in ("+", "-") and name_of(symbol(stem)) in names and part.head is not CALL:
             whole = symbol(stem) if part.is_symbol else part.with_args([call(stem), part.args[1]])
             yield _custom(part, (), node(MAX, whole if sign == "+" else -whole, ZERO))
+
+
+def _degrees(parts: Sequence[Expr]) -> Iterator[Definition]:
+    """deg(v), d(v) and d_v count the neighbours N(v) or Γ(v), over which a sum runs."""
+    sets = [part.args[2] for part in parts if part.head is opaque.SUM_OVER and part.args[2].head is CALL]
+    for neighbours in [each for each in sets if each.name in ("N", "Gamma", "delta") and len(each.args) == 1][:1]:
+        count = node(opaque.SUM_OVER, ONE, _K, neighbours.with_args([_X]))
+        for use in (call("deg", _X), call("d", _X), node(opaque.FAMILY, call("d"), _X)):
+            if any(name_of(part) == name_of(use) for part in parts):
+                yield _custom(use, (_X,), count)
 
 
 def _statistics_of_families(parts: Sequence[Expr], free: frozenset[Expr]) -> Iterator[Definition]:

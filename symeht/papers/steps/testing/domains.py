@@ -12,7 +12,7 @@ from symeht.expressions.uninterpreted import LOGARITHMS
 from symeht.papers.steps.claim import NOWHERE, Definition
 from symeht.papers.steps.testing.lemmas import solved_for
 from symeht.papers.steps.testing.letters import name_of
-from symeht.papers.steps.testing.roles import COUNTERS
+from symeht.papers.steps.testing.roles import COUNTERS, SHARES
 
 _MAX_DIFFERENCE = 30  # nodes
 _WHOLE_LIMIT = symbol("k_whole")  # its letter makes it a small count
@@ -29,6 +29,13 @@ def positive_differences(sides: Sequence[Expr]) -> list[Expr]:
         if _is_difference(part) and part.symbols and part.symbols <= free
     }
     return [each > 0 for each in ordered(found) if each.symbols and -each not in found]
+
+
+def positive_logarithms(sides: Sequence[Expr]) -> list[Expr]:
+    """The conditions that the R of each ln R is above 1, unless it is a count or a share anyway."""
+    free = symbols_in(*sides)
+    arguments = {part.args[0] for side in sides for part in subtrees(side) if part.head in LOGARITHMS}
+    return [each > 1 for each in ordered(arguments & free) if name_of(each) not in COUNTERS | SHARES]
 
 
 def _operands_outside_chance(side: Expr) -> Iterator[Expr]:

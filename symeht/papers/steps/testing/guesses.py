@@ -20,6 +20,7 @@ from symeht.papers.steps.testing.domains import (
     fractional_limits,
     making_whole,
     positive_differences,
+    positive_logarithms,
     rounded_halves,
 )
 from symeht.papers.steps.testing.entries import OF_VECTORS
@@ -34,8 +35,15 @@ from symeht.papers.steps.testing.interpretations import (
     bearing_on,
 )
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
-from symeht.papers.steps.testing.letters import TWO_VALUES, as_product, may_have_two_values, name_of, named_parts
-from symeht.papers.steps.testing.roles import CONSTANT, OF_CHANCE, OVER_SETS, PIECEWISE, SHARES, SIZES, Roles
+from symeht.papers.steps.testing.letters import (
+    TWO_VALUES,
+    as_product,
+    is_capital,
+    may_have_two_values,
+    name_of,
+    named_parts,
+)
+from symeht.papers.steps.testing.roles import CONSTANT, COUNTERS, OF_CHANCE, OVER_SETS, PIECEWISE, SHARES, SIZES, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
@@ -65,11 +73,21 @@ def narrower_interpretations(claim: Claim, start: Interpretation) -> Iterator[In
     own = _nearest_ranges([each for each in named if each.symbols <= symbols_in(*sides)])
     for conditions in dict.fromkeys(filter(None, [tuple(named), own])):
         yield _within(start, conditions, "in the ranges named above")
+    if above_one := tuple(positive_logarithms(sides)):
+        yield _within(start, above_one, "if its logarithms are positive")
     is_about_a_sign = ZERO in sides or (claim.relation.sign == "=" and not any(side.has(*_PARTIAL) for side in sides))
     if not is_about_a_sign and (positive := tuple(positive_differences(sides))):
         yield _within(start, positive, "if its differences are positive")
         if own:
             yield _within(start, positive + own, "in the ranges named above, if its differences are positive")
+
+
+def with_constants_beside_n(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
+    """If no other letter is one that often depends on n."""
+    others = symbols_in(*sides) - {_N}
+    are_constants = all(name_of(each) not in (*COUNTERS, "p", "q") and not is_capital(each.name) for each in others)
+    if _N in symbols_in(*sides) and are_constants and not any(map(opaque.has_opaque, sides)):
+        yield replace(start, outsize=Outsize("n", "large"), proviso=also(start, "for very large n"))
 
 
 def with_weights_as_a_law(start: Interpretation, roles: Roles) -> Iterator[Interpretation]:

@@ -45,8 +45,15 @@ def with_sign(relation: Relation, sign: str) -> Repair:
 
 
 def by_edit(copy: Relation, edit: Edit) -> Repair:
-    old, new = _without_long_parts(edit.old, edit.new)
+    old, new = _without_long_parts(*_changed_term(edit.old, edit.new))
     return Repair(copy, f"`{to_latex(old)}` should be `{to_latex(new)}`")
+
+
+def _changed_term(old: Expr, new: Expr) -> tuple[Expr, Expr]:
+    """Of a sum in which it is long, and would be shown as dots."""
+    is_same_sum = old.head is new.head is ADD and len(old.args) == len(new.args)
+    changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]] if is_same_sum else []
+    return changed[0] if len(changed) == 1 and min(each.size for each in changed[0]) > _LONG_PART else (old, new)
 
 
 def _without_long_parts(old: Expr, new: Expr) -> tuple[Expr, Expr]:

@@ -178,6 +178,8 @@ def _note_use(roles: Roles, part: Expr) -> None:
         roles.reals.add(name_of(args[-1]))
     elif head in OVER_SETS or head is opaque.ELEMENT:
         roles.sets.update(map(name_of, _sets_in(args[-1])))
+    elif head is opaque.SET_DIFFERENCE and args[1].head is opaque.LISTED_SET:
+        counts = items_of(args[1].args[0])
     elif head is opaque.SIZE and args[0].head in OF_TWO_SETS:
         roles.sets.update(map(name_of, named_parts(args[0])))
     elif head is opaque.GRADIENT:

@@ -14,7 +14,7 @@ from symeht.papers.steps.testing.shapes import Course, value_with
 Object = Value | arb_mat  # a number, or a vector or a matrix
 Key = tuple[str | int, ...]  # a letter and its indices
 _SCALES: dict[str, Value] = {
-    "large": fmpq(10**5),  # e⁻ⁿ can still be computed
+    "large": fmpq(10**9),  # (1 − 1/n)ⁿ can still be computed
     "huge": fmpq(10**60),  # even ln n is large
     "vast": arb((1, 2**150)),  # 2 to that power, so that ln ln n is large too
 }
