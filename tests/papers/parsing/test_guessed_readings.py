@@ -67,7 +67,7 @@ UNKNOWN = [
     r"\begin{pmatrix} a & \dots & b \end{pmatrix}",
     "(a b^2)'",
 ]
-UNCLEAR = [r"1 + 2 + 4 + \dots + n", r"1 + 3 + \dots + m", r"1 - x + x^3 - \dots", r"x + \dots + x", r"1 + \dots"]
+UNCLEAR = [r"1 + 2 + 5 + \dots + n", r"1 + 3 + \dots + m", r"1 - x + x^3 - \dots", r"x + \dots + x", r"1 + \dots"]
 
 
 def read(source):
