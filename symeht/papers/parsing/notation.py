@@ -52,6 +52,10 @@ _HARMONIC_SIDE = re.compile(r"\\sum.{0,25}(?:\\frac ?\{?1|1/|\^\{-1)|1\+|H|\\ln|
 _OF_RESIDUES = re.compile(
     r"(?:\\math(?:bb|ds) ?\{?[FZ]\}?|\\(?:Z|ZZ|FF))(?:_\{?[a-z2-9]|/)|\\F_\{?[pq2-9]|GF\}?\(|\\p?mod\b|\\equiv.*mod"
 )
+_TOPICS = {
+    "complex numbers": re.compile(r"complex\s+(number|plane|conjugate)|imaginary\s+(part|unit)"),
+    "cross products": re.compile(r"cross[\s-]+product"),
+}
 _OF_BITS = re.compile(r"(?<![\\\w])((?:[a-zA-Z](?:_\w|'*),)*[a-zA-Z](?:_\w|'*))\\in\{?\\\{0,1\\\}")
 
 
@@ -64,6 +68,7 @@ class Notation:
     factors: set[str] = field(default_factory=set)  # names that are numbers, though a bracket may follow them
     functions: set[str] = field(default_factory=set)  # names that a bracket nearly always follows
     special: set[str] = field(default_factory=set)  # letters such as Gamma and W that are their special functions
+    topics: set[str] = field(default_factory=set)  # keys of _TOPICS
     has_residues: bool = False  # it computes modulo some number, or in a finite field
 
 
@@ -113,6 +118,7 @@ def notation_of(found: Sequence[Item], is_paper: bool) -> Notation:
             notation.own |= {use.family for use in applied if use.base == "H"}
     if is_paper:
         every = [use for each in uses.values() for use in each]
+        notation.topics = {topic for topic, words in _TOPICS.items() if words.search(text)}
         notation.has_residues = any(_OF_RESIDUES.search(spelled(tokens)) for tokens in formulas.values())
         notation.functions, numbers = _functions_and_numbers(formulas, uses)
         notation.factors = {*_factors(formulas, uses), *(numbers - {"E", "Delta"})}

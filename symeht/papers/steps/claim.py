@@ -105,6 +105,7 @@ class PaperContext:
     has_directives: bool
     constants: tuple[tuple[Expr, Place], ...] = ()  # its symbols that the text calls constants, and where
     bit_strings: frozenset[str] = frozenset()  # those of its letters that the paper somewhere takes from {0,1}^n
+    topics: frozenset[str] = frozenset()  # of the paper, by which a formula may not be about real numbers
     laws: tuple[Hypothesis, ...] = ()  # of random variables, for certain
     about_members: tuple[Hypothesis, ...] = ()  # of its families and functions, such as x_i ≤ 1; the nearest comes last
 

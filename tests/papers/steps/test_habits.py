@@ -51,6 +51,10 @@ def test_a_bracket_or_a_lost_part_is_put_back(tmp_path, passage, repair):
     assert last_step(tmp_path, passage).repair == repair
 
 
+def test_a_product_that_may_be_a_cross_product_is_not_proved_to_commute(tmp_path):
+    assert last_step(tmp_path, r"Take the cross product. \[ A \times B + C = C + B \times A \]").verdict != "proved"
+
+
 def test_the_reason_names_the_rival_reading_under_which_a_step_holds(tmp_path):
     assert "if it means sum(2*i - 1, i, 1, n) = n^2" in last_step(tmp_path, r"\[ \sum_{i=1}^{n} 2i - 1 = n^2 \]").reason
 

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symeht.expressions.arithmetic import EXP, POW, factors_of
+from symeht.expressions.arithmetic import EXP, MUL, POW, factors_of, terms_of
 from symeht.expressions.conditions import integer, is_relation, relation
 from symeht.expressions.functions import HARMONIC
 from symeht.expressions.laws import HAS_LAW, law_of
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, Expr, node, ordered, subtrees, symbol, symbols_in
-from symeht.expressions.uninterpreted import LIMIT, LOGARITHMS, OF_RANDOM_VARIABLES, has_opaque
+from symeht.expressions.uninterpreted import LIMIT, LOGARITHMS, OF_RANDOM_VARIABLES, ORDERS, has_opaque
 from symeht.papers.proof_kernel.chance.space import Space
 from symeht.papers.proof_kernel.orders.members import BIG_O, has_orders
 from symeht.papers.proof_kernel.terms import StuckError
@@ -128,8 +128,8 @@ def _confirmed(claim: Claim, context: PaperContext, refutation: Decision, second
         return _at_exact_parameters(claim, context, seconds)
     if written.has(*OF_RANDOM_VARIABLES) or any(side.is_symbol for side in written.args):
         return None  # k = O(1) says something about k
-    if claim.relation.rhs.head in (POW, EXP) and any(each.head is BIG_O for each in factors_of(claim.relation.lhs)):
-        return None  # in O(2^n) = 2^O(n), nobody thinks of 0
+    if _takes_an_order_for_positive(claim.relation):
+        return None
     others = written.symbols - ({*claim.growing} or {_USUAL} if has_orders(written) or claim.is_eventual else set())
     are_declared = bool(claim.growing) or not has_orders(written)
     if others and not (are_declared and others <= symbols_in(*claim.stated)):
@@ -139,6 +139,13 @@ def _confirmed(claim: Claim, context: PaperContext, refutation: Decision, second
         is_plain = _USUAL in claim.relation.rhs.symbols and has_orders(claim.relation.rhs)
         return (refutation, []) if is_plain else None
     return refutation, []
+
+
+def _takes_an_order_for_positive(step: Relation) -> bool:
+    """Nobody thinks of 0 in O(2^n) = 2^O(n), nor for the cost of a round in Θ(n) · O(1) = Θ(n)."""
+    is_a_power = step.rhs.head in (POW, EXP) and any(each.head is BIG_O for each in factors_of(step.lhs))
+    has_a_cost = any(term.head is MUL and node(BIG_O, ONE) in term.args for term in terms_of(step.lhs))
+    return is_a_power or (has_a_cost and step.rhs.head is ORDERS["Theta"])
 
 
 def _at_exact_parameters(claim: Claim, context: PaperContext, seconds: float) -> _Found | None:

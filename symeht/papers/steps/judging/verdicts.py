@@ -19,6 +19,11 @@ from symeht.papers.steps.judging.inquiries import doubt_from_growth, is_inquiry,
 from symeht.papers.steps.judging.relations import judge_relation
 from symeht.papers.steps.judging.unstated import certainly_fails, judge_in_paper
 from symeht.papers.steps.results import ProofStep, assumed
+from symeht.papers.steps.testing.other_arithmetic import (
+    CROSS_PRODUCT,
+    may_have_a_cross_product,
+    why_values_may_not_apply,
+)
 
 _DECIDED = (Verdict.PROVED, Verdict.REFUTED)
 _ROUNDED = r"it holds only up to the rounding of its decimals: write \approx"
@@ -55,7 +60,8 @@ def judge(claim: Claim, seconds: float) -> Judgement:
         decision, hypotheses = Decision(Verdict.UNKNOWN, _why_undecidable(claim)), []
     decision = _doubted(decision, claim.doubt or _doubt_from_rivals(claim.rivals, decision))
     if claim.paper and decision.counterexample:
-        decision = _doubted(decision, doubt_from_growth(_with_stated_base(claim), claim.paper, seconds))
+        doubt = why_values_may_not_apply(claim) or doubt_from_growth(_with_stated_base(claim), claim.paper, seconds)
+        decision = _doubted(decision, doubt)
     if claim.rounding and (why := _doubt_from_rounding(claim.rounding, decision)):
         decision, hypotheses = Decision(Verdict.UNKNOWN, why), []
     file, line, column = claim.place
@@ -73,6 +79,8 @@ def _by_given_bounds(claim: Claim, seconds: float) -> Decision | None:
 def _why_undecidable(claim: Claim) -> str:
     if claim.non_scalar:
         return f"{claim.non_scalar} may be a matrix, a vector or something else that is no real number"
+    if may_have_a_cross_product(claim):
+        return CROSS_PRODUCT
     return f"its reading is a guess: {claim.guessed}" if claim.guessed else ""
 
 

@@ -32,7 +32,7 @@ from symeht.papers.steps.reading.scope import Scope, defined_name
 from symeht.papers.steps.reading.settled import ReadStep, is_unreadable, place_of, unreadable
 from symeht.papers.steps.reading.statements import UnreadLink, links_of, require_few_steps, require_sound_without_sign
 from symeht.papers.steps.reading.text_definitions import TextDefinitions
-from symeht.papers.steps.reading.unpaired import finding_about, unpaired_bracket
+from symeht.papers.steps.reading.unpaired import finding_about, pairs_up_nearby, unpaired_bracket
 from symeht.papers.steps.results import FAULT, assumed
 from symeht.papers.tex_source.cleaning import cleaned
 from symeht.papers.tex_source.constants import called_constant
@@ -180,7 +180,7 @@ class PaperReader:
         """The first of the display's steps that is unreadable becomes a finding, if a bracket is missing."""
         unread = [at for at in range(start, len(self._steps)) if is_unreadable(self._steps[at])]
         signs = [sign for statement in display for sign in statement.signs]
-        if unread and signs and (bracket := unpaired_bracket(item.tokens)):
+        if unread and signs and (bracket := unpaired_bracket(item.tokens)) and not pairs_up_nearby(item, self._items):
             self._steps[unread[0]] = self._marks.applied_to(finding_about(bracket, signs), self._scope)
 
     def _statement(self, display: list[Statement], obligation: Obligation, setting: Surroundings) -> None:

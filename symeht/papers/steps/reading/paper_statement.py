@@ -234,6 +234,7 @@ class PaperStatement:
             equated=self._overview.equated,
             has_directives=self._overview.has_directives,
             constants=tuple(each for each in self._overview.constants.items() if each[0] in sides),
+            topics=frozenset(self._scope.notation.topics),
             bit_strings=frozenset(self._scope.notation.bit_strings & {each.text for each in (*link.left, *link.right)}),
         )
         claim = Claim(

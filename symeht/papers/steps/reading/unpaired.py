@@ -7,11 +7,13 @@ from dataclasses import replace
 from symeht.papers.steps.reading.settled import unreadable
 from symeht.papers.steps.results import ProofStep, Status
 from symeht.papers.tex_source.cleaning import argument
+from symeht.papers.tex_source.documents import Item
 from symeht.papers.tex_source.tokens import Cursor, ReadError, Token
 from symeht.papers.tex_source.vocabulary import PHANTOMS
 
 _OPENERS, _CLOSERS = ("(", "[", r"\lbrack"), (")", "]", r"\rbrack")
 _SQUARE = ("[", "]", r"\lbrack", r"\rbrack")
+_NEIGHBOURS = ((0, 1), (1, 0), (0, 2), (2, 0))  # how many displays before and after it
 _SUSPICION = 0.3
 
 
@@ -29,6 +31,15 @@ def unpaired_bracket(tokens: Sequence[Token]) -> Token | None:
     if len(opened) == len(unopened) or (has_outward_end and (len(opened) + len(unopened)) % 2 == 0):
         return None
     return unopened[0] if len(unopened) > len(opened) else opened[0]
+
+
+def pairs_up_nearby(display: Item, items: Sequence[Item]) -> bool:
+    """A long formula may be broken into several displays, inside a bracket."""
+    shown = [each for each in items if each.kind != "words" or any(map(str.isalpha, each.token.text))]
+    place = next(at for at, each in enumerate(shown) if each is display)
+    runs = (shown[max(0, place - before) : place + after + 1] for before, after in _NEIGHBOURS)
+    joined = (run for run in runs if len(run) > 1 and all(each.kind == "display" for each in run))
+    return any(unpaired_bracket([token for each in run for token in each.tokens]) is None for run in joined)
 
 
 def _visible(tokens: Sequence[Token]) -> Iterator[Token]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symeht.deadline import working_at_most
+from symeht.expressions.uninterpreted import has_indefinite
 from symeht.papers.steps.claim import Claim
 from symeht.papers.steps.results import Status
 from symeht.papers.steps.testing.approximations import CLOSE, approach_one_from_both_sides, far_off, within
@@ -17,7 +18,8 @@ from symeht.papers.steps.testing.indirect import (
     holding_term_by_term,
 )
 from symeht.papers.steps.testing.ingredients import cancelled
-from symeht.papers.steps.testing.letters import has_imaginary_unit, name_of
+from symeht.papers.steps.testing.letters import name_of
+from symeht.papers.steps.testing.other_arithmetic import why_values_may_not_apply
 from symeht.papers.steps.testing.outcomes import (
     DEPENDS_ON_VALUES,
     MERE_PREMISE,
@@ -28,6 +30,7 @@ from symeht.papers.steps.testing.outcomes import (
     as_suspect,
     is_testable,
 )
+from symeht.papers.steps.testing.repairs import with_sign
 from symeht.papers.steps.testing.signs import (
     Sign,
     signs_despite_holding,
@@ -38,14 +41,11 @@ from symeht.papers.steps.testing.signs import (
 )
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.thresholds import thresholds_in
-from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD
+from symeht.papers.steps.testing.witnesses import NOT_SHOWN_TO_HOLD, TIE
 
 _FOR_WHOLE, _FOR_AS_WRITTEN, _FOR_DEFINITION = 3.5, 1.0, 2.0
-_SHORT_FORMULA = 14  # nodes
+_SHORT_SIDE, _SHORT_COMPARISON, _SHORT_FORMULA = 2, 9, 14  # nodes
 SECONDS = _FOR_WHOLE + 2 * _FOR_AS_WRITTEN + FOR_INSIDE + FOR_CONTEXT
-
-
-_MAY_BE_COMPLEX = Diagnosis(Status.UNCHECKED, "i may be the imaginary unit, and only real values are tried")
 
 
 def is_worth_testing(claim: Claim) -> bool:
@@ -57,7 +57,24 @@ def is_worth_testing(claim: Claim) -> bool:
 def diagnose(claim: Claim) -> Diagnosis:
     found = _as_it_stands(claim)
     is_open = found.status != Status.TESTED and not (found.status == Status.SUSPECT and found.repair)
-    return (from_context(claim) if is_open else None) or found
+    found = (from_context(claim) if is_open else None) or found
+    return (_of_strict_sign(claim) if found.status != Status.SUSPECT else None) or found
+
+
+def _of_strict_sign(claim: Claim) -> Diagnosis | None:
+    """Its sides may be equal in a way that no inequality is tried in, as matrices are, or by an earlier line."""
+    lhs, sign, rhs = claim.relation
+    is_calculation = min(lhs.size, rhs.size) > _SHORT_SIDE and not (claim.inline or claim.is_condition or claim.premise)
+    if sign not in ("<", ">") or not is_calculation or claim.rounding or has_indefinite(claim.relation.both_sides):
+        return None
+    equal = with_sign(claim.relation, "=")
+    written = claim.as_written and claim.as_written._replace(sign="=")
+    found = diagnose(replace(claim, relation=equal.relation, as_written=written, rivals=(), miscopies=(), objection=""))
+    is_a_lone_comparison = not (claim.before or claim.after) and max(lhs.size, rhs.size) < _SHORT_COMPARISON
+    if found.status != Status.TESTED or found.is_guessed or (found.uses_the_paper and is_a_lone_comparison):
+        return None
+    reason = f"it is not strict: as an equation {found.reason}"
+    return Diagnosis(Status.SUSPECT, reason, suspicion=0.5, failure=TIE, repair=equal.relation, change=equal.change)
 
 
 def _as_it_stands(claim: Claim) -> Diagnosis:
@@ -86,8 +103,8 @@ def _of_premise_about_a_name(claim: Claim) -> Diagnosis:
 
 def _of_claim(claim: Claim) -> Diagnosis:
     found = _of_real_numbers(claim)
-    lhs, _, rhs = claim.relation
-    return _MAY_BE_COMPLEX if found.status == Status.SUSPECT and has_imaginary_unit(lhs, rhs) else found
+    doubt = why_values_may_not_apply(claim) if found.status == Status.SUSPECT else ""
+    return Diagnosis(Status.UNCHECKED, doubt) if doubt else found
 
 
 def _of_real_numbers(claim: Claim) -> Diagnosis:

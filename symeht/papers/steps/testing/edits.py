@@ -83,6 +83,8 @@ def _inside(expr: Expr, letters: list[Expr], is_counted: bool) -> Iterator[Edit]
                 continue  # a far larger limit may take in every case
             if is_range(expr) and place == 3 and _is_negated(edit.whole) and not _is_negated(expr.args[3]):
                 continue  # and a negative one leaves none
+            if expr.head is opaque.FAMILY and _is_negated(edit.whole) and not _is_negated(expr.args[place]):
+                continue  # nobody means a negative index
             if expr.head is POW and place == 0 and edit.whole is ONE:
                 continue  # a power of 1 makes too many things true
             whole = expr.with_args([*expr.args[:place], edit.whole, *expr.args[place + 1 :]])

@@ -12,7 +12,7 @@ from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, 
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
-from symeht.papers.steps.claim import Claim, Definition
+from symeht.papers.steps.claim import Claim, Definition, Relation
 from symeht.papers.steps.testing.domains import (
     cases_of_an_extreme,
     exponents_of_minus_one,
@@ -25,6 +25,7 @@ from symeht.papers.steps.testing.domains import (
 )
 from symeht.papers.steps.testing.entries import OF_VECTORS
 from symeht.papers.steps.testing.events import is_race
+from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.interpretations import (
     NEGATIVE_SUPPORT,
     SYMMETRIC_SUPPORT,
@@ -208,9 +209,9 @@ def _for_large_enough(start: Interpretation, sides: Sequence[Expr]) -> Iterator[
     """Papers leave it unsaid that n is large, and that a constant is chosen to fit."""
     if any(opaque.has_opaque(side) for side in sides):
         return
-    symbols = symbols_in(*sides)
     scales = get_args(Scale)[: 3 if any(side.has(*opaque.LOGARITHMS, HARMONIC) for side in sides) else 1]
-    for size in [each for each in ordered(symbols) if _may_be_large(each, symbols)][:_MAX_SIZES]:
+    rest = cancelled(Relation(sides[0], "<=", sides[1])).both_sides.symbols
+    for size in [each for each in ordered(rest) if _may_be_large(each, rest)][:_MAX_SIZES]:
         for scale in scales:
             yield replace(start, outsize=Outsize(size.name, scale), proviso=f"for very large {size.name}")
     for constant in [each for each in ordered(sides[0].symbols & sides[1].symbols) if CONSTANT.fullmatch(each.name)][

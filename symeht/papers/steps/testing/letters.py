@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, EXP
-from symeht.expressions.functions import PI
+from symeht.expressions.arithmetic import ADD
 from symeht.expressions.laws import law_of
 from symeht.expressions.ranges import SUM
-from symeht.expressions.tree import CALL, Expr, subtrees, symbol, symbols_in
+from symeht.expressions.tree import CALL, Expr, subtrees, symbol
 from symeht.typesetting.letters import STYLES
 
 _SUBSCRIPTED = re.compile(r"(.*?[A-Za-z])(?:_?(\d+)|_(\d*[A-Za-z]+))('*(?:\^[*+-])?)")
 _STYLED = re.compile(rf"^(?:(?:{STYLES}|math(?:ds|scr|frak))_?)+")
-_IMAGINARY_UNITS = ("i", "mathrm_i", "mathsf_i", "iota")
 _OF_BITS_AND_SIGNS = (*"xyzXYZbsI", "sigma")
 TWO_VALUES = {"bits": (0, 1), "signs": (-1, 1)}
 INDEXED = (opaque.FAMILY, opaque.UPPER_INDEX, opaque.UPPER_INDEX_IN_BRACKETS, opaque.APPLIED)
@@ -34,14 +32,6 @@ def as_printed(name: str) -> str:
     ['x_l', 'x_l', 'epsilon', 'e0', 'e0']
     """
     return re.sub(r"_o$", "0", re.sub(r"^var(?=epsilon|phi|theta|rho)|(?<![a-z])el(?=l)", "", name))
-
-
-def has_imaginary_unit(*sides: Expr) -> bool:
-    """Whether a free i stands in a power of e, with π or a sine beside it, as in Euler's formula."""
-    parts = [part for side in sides for part in subtrees(side)]
-    has_angle = any(part is PI or part.head.name in ("sin", "cos") for part in parts)
-    units = symbols_in(*sides) & {*map(symbol, _IMAGINARY_UNITS)}
-    return has_angle and any(part.head is EXP and not units.isdisjoint(part.symbols) for part in parts)
 
 
 def may_have_two_values(name: Expr) -> bool:

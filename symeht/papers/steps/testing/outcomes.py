@@ -1,7 +1,7 @@
 """From the attempts at a step to its status, with the reason that an author reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.functions import INFINITY
@@ -26,6 +26,7 @@ class Diagnosis:
     repair: Relation | None = None
     change: str = ""  # the repair in the author's notation
     has_no_values: bool = False  # the step could be computed nowhere, or not in time
+    is_guessed: bool = False  # it holds only under a guess that neither it nor the paper makes
     uses_the_paper: bool = False  # it holds with definitions or relations from other lines
 
 
@@ -65,7 +66,10 @@ def as_holding(attempts: Attempts) -> Diagnosis:
     meaning = attempts.trials[-1].interpretation
     proviso = meaning.proviso
     reason = f"it holds at ordinary values{', ' if proviso else ''}{proviso}"
-    return Diagnosis(Status.TESTED, reason, attempts.tallies[-1].held, uses_the_paper=bool(meaning.definitions))
+    plain = attempts.step.plain.interpretation
+    is_guessed = (meaning.log_base, meaning.dimension) != (plain.log_base, plain.dimension)
+    found = Diagnosis(Status.TESTED, reason, attempts.tallies[-1].held, uses_the_paper=bool(meaning.definitions))
+    return replace(found, is_guessed=is_guessed or not attempts.step.is_main(attempts.trials[-1]))
 
 
 def as_suspect(attempts: Attempts, signs: Sequence[Sign]) -> Diagnosis | None:

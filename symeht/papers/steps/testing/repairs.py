@@ -115,6 +115,8 @@ def _fits_by_chance(step: Subject, copy: Relation, edit: Edit, trial: Trial) -> 
         return False
     if edit.kind is EditKind.LETTER:  # a density may lack a condition of which it is independent
         return misplaces_chance(step, copy) or (edit.is_in_index and bool(trial.interpretation.densities))
+    if edit.kind is EditKind.FACTOR and edit.removed is ZERO and not (step.claim.before or step.claim.after):
+        return True  # an earlier line may have another value for the same names
     is_rescaling = edit.kind in (EditKind.OPERATION, EditKind.FACTOR) or edit.old.is_rational
     is_of_a_side = edit.removed in (ZERO, *step.sides) and edit.removed.head is not ADD
     return is_rescaling and (step.is_one_sided or is_of_a_side) and not trial.interpretation.definitions
@@ -286,11 +288,15 @@ def _is_void(part: Expr) -> bool:
 
 
 def _is_a_symmetry(step: Subject) -> bool:
-    """As f(−x) = f(x) and Cov[X, Y] = Cov[X, Z] are, if they stand by themselves."""
+    """As f(−x) = f(x), Cov[X, Y] = Cov[X, Z] and Pr[A | B] = Pr[A | C] are, if they stand by themselves."""
     lhs, rhs = step.sides
-    if step.claim.before or step.claim.after or max(lhs.size, rhs.size) >= _SHORT_SIDE or lhs.head is not rhs.head:
+    if step.claim.before or step.claim.after or lhs.head is not rhs.head:
         return False
-    return lhs.head in _OF_MOMENTS or (bool(name_of(lhs)) and name_of(lhs) == name_of(rhs))
+    if lhs.head is opaque.PROBABILITY:
+        left, right = lhs.args[1], rhs.args[1]
+        return left.head is right.head is opaque.GIVEN and left.args[0] is right.args[0]
+    is_of_one_kind = lhs.head in _OF_MOMENTS or (bool(name_of(lhs)) and name_of(lhs) == name_of(rhs))
+    return is_of_one_kind and max(lhs.size, rhs.size) < _SHORT_SIDE
 
 
 def _may_be_a_value(step: Subject, edit: Edit) -> bool:
@@ -299,13 +305,19 @@ def _may_be_a_value(step: Subject, edit: Edit) -> bool:
     return is_alone and step.is_one_sided and edit.old in step.sides and edit.old.is_rational
 
 
+def _may_be_a_start(step: Subject) -> bool:
+    """As v⁰ = v is, for a sequence with upper indices."""
+    lhs, rhs = step.sides
+    return lhs.head is POW and lhs.args == (rhs, ZERO) and not (step.claim.before or step.claim.after)
+
+
 def _may_be_a_fact(step: Subject, copy: Relation, edit: Edit) -> bool:
     """A fact such as f(t + 1) = f(t), or a = b, is also one change away from an identity."""
     if edit.kind is EditKind.OPERATION and any(side.has(opaque.TRANSPOSE) for side in step.sides):
         return True  # that a matrix is orthogonal
     if step.claim.is_restatement and not is_identity(copy) and min(side.size for side in step.sides) < _SHORT_SIDE:
         return True  # that the name has a new formula
-    if _is_a_symmetry(step) or _may_be_a_value(step, edit):
+    if _is_a_symmetry(step) or _may_be_a_value(step, edit) or _may_be_a_start(step):
         return True
     if not edit.is_in_index and edit.kind is not EditKind.LETTER:
         return False

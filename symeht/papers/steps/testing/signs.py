@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from symeht.expressions.arithmetic import ADD, negated
 from symeht.expressions.conditions import REVERSED
 from symeht.expressions.functions import CEIL, FLOOR
 from symeht.expressions.tree import CALL, ZERO, Expr, ordered, subtrees, symbol
 from symeht.expressions.uninterpreted import FAMILY, PROBABILITY
-from symeht.papers.steps.claim import Claim, Definition, Miscopy
+from symeht.papers.steps.claim import Claim, Definition, Miscopy, Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
 from symeht.papers.steps.testing.ingredients import unknown_quantities
 from symeht.papers.steps.testing.interpretations import SYMMETRIC_SUPPORT, Interpretation, Outsize
@@ -33,7 +34,7 @@ from symeht.papers.steps.testing.repairs import (
 )
 from symeht.papers.steps.testing.subject import Subject
 from symeht.papers.steps.testing.trials import NO_VALUE, Trial
-from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, NOT_SHOWN_TO_HOLD, Witness, witness_of
+from symeht.papers.steps.testing.witnesses import FAILS_IN_THE_LIMIT, NOT_SHOWN_TO_HOLD, TIE, Witness, witness_of
 from symeht.papers.steps.testing.wrong_indices import wrong_index
 from symeht.typesetting.writer import to_latex
 
@@ -41,7 +42,6 @@ _N = symbol("n")
 _ABOVE_N = ("m", "T")  # sizes that often are
 _SHORT_SIDE = 4  # nodes
 _UNDEFINED = Witness(None, None, "a side has no value at any point tried")
-_TIE = Witness(None, None, "the two sides are equal at every point tried")
 
 
 class Sign(NamedTuple):
@@ -119,8 +119,17 @@ def signs_in_the_text(claim: Claim) -> Iterator[Sign]:
         yield Sign(0.5, claim.objection)
     if sign := _wrong_index(claim):
         yield sign
+    if member := _taken_from_itself(claim.as_written or claim.relation):
+        yield Sign(0.5, f"it takes `{to_latex(member)}` from itself")
     if miscopy := likely_miscopy(claim):
         yield _miscopy_sign(miscopy, is_mended=False)
+
+
+def _taken_from_itself(step: Relation) -> Expr | None:
+    """A member of a family that the right side newly does that with. Sets have differences such as C − C."""
+    on_the_left = set(subtrees(step.lhs))
+    sums = (part.args for part in subtrees(step.rhs) if part.head is ADD and part not in on_the_left)
+    return next((first for first, *rest in sums if first.head is FAMILY and rest == [negated(first)]), None)
 
 
 def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
@@ -134,7 +143,7 @@ def signs_despite_holding(attempts: Attempts) -> Iterator[Sign]:
     elif step.claim.objection and attempts.a_failure():
         yield Sign(0.5, step.claim.objection)
     elif step.claim.objection and attempts.tallies[0].held == attempts.tallies[0].tied:
-        yield Sign(0.5, step.claim.objection, witness=_TIE)
+        yield Sign(0.5, step.claim.objection, witness=TIE)
     elif step.claim.objection and passing(step, with_sign(step.relation, REVERSED[step.relation.sign]).relation):
         yield Sign(0.5, step.claim.objection, witness=NOT_SHOWN_TO_HOLD)
     elif miscopy := miscopy_that_needs_a_guess(attempts):
@@ -246,7 +255,7 @@ def tie_in(attempts: Attempts) -> Sign | None:
         return None
     repair = with_sign(step.relation, "=")
     if step.relation.lhs is step.relation.rhs:
-        return Sign(0.6, "it is not strict", repair, _TIE)
+        return Sign(0.6, "it is not strict", repair, TIE)
     equal = passing(step, repair.relation)
     if equal is None or equal.success is None or equal.success.is_trivial(repair.relation):
         return None
@@ -257,7 +266,7 @@ def tie_in(attempts: Attempts) -> Sign | None:
         return None  # the definition that makes the sides equal may belong to another case
     is_as_likely = not needs_a_guess or equal.step.is_main(equal.success) or len(equal.trials) <= len(attempts.trials)
     is_as_likely = is_as_likely or attempts.may_be_due_to_sizes
-    return Sign(0.6, "it is not strict", repair, _TIE) if is_as_likely else None
+    return Sign(0.6, "it is not strict", repair, TIE) if is_as_likely else None
 
 
 def _signs_in_values(attempts: Attempts) -> Iterator[Sign]:
@@ -342,7 +351,8 @@ def _is_calculation(step: Subject) -> bool:
 
 
 def _is_rearrangement(step: Subject) -> bool:
-    is_same = step.left == step.right and step.left_unknowns == step.right_unknowns
+    are_two_chances = all(side.head is PROBABILITY for side in step.sides)  # a symmetry may make them equal
+    is_same = step.left == step.right and step.left_unknowns == step.right_unknowns and not are_two_chances
     is_about_divisibility = any(side.has(FLOOR, CEIL) for side in (step.rest.lhs, step.rest.rhs))
     may_set_a_name = step.claim.is_restatement or _has_bare_side(step)
     return is_same and not is_about_divisibility and _is_calculation(step) and not may_set_a_name

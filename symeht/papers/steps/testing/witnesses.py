@@ -21,6 +21,7 @@ class Witness(NamedTuple):
 
 FAILS_IN_THE_LIMIT = Witness(None, None, "it fails as the size grows")
 NOT_SHOWN_TO_HOLD = Witness(None, None, "testing could neither confirm nor contradict it")
+TIE = Witness(None, None, "the two sides are equal at every point tried")
 
 
 def witness_of(failure: FailingWorld) -> Witness:
