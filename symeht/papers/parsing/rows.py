@@ -138,6 +138,8 @@ def _ends_at_blank(before: list[Token], rest: list[Token], starts_column: bool) 
         return False
     if following in SIGNS or _AWAITS_ITS_TERM.search(spelled(_outside_brackets(before))):
         return False
+    if _awaits_its_differential(before) and following in ("d", r"\mathrm"):
+        return False
     if following in OPERATORS:
         if following != "-" or not has_sign(before) or not has_sign(rest):
             return False
@@ -145,6 +147,11 @@ def _ends_at_blank(before: list[Token], rest: list[Token], starts_column: bool) 
             raise ReadError("this may start a formula or go on with one: use a comma, or leave out the gap", rest[0])
         return starts_column
     return has_sign(before) or before[0].text == r"\forall" or any(token.text == r"\in" for token in before)
+
+
+def _awaits_its_differential(tokens: list[Token]) -> bool:
+    words = [token.text for token in tokens]
+    return words.count(r"\int") > words.count("d")
 
 
 def _outside_brackets(tokens: list[Token]) -> list[Token]:

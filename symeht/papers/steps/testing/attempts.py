@@ -13,10 +13,10 @@ from symeht.papers.steps.testing.growth import ORDERS, Growth
 from symeht.papers.steps.testing.guesses import (
     narrower_interpretations,
     other_interpretations,
-    with_constants_beside_n,
     with_weights_as_a_law,
 )
 from symeht.papers.steps.testing.interpretations import NEGATIVE_SUPPORT, USUAL_SUPPORT, Interpretation, Magnitudes
+from symeht.papers.steps.testing.large_enough import with_constants_beside_n
 from symeht.papers.steps.testing.lemmas import SLACK
 from symeht.papers.steps.testing.letters import name_of
 from symeht.papers.steps.testing.roles import OF_CHANCE
@@ -97,7 +97,7 @@ class Attempts:
             sizes = () if step.has_orders else _ANY_SIZE
             if is_helped and tally.holds and _is_robust(step, trial) and _holds_with(step, trial, sizes):
                 return self._succeeds_in(trial, tally)
-        for trial in map(step.trial, with_constants_beside_n(plain, step.sides) if step.is_nested else ()):
+        for trial in map(step.trial, with_constants_beside_n(plain, step.relation) if step.is_nested else ()):
             tally = trial.tally(step.relation, step.world_count, patience=1)
             if tally.holds and _leaves_little_room(step, trial) and _holds_with(step, trial, ("reals above 1",)):
                 return self._succeeds_in(trial, tally)

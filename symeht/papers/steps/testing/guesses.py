@@ -1,14 +1,13 @@
 """What else a step may mean, with one guess changed at a time. It is suspect only if it fails under all of them."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import get_args
 
 from symeht.expressions import uninterpreted as opaque
 from symeht.expressions.arithmetic import ADD, EXP, LN, POW, E
 from symeht.expressions.conditions import integer
-from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, HARMONIC, INFINITY, MAX, MIN
+from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import SUM, is_range
 from symeht.expressions.text import to_text
 from symeht.expressions.tree import ONE, ZERO, Expr, node, number, ordered, subtrees, symbol, symbols_in
@@ -25,32 +24,28 @@ from symeht.papers.steps.testing.domains import (
 )
 from symeht.papers.steps.testing.entries import OF_VECTORS
 from symeht.papers.steps.testing.events import is_race
-from symeht.papers.steps.testing.ingredients import cancelled
 from symeht.papers.steps.testing.interpretations import (
     NEGATIVE_SUPPORT,
     SYMMETRIC_SUPPORT,
     Interpretation,
-    Outsize,
-    Scale,
     also,
     bearing_on,
 )
+from symeht.papers.steps.testing.large_enough import with_one_letter_large
 from symeht.papers.steps.testing.lemmas import with_subscripts_as_indices
 from symeht.papers.steps.testing.letters import (
     TWO_VALUES,
     as_product,
-    is_capital,
     may_have_two_values,
     name_of,
     named_parts,
 )
-from symeht.papers.steps.testing.roles import CONSTANT, COUNTERS, OF_CHANCE, OVER_SETS, PIECEWISE, SHARES, SIZES, Roles
+from symeht.papers.steps.testing.roles import OF_CHANCE, OVER_SETS, PIECEWISE, Roles
 from symeht.papers.steps.testing.shapes import shapes_for
 
 _RANDOM_SIGNS = ("sigma", "epsilon", "varepsilon", "xi", "delta")  # their usual names
 _OFFSPRING = symbol("Offspring")  # its capital makes it random
-_MAX_SIZES = 3
-_N, _LARGE_CONSTANT = symbol("n"), number(1000)
+_N = symbol("n")
 _PARTIAL = (ABS, MAX, MIN, LN, BINOMIAL, FACTORIAL)  # an identity with these may need a sign
 
 
@@ -62,7 +57,8 @@ def other_interpretations(claim: Claim, main: Sequence[Interpretation], roles: R
         yield from narrower_interpretations(claim, start)
         for shape in shapes_for(claim.relation, roles):
             yield replace(start, shape=shape, proviso=also(start, f"if {shape.letter} is {shape.course}"))
-        for changed in chain(_changes(start, sides, roles, is_identity), _other_values(start, sides, is_identity)):
+        other_values = _other_values(start, claim.relation, is_identity)
+        for changed in chain(_changes(start, sides, roles, is_identity), other_values):
             yield replace(changed, proviso=also(start, changed.proviso))
 
 
@@ -81,14 +77,6 @@ def narrower_interpretations(claim: Claim, start: Interpretation) -> Iterator[In
         yield _within(start, positive, "if its differences are positive")
         if own:
             yield _within(start, positive + own, "in the ranges named above, if its differences are positive")
-
-
-def with_constants_beside_n(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
-    """If no other letter is one that often depends on n."""
-    others = symbols_in(*sides) - {_N}
-    are_constants = all(name_of(each) not in (*COUNTERS, "p", "q") and not is_capital(each.name) for each in others)
-    if _N in symbols_in(*sides) and are_constants and not any(map(opaque.has_opaque, sides)):
-        yield replace(start, outsize=Outsize("n", "large"), proviso=also(start, "for very large n"))
 
 
 def with_weights_as_a_law(start: Interpretation, roles: Roles) -> Iterator[Interpretation]:
@@ -187,11 +175,12 @@ def _equal_sizes(sides: Sequence[Expr]) -> Definition | None:
     return Definition(others[0], (), _N) if others and _N in limits else None
 
 
-def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: bool) -> Iterator[Interpretation]:
+def _other_values(start: Interpretation, step: Relation, is_identity: bool) -> Iterator[Interpretation]:
     """These come last, since an inequality may hold by them alone."""
+    sides = step.lhs, step.rhs
     if not is_identity:
         yield replace(start, magnitudes="large sizes", proviso="for large sizes")
-        yield from _for_large_enough(start, sides)
+        yield from with_one_letter_large(start, step)
     yield replace(start, magnitudes="reals above 1", proviso="for real numbers above 1")
     if not is_identity or any(side.has(*PIECEWISE, INFINITY.head) for side in sides):  # else only rounding would help
         yield replace(start, magnitudes="tiny reals", proviso="for small real numbers")
@@ -203,29 +192,6 @@ def _other_values(start: Interpretation, sides: Sequence[Expr], is_identity: boo
         yield replace(start, magnitudes="all whole", proviso="for whole numbers")
     if is_identity and all(side.has(opaque.PROBABILITY) for side in sides):
         yield replace(start, magnitudes="counts in any order", proviso="for small sizes")
-
-
-def _for_large_enough(start: Interpretation, sides: Sequence[Expr]) -> Iterator[Interpretation]:
-    """Papers leave it unsaid that n is large, and that a constant is chosen to fit."""
-    if any(opaque.has_opaque(side) for side in sides):
-        return
-    scales = get_args(Scale)[: 3 if any(side.has(*opaque.LOGARITHMS, HARMONIC) for side in sides) else 1]
-    rest = cancelled(Relation(sides[0], "<=", sides[1])).both_sides.symbols
-    for size in [each for each in ordered(rest) if _may_be_large(each, rest)][:_MAX_SIZES]:
-        for scale in scales:
-            yield replace(start, outsize=Outsize(size.name, scale), proviso=f"for very large {size.name}")
-    for constant in [each for each in ordered(sides[0].symbols & sides[1].symbols) if CONSTANT.fullmatch(each.name)][
-        :1
-    ]:
-        definitions, proviso = (Definition(constant, (), _LARGE_CONSTANT),), f"for a large constant {constant.name}"
-        yield replace(start, definitions=start.definitions + definitions, outsize=Outsize("n", "huge"), proviso=proviso)
-
-
-def _may_be_large(letter: Expr, symbols: Set[Expr]) -> bool:
-    """An index such as k stays below a size."""
-    if letter.name in SIZES or letter.name == "t":
-        return True
-    return len(symbols) == 1 and letter.name not in SHARES and not CONSTANT.fullmatch(letter.name)
 
 
 def _bits_or_signs(sides: Sequence[Expr]) -> frozenset[str]:

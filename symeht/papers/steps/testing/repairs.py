@@ -209,10 +209,9 @@ def repair_of_undefined(step: Subject) -> Repair | None:
     """By a limit of a sum or a product, or by a binomial coefficient that is upside down."""
     with working_at_most(_SECONDS):
         for copy, edit in step.edited_copies():
-            is_of_a_limit = (
-                is_range(edit.old) and edit.old.args[2:] != edit.new.args[2:] and edit.kind <= EditKind.SHIFT
-            )
-            if not is_of_a_limit and (edit.kind, edit.removed.head) != (EditKind.BRACKET, BINOMIAL):
+            is_of_a_limit = is_range(edit.old) and edit.old.args[2:] != edit.new.args[2:]
+            turns_a_binomial = edit.kind is EditKind.BRACKET and edit.removed.head is BINOMIAL
+            if not (is_of_a_limit and edit.kind <= EditKind.SHIFT) and not turns_a_binomial:
                 continue
             holds = copy.lhs is not copy.rhs and step.plain.tally(copy, step.world_count, patience=1).holds
             if holds and not step.plain.is_trivial(copy):
