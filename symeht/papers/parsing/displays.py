@@ -177,12 +177,13 @@ class _Splitter:
 
     def read(self, row: Row, sign_follows: bool) -> None:
         self._in_row, self._mode, self._sign_follows = [], "", sign_follows
-        if row.first_word in _BETWEEN_ROWS and sign_follows and self._found and not self._found[-1].is_open:
+        words = [spelled(part.tokens) for part in row.parts]
+        is_between_links = row.first_word in _BETWEEN_ROWS or words == [r"\dots"]
+        if is_between_links and sign_follows and self._found and not self._found[-1].is_open:
             mark = row.parts[0].tokens[0]
             self._found[-1].sides[-1].append(mark._replace(text=f"{GUESS}the row with {mark.text} is not read"))
             return
-        has_only_dots = [spelled(part.tokens) for part in row.parts] in ([r"\vdots"], [r"\dots"])
-        if has_only_dots and self._found and not self._found[-1].is_open:
+        if words == [r"\vdots"] and self._found and not self._found[-1].is_open:
             return
         if self._found and row.first_word == r"\forall":
             row = _with_its_claim_first(row)

@@ -29,7 +29,7 @@ from symeht.expressions.tree import (
     symbol,
     symbols_in,
 )
-from symeht.expressions.uninterpreted import APPLIED, FAMILY, as_list
+from symeht.expressions.uninterpreted import APPLIED, FAMILY, as_list, has_indefinite
 from symeht.papers.parsing.series import power_series
 from symeht.typesetting.letters import STYLES
 
@@ -115,7 +115,7 @@ def _across_gap(joint: Head, before: Sequence[Expr], after: Sequence[Expr]) -> l
 def _geometric_sum(first_terms: Sequence[Expr], last: Expr) -> Expr | None:
     """Such as n + n/2 + n/4 + … + 1, whose last term shows no counter."""
     terms = [simplified(each) for each in first_terms]
-    if len(terms) < 3 or ZERO in (*terms, simplified(last)) or not symbols_in(terms[0], last):
+    if len(terms) < 3 or ZERO in (*terms, simplified(last)) or not symbols_in(terms[0], last) or has_indefinite(last):
         return None
     ratio, *others = {later / earlier for earlier, later in pairwise(terms)}
     if others or not ratio.is_rational or ratio.value <= 0 or ratio is ONE:

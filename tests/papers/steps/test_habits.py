@@ -55,6 +55,12 @@ def test_a_product_that_may_be_a_cross_product_is_not_proved_to_commute(tmp_path
     assert last_step(tmp_path, r"Take the cross product. \[ A \times B + C = C + B \times A \]").verdict != "proved"
 
 
+@pytest.mark.parametrize("rest", [r"&= 6", r"& + 9 = 15", r"&= 7"])
+def test_a_row_of_dots_may_go_on_with_a_sum_and_so_decides_nothing(tmp_path, rest):
+    passage = rf"\begin{{align*}} S &= 1 + 2 + 3 \\ & \dots \\ {rest} \end{{align*}}"
+    assert last_step(tmp_path, passage).verdict not in ("proved", "refuted")
+
+
 def test_the_reason_names_the_rival_reading_under_which_a_step_holds(tmp_path):
     assert "if it means sum(2*i - 1, i, 1, n) = n^2" in last_step(tmp_path, r"\[ \sum_{i=1}^{n} 2i - 1 = n^2 \]").reason
 

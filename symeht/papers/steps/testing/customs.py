@@ -51,9 +51,8 @@ def usual_meanings(sides: Sequence[Expr]) -> Iterator[tuple[tuple[Definition, ..
     free, parts = symbols_in(*sides), [part for side in sides for part in subtrees(side)]
     if any(each.use in free for each in _CONSTANTS):
         yield _CONSTANTS, "with the usual e and pi"
-    if golden := tuple(
-        each for each in _GOLDEN if any(part.head is POW and part.args[0] is each.use for part in parts)
-    ):
+    bases = {part.args[0] for part in parts if part.head is POW}
+    if golden := tuple(each for each in _GOLDEN if each.use in bases):
         yield golden, "with the golden ratio"
     if _IDENTITY.use in free and any(is_capital(each.name) for each in free - {_IDENTITY.use}):
         yield (_IDENTITY,), "with I as the identity"
