@@ -20,6 +20,10 @@ def factors_of(expr: Expr) -> tuple[Expr, ...]:
     return operands(MUL, expr)
 
 
+def is_divisor(factor: Expr) -> bool:
+    return factor.head is POW and factor.args[1] is MINUS_ONE
+
+
 def coefficient_and_rest(expr: Expr) -> tuple[fmpq, Expr]:
     """Of a simplified term: 2·x·y gives 2 and x·y."""
     if expr.is_rational:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, E
+from symeht.expressions.arithmetic import ADD, MUL, POW, E, is_divisor
 from symeht.expressions.conditions import AND, IF, OR, TRUE, rows_of
 from symeht.expressions.tree import HALF, INDEX, MINUS_ONE, Expr, fresh_symbol, node, number, substituted
 
@@ -94,7 +94,7 @@ def _product(factors: Sequence[Expr]) -> tuple[str, _Level]:
         return "-" + _within(node(MUL, *rest), _Level.PRODUCT), _Level.SUM
     text = _within(first, _Level.PRODUCT)
     for factor in others:
-        if factor.head is POW and factor.args[1] is MINUS_ONE:
+        if is_divisor(factor):
             text += f"/{_within(factor.args[0], _Level.POWER)}"
         elif factor.is_rational and factor.value.p == 1 and factor.value.q > 1:
             text += f"/{factor.value.q}"

@@ -103,6 +103,7 @@ INTEGRAL = _opaque("integral", 4, "integral(#1, #2, #3, #4)", r"\int_{#3}^{#4} #
 LIMIT = _opaque("limit", 3, "limit(#1, #2, #3)", r"\lim_{#2 \to #3} #1", binds=True)
 UPPER_LIMIT = _opaque("limsup", 3, "limsup(#1, #2, #3)", r"\limsup_{#2 \to #3} #1", binds=True)
 LOWER_LIMIT = _opaque("liminf", 3, "liminf(#1, #2, #3)", r"\liminf_{#2 \to #3} #1", binds=True)
+LIMITS = (LIMIT, UPPER_LIMIT, LOWER_LIMIT)
 PRIMITIVE = _opaque("primitive", 3, "primitive(#1, #2, #3)", r"\int^{#3} #1 \, d #2", binds=True)
 DERIVATIVE = _opaque("derivative", 3, "derivative(#1, #2, #3)", r"\frac{d}{d #2} #1 \big|_{#2 = #3}", binds=True)
 PARTIAL_DERIVATIVE = _opaque(

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, E
+from symeht.expressions.arithmetic import ADD, EXP, LN, MUL, POW, E, is_divisor
 from symeht.expressions.conditions import AND, IF, OR, TRUE, rows_of
 from symeht.expressions.functions import INFINITY, MAX
 from symeht.expressions.ranges import is_range, range_of
@@ -156,7 +156,7 @@ def divisor_in(factor: Expr) -> Expr | None:
     """x, for 1/x."""
     if factor.is_rational and factor.value.p == 1 and factor is not ONE:
         return number(int(factor.value.q))
-    return factor.args[0] if factor.head is POW and factor.args[1] is MINUS_ONE else None
+    return factor.args[0] if is_divisor(factor) else None
 
 
 def product_parts(product: Expr) -> list[StackedFraction | Expr]:

@@ -3,7 +3,7 @@ r"""\sum, \prod, \max and \min over a range of integers. Over anything else they
 import re
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, MUL, POW, negated, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, is_divisor, negated, terms_of
 from symeht.expressions.conditions import AND, RELATIONS, TRUE, cases, integer, is_relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY
 from symeht.expressions.ranges import FILLED_MAXIMUM, PRODUCT, SUM
@@ -241,7 +241,7 @@ def _outside_product(term: Expr, indices: frozenset[Expr]) -> tuple[Expr, list[E
     r"""The last factors of \prod_i x_i \cdot c usually stand after it, but the divisor of \prod_i i/n does not."""
     inside, outside = list(term.args if term.head is MUL else [term]), list[Expr]()
     while len(inside) > 1 and indices.isdisjoint(inside[-1].symbols) and not indices.isdisjoint(term.symbols):
-        if inside[-1].head is POW and inside[-1].args[1] is MINUS_ONE:
+        if is_divisor(inside[-1]):
             break
         outside.insert(0, inside.pop())
     return node(MUL, *inside), outside

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from symeht.expressions.arithmetic import ADD, LN, MUL, POW, factors_of, terms_of
+from symeht.expressions.arithmetic import ADD, LN, MUL, factors_of, is_divisor, terms_of
 from symeht.expressions.conditions import IF, relation
 from symeht.expressions.functions import FACTORIAL, HARMONIC
 from symeht.expressions.tree import MINUS_ONE, ONE, ZERO, Expr, node, substituted, symbol
@@ -50,7 +50,7 @@ def run_of(domain: Domain, linear: Expr, index: Expr, lower: Expr, upper: Expr) 
 
 def elementary(domain: Domain, term: Expr, index: Expr, lower: Expr, upper: Expr) -> tuple[Expr, str] | None:
     """For 1/k, ln k, or a term that is 0 except in one place; with the name of the rule."""
-    if term.head is POW and term.args[1] is MINUS_ONE and (run := run_of(domain, term.args[0], index, lower, upper)):
+    if is_divisor(term) and (run := run_of(domain, term.args[0], index, lower, upper)):
         return run.accumulated(HARMONIC(run.count_before)) / run.scale, "the definition of H"
     if term.head is LN and (run := run_of(domain, term.args[0], index, lower, upper)) and run.scale is ONE:
         return run.accumulated(LN(FACTORIAL(run.count_before))), "the definition of n!"

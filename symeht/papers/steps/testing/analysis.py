@@ -212,7 +212,7 @@ OF_ANALYSIS: dict[Head, Notation] = {
     opaque.PRIMITIVE: _primitive,
     opaque.DERIVATIVE: _derivative,
     opaque.PARTIAL_DERIVATIVE: _derivative,
-    **dict.fromkeys((opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT), _limit),
+    **dict.fromkeys(opaque.LIMITS, _limit),
     opaque.SIZE: _size,
     IF: _cases,
 }

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse, negated, terms_of
+from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse, is_divisor, negated, terms_of
 from symeht.expressions.conditions import IF, OPPOSITES, REVERSED, is_relation, relation
 from symeht.expressions.functions import CEIL, FLOOR, INFINITY, MAX, MIN
 from symeht.expressions.ranges import PRODUCT, SUM, is_range
@@ -98,7 +98,7 @@ def _is_negated(limit: Expr) -> bool:
 
 
 def _is_hard_to_find(part: Expr) -> bool:
-    return not part.args or part.head is opaque.LIST or (part.head is POW and part.args[1] is MINUS_ONE)
+    return not part.args or part.head is opaque.LIST or is_divisor(part)
 
 
 def _drawn_in(operator: Expr) -> frozenset[Expr]:
@@ -113,7 +113,7 @@ def _editable(expr: Expr) -> Sequence[int]:
     if expr.head in (*OF_CHANCE, opaque.INDICATOR, opaque.FAMILY):
         return (1,)
     is_extreme = expr.head in (opaque.SUPREMUM, opaque.INFIMUM)  # a smaller range may well have the same one
-    if (expr.head is POW and expr.args[1] is MINUS_ONE) or expr.head is opaque.NAMED_NORM or is_extreme:
+    if is_divisor(expr) or expr.head is opaque.NAMED_NORM or is_extreme:
         return (0,)
     return [place for place in range(len(expr.args)) if not (expr.head.binds and place == 1)]
 
@@ -203,8 +203,8 @@ def _other_products(product: Expr) -> Iterator[tuple[Expr, EditKind]]:
     for place, factor in enumerate(product.args):
         if factor is not MINUS_ONE:
             before, after = product.args[:place], product.args[place + 1 :]
-            is_divisor = factor.head is POW and factor.args[1] is MINUS_ONE
-            yield node(MUL, *before, factor.args[0] if is_divisor else inverse(factor), *after), EditKind.OPERATION
+            divides = is_divisor(factor)
+            yield node(MUL, *before, factor.args[0] if divides else inverse(factor), *after), EditKind.OPERATION
             if factor.is_rational:
                 yield node(MUL, *before, *after), EditKind.NUMBER
 

@@ -123,7 +123,7 @@ def _changes(start: Interpretation, sides: Sequence[Expr], roles: Roles, is_iden
         yield replace(start, full_set=name_of(whole), proviso=f"if {to_text(whole)} has every index")
     if any(side.has(opaque.UPPER_INDEX) for side in sides):
         yield replace(start, upper_indices_are_powers=True, proviso="if the upper indices are powers")
-    if all(side.has(opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT) for side in sides):
+    if all(side.has(*opaque.LIMITS) for side in sides):
         yield replace(start, limits_are_reached=True, proviso="if its limits exist")
     yield from with_weights_as_a_law(start, roles)
     if roles.has_case_sums:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse
+from symeht.expressions.arithmetic import ADD, EXP, MUL, POW, E, inverse, is_divisor
 from symeht.expressions.functions import BINOMIAL, FACTORIAL
 from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, node
 from symeht.expressions.uninterpreted import SUMS
@@ -36,9 +36,9 @@ def _going_on(part: Expr, more: tuple[Expr, ...]) -> Iterator[Expr]:
         yield part.with_args([node(ADD, part.args[0], *more), *part.args[1:]])
     elif part.head is MUL:
         last = part.args[-1]
-        for longer in (*([] if _is_divisor(last) else [node(ADD, last, *more)]), *_going_on(last, more)):
+        for longer in (*([] if is_divisor(last) else [node(ADD, last, *more)]), *_going_on(last, more)):
             yield node(MUL, *part.args[:-1], longer)
-    elif _is_divisor(part):
+    elif is_divisor(part):
         yield inverse(node(ADD, part.args[0], *more))
     elif part.head in (POW, EXP) and part is not E:
         yield part.with_args([*part.args[:-1], node(ADD, part.args[-1], *more)])
@@ -58,7 +58,3 @@ def _with_wider_powers(factors: tuple[Expr, ...]) -> Iterator[Expr]:
         if is_power and factors[place - 1] is not MINUS_ONE:
             wider = power.with_args([node(MUL, factors[place - 1], power.args[0]), *power.args[1:]])
             yield node(MUL, *factors[: place - 1], wider, *factors[place + 1 :])
-
-
-def _is_divisor(factor: Expr) -> bool:
-    return factor.head is POW and factor.args[1] is MINUS_ONE

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from symeht.deadline import working_at_most
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, is_divisor, negated, terms_of
 from symeht.expressions.conditions import IF, REVERSED, is_relation
 from symeht.expressions.functions import BINOMIAL, CEIL, FLOOR, MAX, MIN
 from symeht.expressions.ranges import is_range
-from symeht.expressions.tree import MINUS_ONE, ZERO, Expr, call, simplified, substituted, subtrees, symbols_in
+from symeht.expressions.tree import ZERO, Expr, call, simplified, substituted, subtrees, symbols_in
 from symeht.papers.proof_kernel.orders.members import orders_in
 from symeht.papers.steps.claim import Relation
 from symeht.papers.steps.testing.attempts import Attempts, holds_at_any_size, is_sharp, passing
@@ -280,7 +280,7 @@ def _is_void(part: Expr) -> bool:
     if part.head is ADD:
         return len(part.args) == 2 and part.args[1] is negated(part.args[0])
     if part.head is MUL:
-        divisors = [each.args[0] for each in part.args if each.head is POW and each.args[1] is MINUS_ONE]
+        divisors = [each.args[0] for each in part.args if is_divisor(each)]
         below = {factor for divisor in divisors for factor in (divisor, *factors_of(divisor))}
         return any(factor in below for factor in part.args if factor.args or factor.is_symbol)
     return (part.head is opaque.SET_DIFFERENCE or is_relation(part)) and part.args[0] is part.args[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from symeht.expressions import uninterpreted as opaque
-from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, negated, terms_of
+from symeht.expressions.arithmetic import ADD, MUL, POW, factors_of, is_divisor, negated, terms_of
 from symeht.expressions.conditions import IF, IN_INTEGERS, IN_REALS, is_relation
 from symeht.expressions.functions import ABS, BINOMIAL, CEIL, FACTORIAL, FLOOR, HARMONIC, INFINITY, MAX, MIN
 from symeht.expressions.laws import law_of
@@ -198,7 +198,7 @@ def _note_use(roles: Roles, part: Expr) -> None:
 def _note_share(roles: Roles, taken: Expr) -> None:
     if taken.is_symbol or taken.head is opaque.FAMILY:
         roles.shares.add(name_of(taken))
-    elif taken.head is POW and taken.args[1] is MINUS_ONE and taken.args[0].is_symbol:
+    elif is_divisor(taken) and taken.args[0].is_symbol:
         roles.inverse_shares.add(name_of(taken.args[0]))
 
 

@@ -19,7 +19,6 @@ from symeht.papers.steps.testing.letters import (
 from symeht.papers.steps.testing.roles import OVER_SETS
 
 _USUAL_INDICES = {"i", "j", "k", "l", "ell", "m", "n", "t"}
-_LIMITS = (opaque.LIMIT, opaque.UPPER_LIMIT, opaque.LOWER_LIMIT)
 
 
 class WrongIndex(NamedTuple):
@@ -39,9 +38,12 @@ def wrong_index(claim: Claim) -> WrongIndex | None:
 
 
 def _wrong_indices(side: Expr, chain: list[Expr], claim: Claim) -> Iterator[WrongIndex]:
+    idle_operators = list(filter(_is_idle, subtrees(side)))
+    if not idle_operators:
+        return
     fixed = {name for formula in (*chain, *claim.conditions) for name in _letters_outside_idle_terms(formula)}
     bound = {part.args[1].name for formula in chain for part in subtrees(formula) if part.head.binds}
-    for operator in filter(_is_idle, subtrees(side)):
+    for operator in idle_operators:
         term, variable = operator.args[:2]
         loose = (_letters_in(term) & _letters_in(side)) - fixed
         indices = _letters_in_indices(term)
@@ -49,7 +51,7 @@ def _wrong_indices(side: Expr, chain: list[Expr], claim: Claim) -> Iterator[Wron
         arguments = {each.name for use in uses for each in indices_of(use) if each.is_symbol}
         if operator.head in (opaque.INTEGRAL, opaque.SUM_OVER) and loose & arguments:
             likely = arguments
-        elif operator.head in _LIMITS or INFINITY in operator.args:
+        elif operator.head in opaque.LIMITS or INFINITY in operator.args:
             likely = _USUAL_INDICES if variable.name in _USUAL_INDICES else set()
         else:
             likely = indices & (_USUAL_INDICES | bound)
@@ -59,7 +61,7 @@ def _wrong_indices(side: Expr, chain: list[Expr], claim: Claim) -> Iterator[Wron
 
 def _is_idle(part: Expr) -> bool:
     """The variable of an integral over a set may be a measure, or a point that the term does not show."""
-    is_operator = is_range(part) or part.head in (*OVER_SETS, *_LIMITS, opaque.INTEGRAL)
+    is_operator = is_range(part) or part.head in (*OVER_SETS, *opaque.LIMITS, opaque.INTEGRAL)
     if not is_operator or part.head is opaque.INTEGRAL_OVER or opaque.UNSTATED in part.args:
         return False
     name = part.args[1].name
